@@ -1,0 +1,38 @@
+import { resolve } from 'node:path';
+import { formatCount, GistreeError, limitsOf, type Options } from '@gistree/core';
+import { checkOptions, checkReading } from '@gistree/pipeline';
+import { type StoredJob, ticketOf } from '@gistree/pipeline/jobs';
+import { isUnderRoots, parseBucketAddress } from '@gistree/storage';
+import type { FastifyReply } from 'fastify';
+import type { Service } from './service.ts';
+
+/** A job's options are fixed here, once: those asked for, over the server's own. */
+export async function settleOptions(service: Service, asked: Options = {}): Promise<Options> {
+  const options = { ...service.options, ...asked };
+  const limits = limitsOf(options);
+  for (const [name, most] of Object.entries(limitsOf(service.options))) {
+    if (limits[name as keyof typeof limits] > most)
+      throw new GistreeError('usage', `${name} is at most ${formatCount(most)} on this server`);
+  }
+  checkOptions(options, service.settings);
+  await checkReading(options);
+  return options;
+}
+
+/** The source in the form that every worker understands. */
+export async function settleSource({ sourceRoots }: Service, source: string): Promise<string> {
+  if (source.includes('\0') || !(await isUnderRoots(source, sourceRoots))) {
+    const roots = sourceRoots.length
+      ? 'any --source-root of this server'
+      : 'a source root: start the server with --source-root';
+    throw new GistreeError('forbidden', `The source is not under ${roots}`);
+  }
+  return parseBucketAddress(source) ? source : resolve(source);
+}
+
+/** Answers 202 for a job that is stored. The queue is told too, but need not be there: it is refilled from the store. */
+export function sendAccepted({ queues, log }: Service, reply: FastifyReply, job: StoredJob): StoredJob {
+  queues.enqueue(ticketOf(job)).catch(() => log.warn({ job: job.id }, 'the queue is away; the job is stored'));
+  reply.status(202).header('location', `/v1/jobs/${job.id}`).header('retry-after', '1');
+  return job;
+}

@@ -1,0 +1,48 @@
+import { STATUS_CODES } from 'node:http';
+import { type ErrorCode, GistreeError, messageOf } from '@gistree/core';
+import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
+import { z } from 'zod';
+
+/** RFC 9457. */
+export const problemSchema = z.object({
+  type: z.string(),
+  title: z.string(),
+  status: z.int(),
+  detail: z.string(),
+  code: z.string().describe('For programs; `detail` is for people'),
+});
+
+const STATUSES: Partial<Record<ErrorCode, number>> = {
+  usage: 400,
+  forbidden: 403,
+  not_found: 404,
+  conflict: 409,
+  limit_exceeded: 413,
+  malformed: 422,
+  empty: 422,
+  unavailable: 503,
+  store_failed: 503,
+};
+
+export function sendProblem(reply: FastifyReply, status: number, code: string, detail: string): FastifyReply {
+  if (status === 503) reply.header('retry-after', '5');
+  // What is left of a refused upload is not worth reading.
+  if (status === 413) reply.header('connection', 'close');
+  const problem = { type: 'about:blank', title: STATUS_CODES[status], status, detail, code };
+  return reply.status(status).type('application/problem+json').send(JSON.stringify(problem));
+}
+
+/** The one place where a failure becomes a status. */
+export function handleError(error: FastifyError | Error, request: FastifyRequest, reply: FastifyReply): FastifyReply {
+  const ours = error instanceof GistreeError && STATUSES[error.code];
+  if (ours) return sendProblem(reply, ours, error.code, error.message);
+  const status = 'statusCode' in error ? (error.statusCode ?? 500) : 500;
+  if (status < 500) return sendProblem(reply, status, status === 413 ? 'limit_exceeded' : 'usage', messageOf(error));
+  request.log.error({ err: error }, 'a request failed');
+  return sendProblem(
+    reply,
+    500,
+    'internal',
+    `Something went wrong; the server's log has it under request ${request.id}`,
+  );
+}

@@ -1,0 +1,138 @@
+import {
+  finderOf,
+  requireKnown,
+  shownNodeSchema,
+  shownUtterancesSchema,
+  showUtterances,
+} from '@gistree/pipeline/browse';
+import { newStopFlag } from '@gistree/pipeline/jobs';
+import { foundItemSchema, hitSchema, itemQuerySchema, searchQuerySchema } from '@gistree/search/schema';
+import { z } from 'zod';
+import { numberedCursor, pageOf, pageQuery } from '../paging.ts';
+import type { Routes } from '../service.ts';
+
+const params = z.object({ id: z.string().describe('A session id') });
+const paging = { limit: true, offset: true } as const;
+const indexing = z
+  .object({ done: z.int(), total: z.int() })
+  .nullable()
+  .describe('Not null while meetings are still being indexed, and so may be missing from the answer');
+
+const TENDING_MILLISECONDS = 30_000;
+
+/** Finding, reading and removing. The heavy part of each runs on the reading thread. */
+export const browseRoutes: Routes = (app, { archive: { store, timezone }, settings, readingThread: thread, log }) => {
+  const batch = {
+    id: 'api',
+    attempt: 1,
+    storeLocation: store.location,
+    timezone,
+    options: {},
+    settings,
+    stop: newStopFlag(),
+  };
+  const nextOf = (hasMore: boolean, { cursor, limit }: { cursor: number; limit: number }): string | null =>
+    hasMore ? String(cursor + limit) : null;
+
+  const tending = setInterval(async () => {
+    // Asked here first, so that a server where nobody searches never starts the thread.
+    if (!(await finderOf({ store, settings })).index.exists) return;
+    await thread.run('tendIndex', batch).catch((error) => log.warn({ code: error.code }, 'the search index must wait'));
+  }, TENDING_MILLISECONDS);
+  app.addHook('onClose', async () => clearInterval(tending));
+
+  app.get(
+    '/v1/search',
+    {
+      schema: {
+        summary: 'Search speech, summaries and items; the best first',
+        querystring: searchQuerySchema
+          .omit(paging)
+          .extend({ limit: z.coerce.number().int().min(1).max(100).default(20), cursor: numberedCursor }),
+        response: {
+          200: pageOf(hitSchema).extend({
+            indexing,
+            isCapped: z.boolean().describe('So much matched that only the newest was ranked'),
+          }),
+        },
+      },
+    },
+    async ({ query }) => {
+      const found = await thread.run('search', batch, { ...query, offset: query.cursor });
+      return { ...found, next: nextOf(found.hasMore, query) };
+    },
+  );
+
+  app.get(
+    '/v1/actions',
+    {
+      schema: {
+        summary: 'Action items, decisions or open questions across meetings; the newest first',
+        querystring: itemQuerySchema.omit(paging).extend({
+          kind: itemQuerySchema.shape.kind.default('action'),
+          unsure: z.enum(['true', 'false']).optional().describe('Include the items that the engine is unsure of'),
+          limit: pageQuery.limit,
+          cursor: numberedCursor,
+        }),
+        response: { 200: pageOf(foundItemSchema).extend({ indexing }) },
+      },
+    },
+    async ({ query }) => {
+      const found = await thread.run('findItems', batch, {
+        ...query,
+        unsure: query.unsure === 'true',
+        offset: query.cursor,
+      });
+      return { ...found, next: nextOf(found.hasMore, query) };
+    },
+  );
+
+  app.get(
+    '/v1/meetings/:id/nodes/:node',
+    {
+      schema: {
+        summary: 'One node of the tree: root, or such as 2.3',
+        params: params.extend({ node: z.string() }),
+        response: { 200: shownNodeSchema },
+      },
+    },
+    ({ params }) => thread.run('showNode', batch, params.id, params.node),
+  );
+
+  app.get(
+    '/v1/meetings/:id/utterances/:range',
+    {
+      schema: {
+        summary: 'A piece of the transcript, such as 120-140',
+        params: params.extend({ range: z.string() }),
+        response: { 200: shownUtterancesSchema },
+      },
+    },
+    ({ params }) => showUtterances(store, params.id, params.range),
+  );
+
+  app.get(
+    '/v1/meetings/:id/export.html',
+    {
+      schema: {
+        summary: 'The whole meeting as one file',
+        params,
+        response: { 200: { content: { 'text/html': { schema: z.string() } } } },
+      },
+    },
+    async ({ params }, reply) => {
+      const page = await thread.run('exportPage', batch, params.id);
+      return reply.type('text/html; charset=utf-8').header('content-disposition', 'attachment').send(page);
+    },
+  );
+
+  app.delete(
+    '/v1/meetings/:id',
+    { schema: { summary: 'Remove a meeting for good', params, response: { 204: z.null() } } },
+    async ({ params }, reply) => {
+      await requireKnown(store, params.id);
+      await thread.run('removeMeetings', batch, [params.id]);
+      return reply.status(204).send(null);
+    },
+  );
+};

@@ -1,0 +1,126 @@
+import multipart from '@fastify/multipart';
+import { digest, GistreeError, limitsOf, optionsSchema, parseJson } from '@gistree/core';
+import { acceptJob, type JobOrder, jobIdForKey, jobSchema, type StoredJob, selectInputs } from '@gistree/pipeline/jobs';
+import { requireFinished } from '@gistree/pipeline/meetings';
+import type { FastifyRequest } from 'fastify';
+import { z } from 'zod';
+import { sendAccepted, settleOptions, settleSource } from '../intake.ts';
+import type { Routes, Service } from '../service.ts';
+import { modifiedSchema, readText, tooLarge, Upload } from '../uploads.ts';
+
+const MOST_PARTS = 300_000;
+
+const sourceOrderSchema = z.strictObject({ source: z.string().min(1).max(4096), options: optionsSchema.optional() });
+
+const querySchema = z.object({
+  name: z.string().min(1).max(1024).optional().describe('Makes the body one file of this name'),
+  modified: modifiedSchema.optional(),
+  options: z.string().optional().describe("An upload's options, as JSON"),
+  replaces: z.string().optional().describe('The session id of the meeting that this upload is an edit of'),
+});
+type Query = z.infer<typeof querySchema>;
+
+const file = { type: 'string', format: 'binary' };
+/** The body is streamed, so it is described here and not validated by a schema. */
+export const SUBMIT_BODY = {
+  required: true,
+  content: {
+    'multipart/form-data': {
+      schema: {
+        type: 'object',
+        required: ['file'],
+        properties: {
+          file: { type: 'array', items: file },
+          options: { type: 'string', description: 'As JSON' },
+          modified: { type: 'string', format: 'date-time', description: 'Of the file that follows' },
+          direct: { type: 'boolean', description: 'Read the file that follows, whatever its name' },
+        },
+      },
+    },
+    'application/octet-stream': { schema: file },
+    'application/json': { schema: z.toJSONSchema(sourceOrderSchema, { io: 'input' }) },
+  },
+};
+
+async function orderUpload(service: Service, request: FastifyRequest, query: Query, upload: Upload): Promise<JobOrder> {
+  const { name, modified, replaces } = query;
+  const length = Number(request.headers['content-length']);
+  const { maxFileBytes } = limitsOf(service.options);
+  if (length > service.maxUploadBytes) throw tooLarge('The request', service.maxUploadBytes, '--max-upload-bytes');
+  const asked = parseJson(optionsSchema, query.options ?? '{}', 'options', 'usage');
+  if (replaces !== undefined) await requireFinished(service.archive.store, replaces);
+  if (request.isMultipart()) await upload.addParts(request);
+  else if (name === undefined)
+    throw new GistreeError('usage', 'Send multipart "file" parts, a body with ?name=, or JSON with a source');
+  else if (length > maxFileBytes) throw tooLarge(name, maxFileBytes, '--max-file-bytes');
+  else await upload.add({ name, modified, direct: true }, request.raw);
+  if (replaces && upload.files.length > 1) throw new GistreeError('usage', 'Only one file can replace a meeting');
+
+  const options = await settleOptions(service, { ...asked, ...upload.options });
+  const uploads = selectInputs(upload.files, 'upload', options).map((input) => ({ ...input, replaces }));
+  const chosen = new Set(uploads.map(({ place }) => place));
+  await service.archive.store.delete(upload.files.map(({ place }) => place).filter((place) => !chosen.has(place)));
+  return {
+    kind: 'meetings',
+    options,
+    uploadId: upload.id,
+    total: uploads.length,
+    request: { uploadId: upload.id, uploads },
+  };
+}
+
+async function orderSource(service: Service, request: FastifyRequest): Promise<JobOrder> {
+  const { source, options } = parseJson(sourceOrderSchema, await readText(request.raw), 'The body', 'usage');
+  const settled = { source: await settleSource(service, source), options: await settleOptions(service, options) };
+  return { kind: 'meetings', ...settled, request: { roots: service.sourceRoots } };
+}
+
+async function submit(
+  service: Service,
+  request: FastifyRequest,
+  query: Query,
+  key: string | undefined,
+): Promise<StoredJob> {
+  const { store } = service.archive;
+  const upload = new Upload(service);
+  const isSource = query.name === undefined && /^application\/json\b/i.test(request.headers['content-type'] ?? '');
+  let order: JobOrder;
+  try {
+    order = await (isSource ? orderSource(service, request) : orderUpload(service, request, query, upload));
+    const asked = [
+      order.source,
+      order.options,
+      query.replaces,
+      upload.files.map(({ relative, stamp }) => [relative, stamp]),
+    ];
+    if (key !== undefined)
+      order.id = await jobIdForKey(store, key.replace(/^"(.*)"$/, '$1'), digest(JSON.stringify(asked)));
+  } catch (error) {
+    await upload.discard();
+    throw error;
+  }
+  const job = await acceptJob(store, order);
+  if (!isSource && job.uploadId !== upload.id) await upload.discard();
+  return job;
+}
+
+export const submitRoutes: Routes = async (app, service) => {
+  // Whatever its type, the body is left as a stream.
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser('*', (_request, _body, done) => done(null));
+  await app.register(multipart, { preservePath: true, limits: { fileSize: Infinity, parts: MOST_PARTS } });
+
+  const schema = {
+    summary: 'Start a job from uploaded files, or from a source that the server can reach',
+    querystring: querySchema,
+    headers: z.object({ 'idempotency-key': z.string().min(1).max(255).optional() }),
+    response: { 202: jobSchema },
+  };
+  app.post('/v1/jobs', { schema }, async (request, reply) => {
+    return sendAccepted(
+      service,
+      reply,
+      await submit(service, request, request.query, request.headers['idempotency-key']),
+    );
+  });
+};

@@ -1,0 +1,43 @@
+import type { Options } from '@gistree/core';
+import type { Archive, Settings } from '@gistree/pipeline';
+import type { Threads } from '@gistree/pipeline/jobs';
+import type { Queues } from '@gistree/queue';
+import type {
+  FastifyBaseLogger,
+  FastifyInstance,
+  RawReplyDefaultExpression,
+  RawRequestDefaultExpression,
+  RawServerDefault,
+} from 'fastify';
+import type { ZodTypeProvider } from 'fastify-type-provider-zod';
+
+/** What the API is given. */
+export interface Service {
+  archive: Archive;
+  queues: Queues;
+  /** One thread of its own for searches and the like, so that they hold up no other request. */
+  readingThread: Threads;
+  settings: Settings;
+  log: FastifyBaseLogger;
+  version: string;
+  /** What a job gets unless it says otherwise. Its limits are also the most that a job may ask for. */
+  options: Options;
+  keys: { write: string[]; read: string[] };
+  /** A request may name a source only under one of these. */
+  sourceRoots: string[];
+  maxUploadBytes: number;
+  /** Where the built files of the queue dashboard are. */
+  boardFolder: string;
+  /** Where the built files of the viewer are. */
+  viewerFolder: string;
+}
+
+export type App = FastifyInstance<
+  RawServerDefault,
+  RawRequestDefaultExpression,
+  RawReplyDefaultExpression,
+  FastifyBaseLogger,
+  ZodTypeProvider
+>;
+
+export type Routes = (app: App, service: Service) => void | Promise<void>;

@@ -1,0 +1,112 @@
+import { accessSync, constants, existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { hasCode, messageOf, plural } from '@gistree/core';
+import { checkOptions, checkStore, modelFor } from '@gistree/pipeline';
+import { inspectRedis, Queues } from '@gistree/queue';
+import { openStore, parseBucketAddress } from '@gistree/storage';
+import { z } from 'zod';
+import { builtFile, type Configuration, configure, type Flags, settingsOf, unknownVariables } from './configuration.ts';
+
+export interface Checkup {
+  name: string;
+  status: 'ok' | 'warning' | 'problem';
+  /** For anything but `ok`, it says how to mend it. */
+  detail: string;
+}
+
+type Finding = string | { warning: string };
+
+/** A folder that does not exist yet is judged by the nearest that does. */
+function requireWritable(folder: string, remedy: string): void {
+  let existing = resolve(folder);
+  while (!existsSync(existing)) existing = dirname(existing);
+  try {
+    accessSync(`${existing}/.`, constants.W_OK);
+  } catch {
+    throw new Error(`${existing} is not a folder that this user can write to. ${remedy}`);
+  }
+}
+
+/** Each gives what it found, or throws. None makes an archive. */
+const CHECKUPS: Record<string, (configuration: Configuration) => Promise<Finding>> = {
+  async configuration({ options, apiKeys }) {
+    const unknown = unknownVariables();
+    if (unknown.length) return { warning: `${unknown.join(', ')} means nothing to gistree. Check the spelling.` };
+    return `Node ${process.versions.node}; the ${options.engine ?? 'offline'} engine; ${plural(apiKeys.length, 'API key')}`;
+  },
+
+  async store({ store, cache }) {
+    if (!parseBucketAddress(store)) requireWritable(store, 'Choose another --out.');
+    requireWritable(cache, 'Set GISTREE_CACHE, for the search index.');
+    return checkStore(store);
+  },
+
+  async queue() {
+    const url = process.env.REDIS_URL;
+    if (url) {
+      const { version, concerns } = await inspectRedis(url);
+      return concerns.length ? { warning: concerns.join(' ') } : `Redis ${version}, with AOF and no eviction`;
+    }
+    const rules = { attempts: 1, backoffMilliseconds: 0, lockMilliseconds: 0 };
+    const queues = await Queues.open({ seedFile: builtFile('queue-seed.tar.gz') }, rules, () => {});
+    await queues.of.index.count().finally(() => queues.close());
+    return 'embedded, and it starts. Separate workers would need REDIS_URL.';
+  },
+
+  async model(configuration) {
+    const { options } = configuration;
+    if (options.engine !== 'openai') return 'not used, so nothing leaves this machine. Add --engine openai to try it.';
+    const settings = settingsOf({
+      ...configuration,
+      modelAttempts: 1,
+      modelTimeoutMs: configuration.modelTimeoutMs ?? 60_000,
+    });
+    checkOptions(options, settings);
+    const folder = mkdtempSync(join(tmpdir(), 'gistree-doctor-'));
+    try {
+      const model = await modelFor({ id: 'doctor', store: await openStore(folder), options, settings }, 'answers/');
+      const schema = z.object({ ready: z.boolean() });
+      await model.ask({
+        name: 'checkup',
+        instructions: 'Say that you are ready.',
+        input: 'Ready?',
+        schema,
+        maxOutputTokens: 50,
+      });
+      const answered = `it answered a test prompt of ${plural(model.usage.inputTokens, 'token')} with valid JSON`;
+      return model.usage.costUsd === null
+        ? { warning: `${answered}, but its price is unknown. --prices gives it.` }
+        : answered;
+    } catch (error) {
+      throw hasCode(error, 'model_failed')
+        ? new Error(`${messageOf(error)}. Check OPENAI_BASE_URL and --model.`)
+        : error;
+    } finally {
+      rmSync(folder, { recursive: true, force: true });
+    }
+  },
+};
+
+export async function runCheckups(flags: Flags): Promise<Checkup[]> {
+  let configuration: Configuration;
+  try {
+    configuration = configure(flags);
+  } catch (error) {
+    return [{ name: 'configuration', status: 'problem', detail: messageOf(error) }];
+  }
+  const checkups: Checkup[] = [];
+  for (const [name, check] of Object.entries(CHECKUPS)) {
+    try {
+      const found = await check(configuration);
+      checkups.push(
+        typeof found === 'string'
+          ? { name, status: 'ok', detail: found }
+          : { name, status: 'warning', detail: found.warning },
+      );
+    } catch (error) {
+      checkups.push({ name, status: 'problem', detail: messageOf(error) });
+    }
+  }
+  return checkups;
+}

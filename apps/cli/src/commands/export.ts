@@ -1,0 +1,104 @@
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { GistreeError, groupBy, messageOf, plural } from '@gistree/core';
+import { foundItemSchema } from '@gistree/search/schema';
+import { type Command, Option } from 'commander';
+import { type Configuration, configure, type Flags } from '../configuration.ts';
+import { jsonFlag, outFlag } from '../flags.ts';
+import { itemsFor, withItemFlags } from '../index-access.ts';
+import { print, printJson } from '../output.ts';
+
+const ALL = 2 ** 31;
+
+async function textOf(configuration: Configuration, flags: Flags): Promise<string> {
+  const { format, sessionId } = flags;
+  if (format === 'html') {
+    if (!sessionId) throw new GistreeError('usage', 'Name the meeting, as in: gistree export SESSION_ID --format html');
+    const [{ openArchive }, { exportPage }] = await Promise.all([
+      import('@gistree/pipeline'),
+      import('@gistree/pipeline/browse'),
+    ]);
+    return exportPage(await openArchive(configuration.store), String(sessionId));
+  }
+  const { items } = await itemsFor(configuration, flags, ALL);
+  if (format === 'jsonl') return items.map((item) => `${JSON.stringify(item)}\n`).join('');
+  return (await import('@gistree/packet/exports')).csvOf(foundItemSchema.keyof().options, items);
+}
+
+/** Numbers go on from the tasks that the folder has, so that none of them is overwritten. */
+async function writeTasks(configuration: Configuration, flags: Flags, folder: string): Promise<string[]> {
+  const { exportTasks } = await import('@gistree/pipeline/browse');
+  const { store, items } = await itemsFor(configuration, { ...flags, kind: 'action' }, ALL);
+  const taken = (existsSync(folder) ? readdirSync(folder) : []).map((name) =>
+    Number(/^TASK-(\d+)/.exec(name)?.[1] ?? 0),
+  );
+  const first = taken.reduce((most, number) => Math.max(most, number), 0) + 1;
+  const written: string[] = [];
+  mkdirSync(folder, { recursive: true });
+  for (const [sessionId, own] of [...groupBy(items, (item) => item.sessionId)].reverse()) {
+    const ids = own.map(({ id }) => id);
+    for (const { name, text } of await exportTasks(
+      store,
+      sessionId,
+      ids,
+      first + written.length,
+      configuration.options.parent,
+    )) {
+      writeFileSync(join(folder, name), text, { flag: 'wx' });
+      written.push(join(folder, name));
+    }
+  }
+  return written;
+}
+
+async function exportFrom(sessionId: string | undefined, given: Flags): Promise<void> {
+  const flags = { ...given, sessionId };
+  // Here --format names what is written, not how a source is read.
+  const configuration = configure({ ...given, format: undefined });
+  const output = given.output === undefined ? undefined : String(given.output);
+  if (!output && (given.json || given.format === 'tasks'))
+    throw new GistreeError('usage', 'Say where to write, with --output');
+  if (sessionId) {
+    const [{ openArchive }, { requireKnown }] = await Promise.all([
+      import('@gistree/pipeline'),
+      import('@gistree/pipeline/browse'),
+    ]);
+    await requireKnown((await openArchive(configuration.store)).store, sessionId);
+  }
+  if (!output) return void process.stdout.write(await textOf(configuration, flags));
+  let files = [output];
+  try {
+    if (given.format === 'tasks') files = await writeTasks(configuration, flags, output);
+    else writeFileSync(output, await textOf(configuration, flags));
+  } catch (error) {
+    throw error instanceof GistreeError
+      ? error
+      : new GistreeError('usage', `Cannot write ${output}: ${messageOf(error)}`);
+  }
+  if (given.json) printJson({ files });
+  else
+    print(
+      given.format === 'tasks'
+        ? `Wrote ${plural(files.length, 'task')} to ${output}${given.unsure ? '' : '; --unsure adds the doubtful ones'}`
+        : `Wrote ${output}`,
+    );
+}
+
+export function addExport(program: Command): void {
+  const command = program
+    .command('export')
+    .summary('export items, task files, or a meeting as one page')
+    .description(
+      'Exports items as CSV or JSON Lines, action items as Jerry worktracker tasks, or one meeting as a self-contained HTML file.',
+    )
+    .argument('[session-id]', 'only this meeting')
+    .addOption(
+      new Option('--format <format>', 'what to write').choices(['csv', 'jsonl', 'tasks', 'html']).default('csv'),
+    )
+    .option('--output <path>', 'the file, or for tasks the folder (default: standard output)')
+    .option('--parent <id>', "the tasks' parent (default: the packet's)")
+    .addOption(outFlag())
+    .addOption(jsonFlag())
+    .action(exportFrom);
+  withItemFlags(command, 'all');
+}

@@ -1,0 +1,39 @@
+import { GistreeError, parseValue, plural } from '@gistree/core';
+import type { Command } from 'commander';
+import { z } from 'zod';
+import { configure, type Flags, settingsOf } from '../configuration.ts';
+import { jsonFlag, outFlag } from '../flags.ts';
+import { print, printJson } from '../output.ts';
+
+async function remove(named: string[], flags: Flags): Promise<void> {
+  if (named.length > 0 === (flags.before !== undefined))
+    throw new GistreeError('usage', 'Give either session ids or --before DATE');
+  const before = parseValue(z.iso.date('write it as YYYY-MM-DD').optional(), flags.before, '--before', 'usage');
+  const configuration = configure(flags);
+  const [{ openArchive }, browse] = await Promise.all([
+    import('@gistree/pipeline'),
+    import('@gistree/pipeline/browse'),
+  ]);
+  const { store } = await openArchive(configuration.store);
+  for (const sessionId of named) await browse.requireKnown(store, sessionId);
+  const sessionIds = before ? await browse.meetingsBefore(store, before) : [...new Set(named)];
+  const dryRun = Boolean(flags.dryRun);
+  if (!dryRun) await browse.removeMeetings({ store, settings: settingsOf(configuration) }, sessionIds);
+  if (flags.json) return printJson({ removed: sessionIds, dryRun });
+  print([...sessionIds, `${dryRun ? 'Would remove' : 'Removed'} ${plural(sessionIds.length, 'meeting')}.`].join('\n'));
+}
+
+export function addRemove(program: Command): void {
+  program
+    .command('remove')
+    .summary('delete meetings for good')
+    .description(
+      'Deletes all that the archive has of a meeting. Its source is left alone, and later runs pass it by unless given --restore.',
+    )
+    .argument('[session-id...]')
+    .option('--before <date>', 'every meeting before this day, as YYYY-MM-DD')
+    .option('--dry-run', 'only list what would be removed')
+    .addOption(outFlag())
+    .addOption(jsonFlag())
+    .action(remove);
+}

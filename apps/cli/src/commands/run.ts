@@ -1,0 +1,84 @@
+import { relative } from 'node:path';
+import { GistreeError, isAllDone, plural } from '@gistree/core';
+import type { DryRunReport, RunReport } from '@gistree/pipeline';
+import type { Command } from 'commander';
+import { configure, type Flags, settingsOf, threadsOf } from '../configuration.ts';
+import { addOptionFlags, jsonFlag, outFlag } from '../flags.ts';
+import { EXIT, print, printJson, printNote, printProblem, startProgress } from '../output.ts';
+import { describeCounts, describeOutcomes, describeUsage } from '../report.ts';
+
+/** The first signal lets the packets that are being written end; a second one ends the process at once. */
+function stopSignal(): AbortSignal {
+  const controller = new AbortController();
+  for (const name of ['SIGINT', 'SIGTERM']) {
+    process.once(name, () => {
+      printNote('\nStopping; the next run does the rest. Interrupt again to stop at once.');
+      controller.abort();
+    });
+  }
+  return controller.signal;
+}
+
+function printReport({ counts, items, usage }: RunReport, store: string, seconds: number): void {
+  for (const line of describeOutcomes(items)) print(line);
+  const outdated = items.filter((item) => item.outdated).length;
+  if (outdated) print(`An older gistree wrote ${plural(outdated, 'meeting')}; --refresh redoes the outdated ones.`);
+  if (usage.calls) print(describeUsage(usage));
+  print(`${describeCounts(counts)} in ${seconds.toFixed(1)} s.`);
+  const near = store.includes('://') || relative('', store).startsWith('..') ? store : relative('', store) || '.';
+  if (items.some(({ sessionId }) => sessionId)) print(`Open ${near.replace(/\/$/, '')}/index.md`);
+}
+
+function printDryRun(
+  { counts, items, usage, server }: RunReport & Partial<DryRunReport>,
+  maxCost: number | undefined,
+): void {
+  const planned = items.filter((item) => item.usage);
+  for (const line of describeOutcomes(items.filter((item) => !item.usage))) print(line);
+  for (const { source, usage } of planned)
+    print(`would do   ${source}${usage?.calls ? `: ${describeUsage(usage)}` : ''}`);
+  if (usage.calls) print(`Estimate for ${server}: ${describeUsage(usage)}`);
+  if ((usage.costUsd ?? 0) > (maxCost ?? Infinity)) print('--max-cost would stop the run before its end.');
+  print(`${describeCounts(counts)}. This was a dry run: nothing was written or sent.`);
+}
+
+async function run(sources: string[], flags: Flags): Promise<void> {
+  const configuration = configure(flags);
+  const { store, options } = configuration;
+  const { dryRunBatch, openArchive, runBatch } = await import('@gistree/pipeline');
+  if (!sources.length) {
+    if (!options.refresh && !options.force) throw new GistreeError('usage', 'Name a source, as in: gistree run FOLDER');
+    await openArchive(store);
+  }
+  const progress = startProgress('files');
+  const request = { sources, store, options, settings: settingsOf(configuration), onProgress: progress.update };
+  const work = flags.dryRun
+    ? dryRunBatch(request)
+    : runBatch({ ...request, threads: threadsOf(configuration), signal: stopSignal() });
+  const report = await work.finally(progress.end);
+
+  if (report.error) printProblem(report.error.message);
+  if (flags.json) printJson(report);
+  else if (flags.dryRun) printDryRun(report, options.maxCost);
+  else printReport(report, store, performance.now() / 1000);
+  const isDone = isAllDone(flags.dryRun ? { ...report.counts, pending: 0, partial: 0 } : report.counts);
+  process.exitCode = isDone && !report.error ? EXIT.done : EXIT.failed;
+}
+
+export function addRun(program: Command): void {
+  const command = program
+    .command('run')
+    .summary('turn transcripts into an archive')
+    .description('Turns transcripts into an archive of trees and packets. A rerun does only what is new or changed.')
+    .argument('[source...]', 'a file, a folder, a zip or s3://bucket/prefix; --refresh and --force need none')
+    .addOption(outFlag())
+    .addOption(jsonFlag())
+    .option('--dry-run', 'say what would be done and what it would cost; write and send nothing')
+    .option('--threads <number>', 'how many threads to use (default: one for each core)')
+    .addHelpText(
+      'after',
+      '\nExamples:\n  gistree run ~/Documents/Zoom\n  gistree run s3://meetings/raw --out s3://meetings/archive',
+    )
+    .action(run);
+  addOptionFlags(command);
+}

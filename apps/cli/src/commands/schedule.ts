@@ -1,0 +1,61 @@
+import { GistreeError } from '@gistree/core';
+import { type Schedule, scheduleSchema } from '@gistree/pipeline/job';
+import type { Command } from 'commander';
+import { z } from 'zod';
+import { configure, type Flags } from '../configuration.ts';
+import { addOptionFlags, withClientFlags } from '../flags.ts';
+import { print, printJson } from '../output.ts';
+import { Client } from '../service/client.ts';
+
+function describe({ name, cron, timezone, source, nextRun, lastRun }: Schedule): string {
+  const last = lastRun ? `last ${lastRun.at} (job ${lastRun.jobId}, ${lastRun.status})` : 'not run yet';
+  return `${name}: ${source} at "${cron}" ${timezone}; next ${nextRun}; ${last}`;
+}
+
+async function schedule(name: string | undefined, source: string | undefined, flags: Flags): Promise<void> {
+  const configuration = configure(flags);
+  const client = new Client(configuration);
+  const show = (value: unknown, text: string): void => (flags.json ? printJson(value) : print(text));
+  if (Boolean(source) !== Boolean(flags.cron) || (flags.delete && (source || !name))) {
+    throw new GistreeError(
+      'usage',
+      'Use one of: schedule NAME SOURCE --cron LINE; schedule NAME --delete; schedule [NAME]',
+    );
+  }
+  if (!name) {
+    const page = await client.call(
+      '/v1/schedules?limit=1000',
+      z.object({ items: z.array(scheduleSchema), next: z.string().nullable() }),
+    );
+    return show(page, page.items.map(describe).join('\n') || 'There are no schedules.');
+  }
+  const path = `/v1/schedules/${encodeURIComponent(name)}`;
+  if (flags.delete) {
+    await client.call(path, z.null(), { method: 'DELETE' });
+    return show({ deleted: name }, `Deleted ${name}.`);
+  }
+  // Here the zone is the cron line's: a schedule should not change how the whole archive shows times.
+  const { timezone, ...options } = configuration.options;
+  const order = source ? { method: 'PUT', body: { cron: flags.cron, timezone, source, options } } : {};
+  const saved = await client.call(path, scheduleSchema, order);
+  show(saved, describe(saved));
+}
+
+export function addSchedule(program: Command): void {
+  const command = program
+    .command('schedule')
+    .summary('make, show or delete a nightly run')
+    .description(
+      "Makes or changes a schedule on a server; with a name alone, shows it; with nothing, lists all. --timezone is the cron line's zone.",
+    )
+    .argument('[name]')
+    .argument('[source]', "a folder on the server or s3://bucket/prefix, under one of the server's source roots")
+    .option('--cron <line>', 'when to run, such as "0 2 * * *"')
+    .option('--delete', 'delete the schedule')
+    .addHelpText(
+      'after',
+      '\nExample:\n  gistree schedule nightly s3://meetings/raw --cron "0 2 * * *" --timezone Europe/Sofia',
+    )
+    .action(schedule);
+  addOptionFlags(withClientFlags(command));
+}

@@ -1,0 +1,60 @@
+import { STAGES } from '@gistree/queue/stages';
+import type { Command } from 'commander';
+import { configure, type Flags } from '../configuration.ts';
+import { addOptionFlags, jsonFlag, outFlag } from '../flags.ts';
+import { print } from '../output.ts';
+
+const withWorkerFlags = (command: Command): Command =>
+  command
+    .addOption(outFlag())
+    .option('--stages <list>', `the stages to work on, with commas between (default: ${STAGES.join(',')})`)
+    .option('--concurrency <number>', 'the most jobs of one stage at once (default: 8)')
+    .option('--threads <number>', 'how many threads to use (default: one for each core)');
+
+async function serve(flags: Flags): Promise<void> {
+  const configuration = configure(flags);
+  const { runServer } = await import('../service/server.ts');
+  const queue = process.env.REDIS_URL ? 'Redis' : 'embedded';
+  await runServer(configuration, flags.worker !== false, (url) => {
+    const { store } = configuration;
+    print(
+      flags.json
+        ? JSON.stringify({ url, store, queue })
+        : `Serving ${store} at ${url} (queue: ${queue}). Ctrl-C stops it.`,
+    );
+  });
+}
+
+export function addServe(program: Command): void {
+  const command = program
+    .command('serve')
+    .summary('run the API, the viewer, the scheduler and the workers')
+    .description(
+      'Runs the whole service in one process: on Redis if REDIS_URL is set, and otherwise with no other service. Options are the defaults of its jobs.',
+    )
+    .option('--port <number>', 'the port (default: 8080; 0 takes any free one)')
+    .option('--host <address>', 'the address (default: 127.0.0.1; any other needs GISTREE_API_KEYS)')
+    .option(
+      '--source-root <place>',
+      'a folder or s3:// prefix under which jobs may name sources; repeatable',
+      (root, earlier: string[] = []) => [...earlier, root],
+    )
+    .option(
+      '--keep-days <number>',
+      'how long finished jobs, failed uploads and idempotency keys are kept (default: 30)',
+    )
+    .option('--max-upload-bytes <number>', 'the largest request (default: 2 GB)')
+    .option('--no-worker', 'leave the workers to other processes')
+    .addOption(jsonFlag())
+    .action(serve);
+  addOptionFlags(withWorkerFlags(command), ['Reading', 'Notes', 'Model', 'Limits']);
+}
+
+export function addWorker(program: Command): void {
+  const command = program
+    .command('worker')
+    .summary("work on a service's jobs")
+    .description("Works on the jobs in the Redis at REDIS_URL. Start as many as you like, with the server's --out.")
+    .action(async (flags: Flags) => (await import('../service/worker.ts')).runWorker(configure(flags)));
+  withWorkerFlags(command);
+}

@@ -1,0 +1,100 @@
+import { readFileSync } from 'node:fs';
+import {
+  DEFAULT_LIMITS,
+  ENGINES,
+  formatCount,
+  GistreeError,
+  messageOf,
+  type Options,
+  optionsSchema,
+  parseJson,
+} from '@gistree/core';
+import { FORMATS } from '@gistree/readers/names';
+import { type Command, Option } from 'commander';
+import { z } from 'zod';
+
+type Name = keyof Options;
+
+interface Flag {
+  /** What the flag takes; a flag without one is a switch. */
+  value?: string;
+  parse?: (text: string, earlier: string[] | undefined) => unknown;
+  choices?: readonly string[];
+}
+
+function readText(path: string): string {
+  try {
+    return readFileSync(path, 'utf8');
+  } catch (error) {
+    throw new GistreeError('usage', `Cannot read ${path}: ${messageOf(error)}`);
+  }
+}
+
+const number: Flag = { value: 'number', parse: (text) => (text.trim() ? Number(text) : Number.NaN) };
+const globs: Flag = { value: 'glob', parse: (glob, earlier = []) => [...earlier, glob] };
+// A file's content becomes the option, so that a job carries the text and never a path.
+const jsonFile: Flag = { value: 'json-file', parse: (path) => parseJson(z.unknown(), readText(path), path, 'usage') };
+
+/** Every option's flag, under the heading that `--help` shows. The descriptions come from the options' schema. */
+const FLAGS = {
+  Choosing: { include: globs, exclude: globs, refresh: {}, force: {}, restore: {} },
+  Reading: {
+    format: { value: 'name', choices: FORMATS },
+    encoding: { value: 'name' },
+    dateOrder: { value: 'order', choices: ['dmy', 'mdy'] },
+    timeUnit: { value: 'unit', choices: ['s', 'ms'] },
+    timezone: { value: 'zone' },
+    keepDirectMessages: {},
+  },
+  Notes: { engine: { value: 'name', choices: ENGINES }, speakers: jsonFile, parent: { value: 'id' } },
+  Model: {
+    model: { value: 'name' },
+    contextTokens: number,
+    language: { value: 'name' },
+    instructions: { value: 'file', parse: readText },
+    maxCost: { ...number, value: 'dollars' },
+    prices: jsonFile,
+    flex: {},
+  },
+  Limits: {
+    maxFileBytes: number,
+    maxUnpackedBytes: number,
+    maxWords: number,
+    maxJsonDepth: number,
+    maxEntities: number,
+  },
+} satisfies Record<string, Partial<Record<Name, Flag>>>;
+
+export type FlagGroup = keyof typeof FLAGS;
+
+const GROUPS = Object.keys(FLAGS) as FlagGroup[];
+
+/** Adds whole groups of flags, and single flags by their options' names. */
+export function addOptionFlags(command: Command, wanted: (FlagGroup | Name)[] = GROUPS): Command {
+  const limits: Partial<Record<Name, number>> = DEFAULT_LIMITS;
+  for (const group of GROUPS) {
+    for (const [name, { value, parse, choices }] of Object.entries(FLAGS[group]) as [Name, Flag][]) {
+      if (!wanted.includes(group) && !wanted.includes(name)) continue;
+      const flag = `--${name.replace(/[A-Z]/g, '-$&').toLowerCase()}${value ? ` <${value}>` : ''}`;
+      const limit = limits[name] ? ` (default: ${formatCount(limits[name])})` : '';
+      const option = new Option(flag, optionsSchema.shape[name].unwrap().description + limit).helpGroup(`${group}:`);
+      if (parse) option.argParser<unknown>(parse as (text: string, earlier: unknown) => unknown);
+      if (choices) option.choices(choices);
+      command.addOption(option);
+    }
+  }
+  return command;
+}
+
+export const outFlag = (): Option =>
+  new Option('-o, --out <store>', 'the archive: a folder or s3://bucket/prefix (default: gistree-archive)');
+
+export const jsonFlag = (): Option => new Option('--json', 'print one JSON value');
+
+/** For the commands that talk to a server. Its key comes from GISTREE_API_KEY, because others can see a command line. */
+export const withClientFlags = (command: Command): Command =>
+  command
+    .option('--url <address>', 'the server (default: GISTREE_URL, or http://127.0.0.1:8080)')
+    .addOption(jsonFlag());
+
+export const waitFlag = (): Option => new Option('--wait', 'poll until the job ends, and exit with its outcome');

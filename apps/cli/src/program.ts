@@ -1,0 +1,51 @@
+import { Command } from 'commander';
+import manifest from '../../../package.json' with { type: 'json' };
+import { addDialogue } from './commands/dialogue.ts';
+import { addDoctor } from './commands/doctor.ts';
+import { addExport } from './commands/export.ts';
+import { addFindCommands } from './commands/find.ts';
+import { addHierarchy } from './commands/hierarchy.ts';
+import { addJobCommands } from './commands/jobs.ts';
+import { addRead } from './commands/read.ts';
+import { addReconstruct } from './commands/reconstruct.ts';
+import { addRemove } from './commands/remove.ts';
+import { addRun } from './commands/run.ts';
+import { addSchedule } from './commands/schedule.ts';
+import { addServe, addWorker } from './commands/serve.ts';
+import { addShow } from './commands/show.ts';
+import { addSubmit } from './commands/submit.ts';
+import { addVerify } from './commands/verify.ts';
+
+const COMMANDS = [
+  addRun,
+  addRead,
+  addReconstruct,
+  addVerify,
+  addFindCommands,
+  addShow,
+  addExport,
+  addRemove,
+  addDialogue,
+  addHierarchy,
+  addServe,
+  addWorker,
+  addSubmit,
+  addJobCommands,
+  addSchedule,
+  addDoctor,
+];
+
+/** A command loads what it needs only when it runs, so that every other one starts quickly. */
+export function createProgram(): Command {
+  const program = new Command('gistree')
+    .description('Turns transcripts into lossless summary trees and token-budgeted Markdown packets.')
+    .version(manifest.version)
+    .showHelpAfterError('Add --help to see the usage.')
+    .exitOverride()
+    .addHelpText(
+      'after',
+      '\nStart with:  gistree run FOLDER_OF_TRANSCRIPTS\n\nExit status: 0 all done; 1 something failed or is partial; 2 wrong usage or configuration; 3 answers are needed.',
+    );
+  for (const add of COMMANDS) add(program);
+  return program;
+}

@@ -1,0 +1,114 @@
+import type { VNode } from 'preact';
+import { useEffect, useErrorBoundary } from 'preact/hooks';
+import icon from './icon.svg';
+import { Page, useCurrentInSight } from './parts/page.tsx';
+import { Empty, Problem } from './parts/states.tsx';
+import { go, hrefOf, type Route, useRoute } from './route.ts';
+import { setKey, useAccess } from './service/key.ts';
+import { Actions } from './views/actions.tsx';
+import { Archive } from './views/archive.tsx';
+import { Dialogues, DialogueView } from './views/dialogues.tsx';
+import { Hierarchies, HierarchyView } from './views/hierarchies.tsx';
+import { JobView } from './views/jobs/job.tsx';
+import { Jobs } from './views/jobs/jobs.tsx';
+import { Schedules } from './views/jobs/schedules.tsx';
+import { DropTarget, type Upload, UploadStatus, useUpload } from './views/jobs/upload.tsx';
+import { KeyForm } from './views/key-form.tsx';
+import { Meeting } from './views/meeting/meeting.tsx';
+import { Search } from './views/search.tsx';
+
+const SECTIONS = {
+  meetings: 'Meetings',
+  search: 'Search',
+  actions: 'Actions',
+  dialogues: 'Dialogues',
+  hierarchies: 'Hierarchies',
+  jobs: 'Jobs',
+  schedules: 'Schedules',
+};
+
+function View({ route, upload }: { route: Route; upload: Upload }): VNode {
+  const [crash] = useErrorBoundary();
+  const { query } = route;
+  const [section = 'meetings', id, ...rest] = route.path;
+  if (crash) {
+    return (
+      <Page title="This page could not be shown">
+        <Problem error={crash} retry={() => location.reload()} />
+      </Page>
+    );
+  }
+  if (section === 'meetings') return id ? <Meeting id={id} path={rest} query={query} /> : <Archive query={query} />;
+  if (section === 'search') return <Search query={query} />;
+  if (section === 'actions') return <Actions query={query} />;
+  if (section === 'dialogues') return id ? <DialogueView id={id} query={query} /> : <Dialogues />;
+  if (section === 'hierarchies') return id ? <HierarchyView name={id} /> : <Hierarchies />;
+  if (section === 'jobs') return id ? <JobView id={id} query={query} /> : <Jobs upload={upload} />;
+  if (section === 'schedules') return <Schedules />;
+  return (
+    <Page title="No such page">
+      <Empty title="This address leads nowhere">
+        <a href="#/">Go to the meetings</a>
+      </Empty>
+    </Page>
+  );
+}
+
+function searchOnSlash(event: KeyboardEvent): void {
+  const isTyping = event.target instanceof Element && event.target.matches('input, textarea, select');
+  if (event.key !== '/' || isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
+  event.preventDefault();
+  const box = document.querySelector<HTMLElement>('input[type=search]');
+  if (box) box.focus();
+  else go(hrefOf(['search']));
+}
+
+export function App(): VNode {
+  const route = useRoute();
+  const { key, isRefused } = useAccess();
+  const upload = useUpload();
+  const [section = 'meetings', id] = route.path;
+
+  useEffect(() => {
+    addEventListener('keydown', searchOnSlash);
+    return () => removeEventListener('keydown', searchOnSlash);
+  }, []);
+  const sections = useCurrentInSight(section);
+
+  return (
+    <>
+      <header class="masthead">
+        <button type="button" class="skip" onClick={() => document.querySelector<HTMLElement>('main h1')?.focus()}>
+          Skip to the content
+        </button>
+        <a class="brand" href="#/">
+          <img src={icon} alt="" width="24" height="24" />
+          gistree
+        </a>
+        <nav ref={sections} aria-label="Sections" hidden={isRefused}>
+          {Object.entries(SECTIONS).map(([name, label]) => (
+            <a key={name} href={hrefOf([name])} aria-current={name === section ? 'page' : undefined}>
+              {label}
+            </a>
+          ))}
+        </nav>
+        {key && !isRefused && (
+          <button type="button" class="quiet" onClick={() => setKey(null)}>
+            Forget the key
+          </button>
+        )}
+      </header>
+      <main>
+        {isRefused ? (
+          <KeyForm wasWrong={key !== null} />
+        ) : (
+          <>
+            <UploadStatus upload={upload} />
+            <View key={[key, section, id].join('/')} route={route} upload={upload} />
+            <DropTarget upload={upload} />
+          </>
+        )}
+      </main>
+    </>
+  );
+}

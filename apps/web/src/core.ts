@@ -1,0 +1,12 @@
+// What the viewer takes from the packages at run time. Their entry points would bring Node and zod along.
+import type { SURE as CORE_SURE } from '@gistree/core';
+import type { Job } from '@gistree/pipeline/job';
+
+export { messageOf } from '../../../packages/core/src/errors.ts';
+export { at, floorIndex, groupBy, sum } from '../../../packages/core/src/lists.ts';
+export { formatClock } from '../../../packages/core/src/text/dates.ts';
+
+/** Its type holds it equal to the archive's own threshold. */
+export const SURE: typeof CORE_SURE = 0.6;
+
+export const isBusy = (job: Job): boolean => ['queued', 'running'].includes(job.status);

@@ -1,0 +1,21 @@
+import type { ComponentChildren, VNode } from 'preact';
+
+/** Offsets in UTF-16 code units; the end is exclusive. */
+export type Range = readonly [start: number, end: number];
+
+/** Text with some ranges highlighted. They may overlap, and come in any order. */
+export function Marked({ text, ranges }: { text: string; ranges: readonly Range[] }): VNode {
+  const pieces: ComponentChildren[] = [];
+  let done = 0;
+  for (const [start, end] of ranges.toSorted(([a], [b]) => a - b)) {
+    if (end <= done) continue;
+    pieces.push(text.slice(done, start), <mark>{text.slice(Math.max(start, done), end)}</mark>);
+    done = end;
+  }
+  return (
+    <>
+      {pieces}
+      {text.slice(done)}
+    </>
+  );
+}

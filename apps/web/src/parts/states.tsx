@@ -1,0 +1,101 @@
+import type { ComponentChildren, VNode } from 'preact';
+import { messageOf } from '../core.ts';
+import { inWords } from '../format.ts';
+import { isMissing } from '../service/api.ts';
+import type { Page as PageOf, Resource } from '../service/resource.ts';
+import { Page } from './page.tsx';
+
+export function Problem({ error, retry }: { error: unknown; retry?: (() => void) | undefined }): VNode | null {
+  if (!error) return null;
+  return (
+    <div class="notice bad" role="alert">
+      <p>{messageOf(error)}</p>
+      {retry && (
+        <button type="button" onClick={retry}>
+          Try again
+        </button>
+      )}
+    </div>
+  );
+}
+
+export function Empty({ title, children }: { title: string; children?: ComponentChildren }): VNode {
+  return (
+    <div class="empty">
+      <p class="empty-title">{title}</p>
+      {children && <p>{children}</p>}
+    </div>
+  );
+}
+
+export function Warnings({ of }: { of: readonly string[] }): VNode | null {
+  if (!of.length) return null;
+  return (
+    <details class="notice warn" open={of.length <= 3}>
+      <summary>{of.length === 1 ? 'Warning' : `${of.length} warnings`}</summary>
+      <ul>
+        {of.map((warning) => (
+          <li key={warning}>{warning}</li>
+        ))}
+      </ul>
+    </details>
+  );
+}
+
+interface LoadedProps<T> {
+  from: Resource<T>;
+  /** Shown instead of an error when the server has no such thing. */
+  missing?: VNode;
+  children(data: T): ComponentChildren;
+}
+
+/** What was loaded, or why it was not. Data that could not be refreshed stays, under the reason. */
+export function Loaded<T>({ from: { data, error, reload }, missing, children }: LoadedProps<T>): VNode {
+  if (missing && isMissing(error)) return missing;
+  return (
+    <>
+      <Problem error={error} retry={reload} />
+      {data !== undefined && children(data)}
+      {data === undefined && !error && (
+        <p class="loading" role="status">
+          Loading…
+        </p>
+      )}
+    </>
+  );
+}
+
+/** A whole page about one thing, which has no title until the thing is there. */
+export function LoadedPage<T>({ what, back, ...props }: LoadedProps<T> & { what: string; back: string }): VNode {
+  const { data, error, reload } = props.from;
+  if (data !== undefined || !error) return <Loaded {...props} />;
+  return (
+    <Page title={isMissing(error) ? `No such ${what}` : `This ${what} could not be loaded`}>
+      <Problem error={error} retry={isMissing(error) ? undefined : reload} />
+      <a href={back}>Back to the list</a>
+    </Page>
+  );
+}
+
+export function More({ of }: { of: Resource<PageOf<unknown>> & { more(): void } }): VNode | null {
+  if (!of.data?.next) return null;
+  return (
+    <button type="button" class="more" onClick={of.more}>
+      Show more
+    </button>
+  );
+}
+
+const TONES: Record<string, string> = {
+  completed: 'good',
+  converged: 'good',
+  running: 'busy',
+  in_progress: 'busy',
+  partial: 'warn',
+  needs_input: 'warn',
+  failed: 'bad',
+};
+
+export function Status({ of }: { of: string }): VNode {
+  return <span class={`status ${TONES[of.toLowerCase()] ?? ''}`}>{inWords(of)}</span>;
+}

@@ -1,0 +1,76 @@
+import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
+
+export type Query = Record<string, string | number | null | undefined>;
+
+export interface Route {
+  path: string[];
+  query: Record<string, string | undefined>;
+}
+
+function decode(part: string): string {
+  try {
+    return decodeURIComponent(part);
+  } catch {
+    return part;
+  }
+}
+
+export function parseRoute(hash: string): Route {
+  const [, path = '', query = ''] = /^#?([^?]*)\??(.*)$/s.exec(hash) ?? [];
+  return { path: path.split('/').filter(Boolean).map(decode), query: Object.fromEntries(new URLSearchParams(query)) };
+}
+
+/** A relative address, with every part escaped and blank parameters left out. */
+export function addressOf(path: string[], query: Query = {}): string {
+  const given = Object.entries(query).flatMap(([name, value]) => ((value ?? '') === '' ? [] : [[name, String(value)]]));
+  return path.map(encodeURIComponent).join('/') + (given.length ? `?${new URLSearchParams(given)}` : '');
+}
+
+export const hrefOf = (path: string[], query?: Query): string => `#/${addressOf(path, query)}`;
+
+export const meetingHref = (sessionId: string, query?: Query): string => hrefOf(['meetings', sessionId], query);
+
+export function go(href: string): void {
+  location.hash = href;
+}
+
+const AMENDED = 'gistree:amended';
+
+/** Changes parameters in place: the history gets no entry, and the page does not move. */
+export function amendQuery(changes: Query): void {
+  const { path, query } = parseRoute(location.hash);
+  history.replaceState(history.state, '', hrefOf(path, { ...query, ...changes }));
+  dispatchEvent(new Event(AMENDED));
+}
+
+/** Names the history's current entry. */
+function currentVisit(): number {
+  if (!history.state) history.replaceState({ visit: Math.random() }, '');
+  return history.state.visit;
+}
+
+const scrolled = new Map<number, number>();
+
+/** The current route. A new page starts at its top, and Back returns to where the reader was. */
+export function useRoute(): Route {
+  const read = (): { route: Route; visit: number } => ({ route: parseRoute(location.hash), visit: currentVisit() });
+  const [{ route, visit }, setCurrent] = useState(read);
+
+  useEffect(() => {
+    history.scrollRestoration = 'manual';
+    const update = (): void => setCurrent(read());
+    const listening = new AbortController();
+    for (const event of ['hashchange', AMENDED]) addEventListener(event, update, { signal: listening.signal });
+    update();
+    return () => listening.abort();
+  }, []);
+
+  useLayoutEffect(() => {
+    scrollTo(0, scrolled.get(visit) ?? 0);
+    const note = (): unknown => history.state?.visit === visit && scrolled.set(visit, scrollY);
+    addEventListener('scroll', note);
+    return () => removeEventListener('scroll', note);
+  }, [visit]);
+
+  return route;
+}

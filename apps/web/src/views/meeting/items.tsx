@@ -1,0 +1,78 @@
+import type { Item, ItemKind } from '@gistree/core';
+import type { ComponentChildren, VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { at, SURE } from '../../core.ts';
+import { formatDay, formatNumber } from '../../format.ts';
+import { Facts } from '../../parts/page.tsx';
+import { meetingHref } from '../../route.ts';
+import type { Reading } from './reading.ts';
+
+const FIRST_SHOWN = 8;
+
+export function Speaker({ name, reading }: { name: string | null; reading: Reading }): VNode {
+  return <bdi class={`speaker ${reading.voices.get(name)?.colour ?? 'voice'}`}>{name ?? 'Unknown speaker'}</bdi>;
+}
+
+/** Who and by when. */
+export function factsOf(item: Item, reading: Reading): ComponentChildren[] {
+  const person = (name: string | null | undefined): ComponentChildren =>
+    name && <Speaker name={name} reading={reading} />;
+  if ('assignee' in item) return [person(item.assignee) ?? 'No owner', item.due && `Due ${formatDay(item.due)}`];
+  if ('decidedBy' in item) return [person(item.decidedBy)];
+  if ('askedBy' in item) return [person(item.askedBy)];
+  return [person(reading.record.utterances[at(item.evidence, 0).utterance]?.speaker)];
+}
+
+interface ItemsProps {
+  kind: ItemKind;
+  items: Item[];
+  reading: Reading;
+}
+
+function List({ kind, items, reading }: ItemsProps): VNode {
+  const [isWhole, setWhole] = useState(items.length <= FIRST_SHOWN + 2);
+  return (
+    <>
+      <ul class={`items ${kind}`}>
+        {(isWhole ? items : items.slice(0, FIRST_SHOWN)).map((item) => (
+          <li key={item.id} class="row">
+            <a class="cover" href={meetingHref(reading.record.sessionId, { item: item.id })} dir="auto">
+              {item.text}
+            </a>
+            {'rationale' in item && item.rationale && <p dir="auto">Why: {item.rationale}</p>}
+            {'answer' in item && item.answer && (
+              <p dir="auto">
+                <q>{item.answer.quote}</q>
+              </p>
+            )}
+            <Facts of={[...factsOf(item, reading), reading.placeOf(at(item.evidence, 0).utterance)]} />
+          </li>
+        ))}
+      </ul>
+      {items.length > FIRST_SHOWN + 2 && (
+        <button type="button" class="link" aria-expanded={isWhole} onClick={() => setWhole(!isWhole)}>
+          {isWhole ? 'Show fewer' : `Show all ${formatNumber(items.length)}`}
+        </button>
+      )}
+    </>
+  );
+}
+
+export const isSure = ({ confidence }: Pick<Item, 'confidence'>): boolean => confidence >= SURE;
+
+/** The sure items, and apart from them the unsure. */
+export function Items({ items, ...rest }: ItemsProps): VNode {
+  const [sure, unsure] = [items.filter(isSure), items.filter((item) => !isSure(item))];
+  return (
+    <>
+      {sure.length > 0 && <List items={sure} {...rest} />}
+      {!items.length && <p class="none">None found.</p>}
+      {unsure.length > 0 && (
+        <details class="unsure" open={!sure.length && unsure.length <= 3}>
+          <summary>{formatNumber(unsure.length)} unsure: check against the words</summary>
+          <List items={unsure} {...rest} />
+        </details>
+      )}
+    </>
+  );
+}

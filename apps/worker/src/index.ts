@@ -1,0 +1,2 @@
+export { startCaretaker } from './caretaker.ts';
+export { startWorkers } from './workers.ts';

@@ -1,0 +1,77 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join, parse } from 'node:path';
+import { at, floorIndex, type Transcript } from '@gistree/core';
+import { readSource } from '@gistree/readers';
+import { z } from 'zod';
+
+const places = z.array(z.int()).optional();
+const labelsSchema = z.object({
+  /** The letters and digits in each labelled utterance. The lists below index this one. */
+  sizes: z.array(z.int()),
+  topics: places,
+  actionItems: places,
+  decisions: places,
+  questions: places,
+  summary: z.string().optional(),
+});
+
+export type Labels = z.infer<typeof labelsSchema>;
+
+export interface Labelled {
+  set: string;
+  name: string;
+  /** Meetings of one series share people and subject, so they are held out together. */
+  series: string;
+  day: string | null;
+  transcript: Transcript;
+  labels: Labels;
+}
+
+export const sizeOf = (text: string): number => text.match(/[\p{L}\p{N}]/gu)?.length ?? 0;
+
+/** Where each of these sizes starts when they are laid end to end. */
+export function startsOf(sizes: readonly number[]): number[] {
+  let total = 0;
+  return sizes.map((size) => {
+    total += size;
+    return total - size;
+  });
+}
+
+export function transcriptOf(path: string, bytes: Uint8Array): Transcript {
+  const [reading] = readSource({ path, bytes }, {});
+  if (!reading || !('transcript' in reading)) throw new Error(`${path} cannot be read: ${JSON.stringify(reading)}`);
+  return reading.transcript;
+}
+
+/** For each labelled utterance, the transcript's utterance in which it starts. The two may group speech differently. */
+export function alignmentOf({ transcript, labels }: Labelled): number[] {
+  if (labels.sizes.length === transcript.utterances.length) return labels.sizes.map((_, index) => index);
+  const ours = startsOf(transcript.utterances.map(({ text }) => sizeOf(text)));
+  return startsOf(labels.sizes).map((start) => floorIndex(ours, start));
+}
+
+/** The utterances of the transcript that carry a label, or null where nobody labelled that kind. */
+export function labelledUtterances(
+  meeting: Labelled,
+  kind: Exclude<keyof Labels, 'sizes' | 'summary'>,
+): Set<number> | null {
+  const alignment = alignmentOf(meeting);
+  const labelled = meeting.labels[kind];
+  return labelled ? new Set(labelled.map((index) => at(alignment, index))) : null;
+}
+
+/** Reads `transcripts/SET/NAME.*` with `labels/SET/NAME.json`. */
+export function readCorpus(folder: string): Labelled[] {
+  const list = (...path: string[]): string[] => readdirSync(join(folder, ...path)).sort();
+  return list('labels').flatMap((set) =>
+    list('transcripts', set).map((file) => {
+      const { name } = parse(file);
+      const labels = labelsSchema.parse(JSON.parse(readFileSync(join(folder, 'labels', set, `${name}.json`), 'utf8')));
+      const transcript = transcriptOf(file, readFileSync(join(folder, 'transcripts', set, file)));
+      // ES2002a to ES2002d are one team; Bmr003 and Bmr007 are one group; each committee sitting stands alone.
+      const series = /^\w+\d(?=[a-z]$)|^[A-Z][a-z]{2}(?=\d)/.exec(name)?.[0] ?? name;
+      return { set, name, series, day: null, transcript, labels };
+    }),
+  );
+}

@@ -1,0 +1,71 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { formatCount, sum } from '@gistree/core';
+import { filesIn } from '../test/support/cli.ts';
+import { spawnServer } from '../test/support/service.ts';
+import { inScratch, MEASURED, measureCommand, percentile, report, resourcesOf, timed } from './measure.ts';
+import { inventFolder } from './meetings.ts';
+
+const WORDS = 1500;
+const ROUNDS = 20;
+
+// Invented meetings have few distinct words, so nearly every word here matches far more than it would in a real archive.
+const REQUESTS = {
+  search: [
+    'q=budget',
+    'q=warehouse+euros',
+    'q=%22landing+page%22',
+    'q=audit&speaker=cleo',
+    'q=postpone&kind=decision',
+    'q=invoices&from=2024-03-01&to=2024-03-31',
+    'q=512+hours',
+    'q=nowhere',
+    'q=deliver*',
+    'q=refund+OR+brochure',
+  ].map((query) => `/v1/search?${query}`),
+  'the meeting list': ['', '?q=team+77', '?from=2025-01-01&limit=50', '?cursor=2024-06'].map(
+    (query) => `/v1/meetings${query}`,
+  ),
+  'action items': ['', '?owner=ada', '?kind=decision&from=2025-06-01', '?dueBy=2024-02-01'].map(
+    (query) => `/v1/actions${query}`,
+  ),
+};
+
+/** Requests to a running server over an archive of invented meetings. */
+export const benchSearch = (meetings: number): Promise<void> =>
+  inScratch(async (scratch) => {
+    const [out, cache] = [join(scratch, 'archive'), join(scratch, 'cache')];
+    await measureCommand(['run', inventFolder(join(scratch, 'sources'), meetings, WORDS), '--out', out]);
+    const build = await measureCommand(['search', 'budget', '--out', out], { GISTREE_CACHE: cache });
+    const bytes = sum(filesIn(cache).map((path) => statSync(join(cache, path)).size));
+    report(
+      `The index of ${formatCount(meetings)} meetings`,
+      `${Math.round(bytes / 2 ** 20)} MB, built in ${build.seconds.toFixed(0)} s with ${build.megabytes} MB`,
+    );
+
+    const server = await spawnServer(out, [], { env: { ...MEASURED, GISTREE_CACHE: cache } });
+    try {
+      for (const [name, paths] of Object.entries(REQUESTS)) {
+        const times: number[] = [];
+        for (let round = 0; round <= ROUNDS; round++) {
+          for (const path of paths) {
+            const { seconds, value } = await timed(() => server.call(path));
+            if (value.status !== 200) throw new Error(`${path}: ${value.text}`);
+            // The first round starts the thread and loads the catalogue.
+            if (round) times.push(seconds * 1000);
+          }
+        }
+        report(
+          `p50 and p95 of ${name}`,
+          `${percentile(times, 0.5).toFixed(0)} and ${percentile(times, 0.95).toFixed(0)} ms`,
+          'p95 under 100',
+        );
+      }
+      report(
+        "The server's peak memory, with its embedded queue",
+        `${resourcesOf(await server.kill('SIGTERM')).megabytes} MB`,
+      );
+    } finally {
+      await server.kill();
+    }
+  });

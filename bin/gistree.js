@@ -1,0 +1,2 @@
+#!/usr/bin/env node
+await import('../apps/cli/dist/main.js');

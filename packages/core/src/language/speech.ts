@@ -1,0 +1,145 @@
+import type { Utterance } from '../model/conversation.ts';
+import { UNSPACED, unspacedWords } from '../text/words.ts';
+import { lexiconFor } from './detect.ts';
+import type { Kind, Lexicon, Steering } from './lexicon.ts';
+
+/** A word with the punctuation and space around it. Equal words share one object. */
+export interface Word {
+  /** An utterance's words join to its text, apart from white space at its ends. */
+  text: string;
+  /** `text` as it should be shown, with at most one space after it. */
+  shown: string;
+  /** Without the punctuation around it. */
+  bare: string;
+  lower: string;
+  kind: Kind;
+  steering: Steering | null;
+  /** A number that the forms of one content word share, counted from 0; -1 for any other word. */
+  term: number;
+  /** The punctuation after it: none, a pause, a full stop or a question mark. */
+  mark: '' | ',' | '.' | '?';
+}
+
+export interface Speech {
+  lexicon: Lexicon;
+  /** For each utterance. */
+  words: Word[][];
+  /** How many terms there are. */
+  terms: number;
+}
+
+// The length limit keeps every later pattern quick, whatever the text.
+const RUN = /(?:[^\s—]{1,80}—{0,3}|—{1,80})\s*/gu;
+const RUN_WITH_SPACED_HYPHENS = /(?:[^\s—]{1,80}(?:(?<=\w) - \w[^\s—]{0,30}){0,4}—{0,3}|—{1,80})\s*/gu;
+const PARTS = /^([^\p{L}\p{N}]*)(.*?)([^\p{L}\p{N}\p{M}%+#]*)$/su;
+const CONTENT = new Set<Kind>(['noun', 'either', 'gerund', 'participle', 'verb', 'adjective']);
+const [SAMPLED_UTTERANCES, SAMPLED_WORDS] = [150, 250];
+const MOST_REMEMBERED = 60_000;
+
+function runsOf(text: string, run: RegExp): string[] {
+  const runs = `${text} `.match(run) ?? [];
+  if (!UNSPACED.test(text)) return runs;
+  return (`${text} `.match(/\S+\s*/g) ?? []).flatMap((stretch) => {
+    if (!UNSPACED.test(stretch)) return stretch.match(run) ?? [];
+    const starts = [
+      0,
+      ...unspacedWords(stretch)
+        .slice(1)
+        .map(({ index }) => index),
+    ];
+    return starts.flatMap((start, index) => stretch.slice(start, starts[index + 1]).match(run) ?? []);
+  });
+}
+
+function spell(text: string): Omit<Word, 'kind' | 'term' | 'steering'> {
+  const trimmed = text.trimEnd();
+  // Transcribers write letters that are spoken one by one as T_V_.
+  const plain = trimmed.replaceAll(' - ', '-').replace(/(?<=(?:^|[\W_])[A-Z])_/g, '');
+  const [, before = '', bare = '', after = ''] = PARTS.exec(plain) ?? [];
+  const marks = bare ? after : before;
+  const mark = /[?？؟]/.test(marks)
+    ? '?'
+    : /[.!…。！।۔]/.test(marks)
+      ? '.'
+      : /[,;:—–、，،)]|^-+$/.test(marks)
+        ? ','
+        : '';
+  const shown = (trimmed === text ? plain : `${plain} `).replaceAll('’', "'");
+  return { text, shown, bare, lower: bare.toLowerCase().replaceAll('’', "'"), mark };
+}
+
+function kindOf({ bare, lower }: Pick<Word, 'bare' | 'lower'>, lexicon: Lexicon): Kind {
+  if (!bare) return 'mark';
+  if (/^\p{N}/u.test(bare) && !/\p{L}{3}|^\d[A-Z]/u.test(bare)) return 'number';
+  const kind = lexicon.kindOf(lower);
+  // US, IT and ER are names.
+  return /^(?:US|IT|ER|WHO)$/.test(bare) || (!lexicon.code && /^\p{Lu}{2,}$/u.test(bare)) ? 'noun' : kind;
+}
+
+type Entry = Omit<Word, 'term'> & { stem: string | null };
+
+const entries = memoised((_: Lexicon) => new Map<string, Entry>());
+
+/** Meetings share most of their words, so what is worked out about one is kept for the next. */
+function entryOf(text: string, lexicon: Lexicon): Entry {
+  const remembered = entries(lexicon);
+  let entry = remembered.get(text);
+  if (entry) return entry;
+  // A copy, because a slice would keep the whole text that it came from in memory.
+  const spelled = spell(` ${text}`.slice(1));
+  const kind = kindOf(spelled, lexicon);
+  const { shown, bare, lower, mark } = spelled;
+  const stem = CONTENT.has(kind) ? lexicon.stemOf(lower) : null;
+  entry = { text: spelled.text, shown, bare, lower, mark, kind, steering: lexicon.steering.get(lower) ?? null, stem };
+  if (remembered.size >= MOST_REMEMBERED) remembered.clear();
+  if (text.length < 100) remembered.set(entry.text, entry);
+  return entry;
+}
+
+/** What the forms of a content word share; null for any other word. */
+export const stemOf = (word: string, lexicon: Lexicon): string | null => entryOf(word, lexicon).stem;
+
+function analyse(utterances: readonly Utterance[]): Speech {
+  const stride = Math.ceil(utterances.length / SAMPLED_UTTERANCES);
+  const sample = utterances.flatMap(({ text }, index) => (index % stride ? [] : text.slice(0, 200))).join('\n');
+  const sampled = runsOf(sample, RUN);
+  const spread = sampled.filter((_, index) => index % Math.ceil(sampled.length / SAMPLED_WORDS) === 0);
+  const lexicon = lexiconFor(spread.map((text) => spell(text).lower).filter((word) => /\p{L}/u.test(word)));
+  // Some transcribers put spaces around every hyphen. Elsewhere such a hyphen is a dash.
+  const spacesHyphens = (sample.match(/\w - \w/g)?.length ?? 0) > 4 && !/[a-z]-[a-z]/.test(sample);
+
+  const known = new Map<string, Word>();
+  const terms = new Map<string, number>();
+  function learn(text: string): Word {
+    const { shown, bare, lower, mark, kind, steering, stem } = entryOf(text, lexicon);
+    if (stem !== null && !terms.has(stem)) terms.set(stem, terms.size);
+    const word = { text, shown, bare, lower, kind, steering, term: stem === null ? -1 : (terms.get(stem) ?? -1), mark };
+    known.set(text, word);
+    return word;
+  }
+
+  const run = spacesHyphens ? RUN_WITH_SPACED_HYPHENS : RUN;
+  const words = utterances.map(({ text }) => runsOf(text, run).map((piece) => known.get(piece) ?? learn(piece)));
+  return { lexicon, words, terms: terms.size };
+}
+
+/** Where some words turn to a new subject, if they do. `text` is those words. */
+export function transitionIn(text: string, words: readonly Word[], { transition }: Lexicon): RegExpExecArray | null {
+  // Every transition has a steering word, and looking for one is far quicker than the pattern.
+  const steers = words.some(
+    ({ steering, mark, lower }) => steering === 'procedure' || (mark === ',' && lower === 'now'),
+  );
+  return steers && transition ? transition.exec(text.slice(0, 2000)) : null;
+}
+
+/** `compute`, run once for each object for as long as that object lives. */
+export function memoised<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const values = new WeakMap<Key, Value>();
+  return (key) => {
+    if (!values.has(key)) values.set(key, compute(key));
+    return values.get(key) as Value;
+  };
+}
+
+/** The language and the words of a conversation. Callers that pass the same list share one analysis. */
+export const speechOf = memoised(analyse);

@@ -1,0 +1,65 @@
+import { z } from 'zod';
+import { at } from '../lists.ts';
+
+export const MAX_UTTERANCE_WORDS = 200;
+
+export const utteranceSchema = z.object({
+  speaker: z.string().nullable(),
+  start: z.number().nullable().describe('Seconds into the recording'),
+  end: z.number().nullable(),
+  text: z.string().describe('Speech alone, without label or markup'),
+});
+
+export const conversationSchema = z.object({
+  title: z.string(),
+  date: z.string().nullable().describe('ISO 8601: a day, a time as written, or a time with a zone'),
+  source: z.object({ name: z.string(), format: z.string(), sha256: z.string() }),
+  utterances: z.array(utteranceSchema),
+  warnings: z.array(z.string()),
+});
+
+export const offsetsSchema = z
+  .array(z.int())
+  .describe('Where each utterance starts in the conversation text, its label included, in UTF-16 code units');
+
+/**
+ * A conversation with the one string that its tree gives back. `offsets` ascend strictly from 0, so the utterances
+ * tile the text: labels, headers and white space belong to a neighbouring utterance.
+ */
+export const transcriptSchema = conversationSchema.extend({ text: z.string(), offsets: offsetsSchema });
+
+/** Utterances by index, inclusive. */
+export const spanSchema = z.object({ first: z.int(), last: z.int() });
+
+export type Utterance = z.infer<typeof utteranceSchema>;
+export type Conversation = z.infer<typeof conversationSchema>;
+export type Transcript = z.infer<typeof transcriptSchema>;
+export type Span = z.infer<typeof spanSchema>;
+
+export interface Turn extends Span {
+  speaker: string | null;
+}
+
+/** One speaker's consecutive utterances. */
+export function turnsOf(utterances: readonly Pick<Utterance, 'speaker'>[]): Turn[] {
+  const turns: Turn[] = [];
+  utterances.forEach(({ speaker }, index) => {
+    if (turns.at(-1)?.speaker === speaker) at(turns, turns.length - 1).last = index;
+    else turns.push({ speaker, first: index, last: index });
+  });
+  return turns;
+}
+
+/** Seconds from the first word to the last, or null without times. */
+export function durationOf(utterances: readonly Utterance[]): number | null {
+  let [first, last] = [Infinity, -Infinity];
+  for (const { start, end } of utterances) {
+    if (start === null) continue;
+    first = Math.min(first, start);
+    last = Math.max(last, end ?? start);
+  }
+  return first === Infinity ? null : last - first;
+}
+
+export const speakersOf = (utterances: readonly Utterance[]): string[] =>
+  [...new Set(utterances.map(({ speaker }) => speaker))].filter((speaker) => speaker !== null);

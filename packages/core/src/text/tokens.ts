@@ -1,0 +1,104 @@
+import { createRequire } from 'node:module';
+import type { Tiktoken } from 'tiktoken';
+import { wholeCharacterEnd } from './words.ts';
+
+// The pattern with which o200k_base cuts text before merging bytes. No token crosses its pieces, so each distinct
+// piece is counted once, which is several times faster than encoding the text.
+const LEAD = String.raw`[^\r\n\p{L}\p{N}]?`;
+const UPPER = String.raw`[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]`;
+const LOWER = String.raw`[\p{Ll}\p{Lm}\p{Lo}\p{M}]`;
+const SPACE = String.raw`\p{White_Space}`;
+const CONTRACTION = "(?:'(?:[sSſtTmMdD]|[rRvV][eE]|[lL][lL]))?";
+const PIECE = new RegExp(
+  [
+    `${LEAD}${UPPER}*${LOWER}+${CONTRACTION}`,
+    `${LEAD}${UPPER}+${LOWER}*${CONTRACTION}`,
+    String.raw`\p{N}{1,3}`,
+    String.raw` ?[^${SPACE}\p{L}\p{N}]+[\r\n/]*`,
+    String.raw`${SPACE}*[\r\n]+`,
+    String.raw`${SPACE}+(?!\P{White_Space})`,
+    `${SPACE}+`,
+  ].join('|'),
+  'gu',
+);
+
+/** tiktoken is quadratic on an unbroken run, so a longer one is counted in parts. No file that we write has one. */
+const LONGEST_EXACT_RUN = 4000;
+const MOST_REMEMBERED = 200_000;
+
+/** The bundle has no node_modules, and says where its own copy is. */
+const TIKTOKEN = (globalThis as { BUNDLED_TIKTOKEN?: string }).BUNDLED_TIKTOKEN ?? 'tiktoken';
+
+const remembered = new Map<string, number>();
+let encoding: Tiktoken | undefined;
+
+/** A slice would keep the whole text that it came from in memory. Short ones are copied anyway. */
+const copyOf = (slice: string): string => (slice.length < 13 ? slice : Buffer.from(slice).toString());
+
+function countPiece(piece: string): number {
+  // Loaded on first use: it takes a quarter of a second, and most commands count nothing.
+  encoding ??= (createRequire(import.meta.url)(TIKTOKEN) as typeof import('tiktoken')).get_encoding('o200k_base');
+  let tokens = 0;
+  for (let from = 0, to = 0; from < piece.length; from = to) {
+    to = wholeCharacterEnd(piece, from + LONGEST_EXACT_RUN);
+    tokens += encoding.encode_ordinary(piece.slice(from, to)).length;
+  }
+  if (remembered.size >= MOST_REMEMBERED) remembered.clear();
+  if (piece.length < 200) remembered.set(copyOf(piece), tokens);
+  return tokens;
+}
+
+function countPieces(text: string): number {
+  let tokens = 0;
+  for (const piece of text.match(PIECE) ?? []) tokens += remembered.get(piece) ?? countPiece(piece);
+  return tokens;
+}
+
+// Most of any text is words that came before. They are looked up where they stand, without making a string of each.
+const WORD_SLOTS = 1 << 17;
+const LONGEST_WORD = 24;
+const slotWords = new Array<string>(WORD_SLOTS).fill('');
+const slotTokens = new Uint8Array(WORD_SLOTS);
+
+function countWord(text: string, from: number, to: number, hash: number): number {
+  if (to - from > LONGEST_WORD) return countPieces(text.slice(from, to));
+  const slot = (hash ^ (hash >>> 16)) & (WORD_SLOTS - 1);
+  const known = slotWords[slot] ?? '';
+  let isKnown = known.length === to - from;
+  for (let index = 0; isKnown && index < known.length; index++)
+    isKnown = known.charCodeAt(index) === text.charCodeAt(from + index);
+  if (!isKnown) {
+    const word = copyOf(text.slice(from, to));
+    slotTokens[slot] = countPieces(word);
+    slotWords[slot] = word;
+  }
+  return slotTokens[slot] ?? 0;
+}
+
+const isAlphanumeric = (code: number): boolean =>
+  (code >= 97 && code <= 122) || (code >= 65 && code <= 90) || (code >= 48 && code <= 57);
+
+/**
+ * Two places where a piece surely starts, whatever lies around: at ASCII after an ASCII letter or digit, unless it is
+ * another or an apostrophe; and at a space after a visible character of an alphabet's part of Unicode.
+ */
+const startsPiece = (previous: number, code: number): boolean =>
+  isAlphanumeric(previous)
+    ? code < 128 && code !== 39 && !isAlphanumeric(code)
+    : code === 32 && ((previous > 32 && previous < 127) || (previous > 0xa0 && previous < 0x1680));
+
+/** The exact number of o200k_base tokens. Special tokens such as `<|endoftext|>` count as plain text. */
+export function countTokens(text: string): number {
+  let [tokens, from, hash, previous] = [0, 0, 0, 0];
+  for (let index = 0; index < text.length; index++) {
+    const code = text.charCodeAt(index);
+    if (startsPiece(previous, code)) {
+      tokens += countWord(text, from, index, hash);
+      from = index;
+      hash = 0;
+    }
+    hash = Math.imul(hash ^ code, 16_777_619);
+    previous = code;
+  }
+  return tokens + countPieces(text.slice(from));
+}

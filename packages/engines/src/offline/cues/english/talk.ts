@@ -1,0 +1,51 @@
+import { pattern, wordSet } from '@gistree/core/language';
+import type { TalkCues } from '../cues.ts';
+
+const WHICH_KIND = wordSet('a the this that what which some any same every one different other another these those of');
+/** What may come before the substance of a reply. */
+const OPENING =
+  '^(?:(?:oh|ah|well|so|and|then|okay|ok|alright|all right|right|yeah|yes|yep|good|great|fine|i think|hmm)[,.!]? )*';
+
+export const talk: TalkCues = {
+  leadIns: wordSet('and but so then or okay ok kay alright yeah oh anyway basically actually'),
+  asides: new Map([
+    ['you know', wordSet("do did don't as if would let lets than that what once when because")],
+    ['y know', new Set()],
+    ['i mean', wordSet('what do that')],
+    ['sort of', WHICH_KIND],
+    ['kind of', WHICH_KIND],
+  ]),
+  subordinators: wordSet('if when because although though while whereas unless since until which where once whether'),
+  tail: pattern`(?:,? (?:or whatever|or something(?: like that)?|and stuff(?: like that)?|and so on|and but|and|but|or|(?:and )?(?:i think )?because)
+    |, (?:right|okay|ok|yeah|yes|no|so|well|really|though|then|anyway|actually|please|too|i think|i guess|i suppose|i don't know
+      |by the way|(?:would|will|could) you|(?:is|are|was|do|does|did|would|wo|ca)(?:n't)? (?:it|we|you|they|there)))+$`,
+  dangling: pattern`^(?:(?:i think|i guess|i suppose|i believe|maybe|now|also|obviously|of course|if|when),? (?:that )?)?(?:
+    (?:it|they|he|she|his|her|its|their|them)\b(?! (?:is|would be|'s) \w+ (?:to|that)\b)
+    |(?:that|this|these|those)(?:'\w+| (?:is|was|are|were|would|will|can|could|should|might|may|has|have|does|doesn't|one|ones|way|all|just|also|\w+s (?:a|an|the|us|that|about))\b)
+    |(?:which|because|cause|'cause|cuz|otherwise|instead|like|plus|than|to|of|with|whereas|not|is|are|was|were|both|another|the other|the (?:first|second|third|same|rest)|anything|most of)\b)`,
+  pointers: wordSet("it it's it'll they they're them that this these those that's he she him here ones"),
+  personal: pattern`\b(?:i|me|my|mine|myself|we|us|our|ours|you|your|yours|let's)\b`,
+  smallTalk: pattern`\b(?:thanks|thank you|good (?:morning|afternoon|evening)|welcome|sorry|apologies|hear me|on mute|my screen
+    |next slide|i don't know|i'm not sure|(?:i|we)(?:'ll| will| want to| wanna|'d like to|'m going to|'m gonna) (?:just )?(?:ask|start|say|show|talk|tell|present|go)
+    |talk(?:ing)? about|agenda|presentation|(?:the|this|last|next) meeting|(?:my|your|the) question
+    |go ahead|mr\.? ?chair|madam chair|has the floor|have the floor|honourable (?:member|minister)|can i (?:just )?ask)\b`,
+  anecdotal: pattern`\b(?:you|your|my|i(?! (?:think|believe|propose|suggest|found)))\b`,
+  weighty: pattern`\b(?:should|needs?|must|wants?|ha(?:ve|s) to|decided?|decision|agreed?|because|important|main|problem|risk|goal|aim|results?|found|shows?|percent|per cent|than|costs?|propos\w+|prefer\w*|from \w+(?: \w+)? to)\b|\d`,
+  hedge: pattern`\b(?:maybe|perhaps|might|possibly|i guess|i suppose|not sure|don't know|dunno|ever|at some point|some ?day|one day|eventually
+    |hopefully|or something|or whatever|if i (?:have|get|find) (?:the )?(?:time|a chance)|no promises|in theory|ideally)\b`,
+  unreal: pattern`\b(?:if (?:\w+ )ever \w+,|if|unless|whether|when|until|before|once|said|told (?:\w+)|promised|thought|doubt|wish|hope|suppose|imagine|assuming|(?<!(?:should|to|must|can) )say
+    |(?:don't|do not|didn't) (?:think|know|say|mean)|not sure|not saying|what|how|where|why|which|who|have|has|haven't|did|didn't|do|should|could|would|things?|or)
+    (?: that)? $`,
+  condition: pattern`\b(?:if|unless|in case|whenever|when|otherwise)\b`,
+  agrees: pattern`${OPENING}(?:agreed|(?:i|we)(?: all| totally| completely)? agree|(?:that |this )?(?:sounds|seems) (?:good|great|fine|right|fair|sensible|reasonable|like a plan|perfect)
+    |(?:that )?works\b|(?:that )?makes sense|(?:that's |i'm )?(?:fine|good|okay|ok|happy) (?:by|with) (?:me|us|that)|i'm (?:on board|in\b|for (?:it|that)|in favou?r|sold|convinced)
+    |(?:that's a )?(?:good|great) (?:idea|plan|call)|i (?:like|love|support|second) (?:that|it|this)|second(?:ed)?[.!]|no objections?|none from me|deal\b|do it\b
+    |let's\b(?: do (?:it|that)| go| try|[.!])|(?:yes|yeah),? (?:please|definitely|let's)|definitely|absolutely|same here|me too|\+1|all for it|go for it|approved|fair enough|i can live with)
+    |\b(?:works for (?:me|us)|i'm on board|(?<!n't |not )i agree|i(?:'ll)? second that|fine by me|i'm (?:fine|happy|okay) with that)\b|, (?:i'm in|agreed|sounds good|makes sense)\W*$`,
+  accepts: pattern`${OPENING}(?:sure\b|will do|can do|on it\b|i'm on it|got it|no (?:problem|worries|bother)|you may|you bet|roger|of course|certainly|absolutely|definitely|happy to|gladly
+    |not at all|consider it done|you got it|understood|noted|sounds good|leave it (?:with|to) me|done[.!]|yes\b|yep\b|yup\b|i (?:can|will)\b(?!'t| not)|i'll\b|that's fine)`,
+  nods: pattern`^(?:(?:oh|well)[, ]+)?(?:yeah|yes|yep|yup|okay|ok|'kay|alright|all right|right|sure|good|great|fine|perfect|cool|exactly|true)\b`,
+  objects: pattern`${OPENING}(?:no\b(?! (?:problem|worries|bother|objection|complaints|issue))|nope|nah|not (?:really|yet|now|this|until|sure|today)|but\b|(?:i|we) (?:can't|cannot|won't|disagree|doubt|tried)
+    |i don't (?:think|agree|know|like|have)|i'm (?:not|afraid|against|swamped)|i'd rather|i'd prefer|sorry|unfortunately|hang on|hold on|wait\b|let's not|maybe\b|possibly|that (?:won't|wouldn't|doesn't)
+    |that's (?:too|not)|(?:it|that) depends)`,
+};

@@ -1,0 +1,19 @@
+import { bulgarian } from './bulgarian/index.ts';
+import type { Cues, Prose } from './cues.ts';
+import { english } from './english/index.ts';
+
+/** By the code of a lexicon in core/language. A new language is one lexicon there and one table here. */
+export const CUES = { en: english, bg: bulgarian };
+
+/** Adds no word of its own, and so fits any language. */
+const WORDLESS: Prose = {
+  list: (items) => items.join(', '),
+  definite: (phrase) => phrase,
+  about: (subjects) => `${subjects}.`,
+  discussed: (subjects) => `${subjects}.`,
+  covers: (subjects) => `${subjects}.`,
+  quote: (speaker, sentence) => `${speaker}: ${sentence}`,
+  smallTalk: null,
+};
+
+export const proseOf = (cues: Cues | null): Prose => cues?.prose ?? WORDLESS;

@@ -1,0 +1,93 @@
+import { at, type Evidence, type Findings } from '@gistree/core';
+import type { Cues } from '../cues/cues.ts';
+import { polished } from '../notes/summaries.ts';
+import { fluencyOf } from '../reading/fluency.ts';
+import { type Reading, substanceOf, termsOf } from '../reading/reading.ts';
+import { evidenceOf, type Sentence } from '../reading/sentences.ts';
+import type { Candidate, Context } from './context.ts';
+
+type Question = Findings['questions'][number];
+
+/** A speaker who talks on for more words than this was not waiting for an answer. */
+const LONGEST_WAIT = 120;
+
+/** The fullest part of a sentence, since an answer is one quote. */
+export const answerIn = (sentence: Sentence): Evidence =>
+  evidenceOf(sentence).reduce((best, next) => (next.quote.length > best.quote.length ? next : best));
+
+/** The reply that answers a question, or null if it was left open. */
+export function answerTo(question: Sentence, { sentences, utterances }: Reading, { questions }: Cues): Evidence | null {
+  const wantsYesOrNo = !questions.open.test(question.text);
+  let [waited, replies] = [0, 0];
+  for (const reply of sentences.slice(question.index + 1, question.index + 12)) {
+    const isOwn = question.speaker !== null && reply.speaker === question.speaker;
+    if (isOwn) waited += reply.words.length * (replies ? 8 : 1);
+    if (waited > LONGEST_WAIT) return null;
+    if (isOwn) continue;
+    if (questions.unknown.test(reply.said) || ++replies > 5) return null;
+    if (reply.mark === '?' || (reply.words.length < 14 && questions.stalling.test(reply.said))) continue;
+    if (substanceOf(reply) && fluencyOf(reply) > 0.15) return answerIn(reply);
+    if (!wantsYesOrNo || !questions.yesOrNoAnswer.test(reply.said)) continue;
+    // "Yes." is quoted with the sentence that explains it.
+    const [answer, next] = [answerIn(reply), sentences[reply.index + 1]];
+    if (next?.utterance !== answer.utterance) return answer;
+    const { text } = at(utterances, answer.utterance);
+    const [from, { quote }] = [text.indexOf(answer.quote), at(evidenceOf({ pieces: next.pieces.slice(0, 1) }), 0)];
+    return { ...answer, quote: text.slice(from, text.indexOf(quote, from) + quote.length) };
+  }
+  return null;
+}
+
+/** Everything in some sentences that has the punctuation or the word order of a question. */
+export function questionCandidates(sentences: readonly Sentence[], context: Context): Candidate<Question>[] {
+  const { questions } = context.cues;
+  return sentences.flatMap((sentence): Candidate<Question>[] => {
+    const { text, said, mark, words, index, speaker } = sentence;
+    if (!words.length) return [];
+    const [marked, open, yesOrNo] = [mark === '?', questions.open.test(text), questions.yesOrNo.test(text)];
+    const indirect = !open && !yesOrNo && questions.indirect.test(text);
+    const next = context.sentences[index + 1];
+    // "Is that settled, or…" invites an answer.
+    const trailsOff =
+      words.length > 3 &&
+      (questions.trailsOff.test(said) ||
+        (next?.speaker === speaker && !next.words.length && questions.trailsOff.test(next.said)));
+    if (
+      !(marked || open || yesOrNo || indirect || trailsOff) ||
+      (questions.tag.test(said) && !(open || yesOrNo)) ||
+      questions.phatic.test(said)
+    )
+      return [];
+    const terms = termsOf(sentence).length;
+    const yields = next !== undefined && (next.speaker !== speaker || speaker === null);
+    const features = {
+      marked: +marked,
+      markedAndInverted: +(marked && (open || yesOrNo)),
+      open: +open,
+      yesOrNo: +yesOrNo,
+      indirect: +indirect,
+      trailsOff: +trailsOff,
+      talksOn: +context.sentences.slice(index + 1, index + 4).every((other) => other.speaker === speaker),
+      askedAgain: +(next?.speaker === speaker && next.mark === '?'),
+      fullStop: +(mark === '.'),
+      unfinished: +(mark === ''),
+      yields: +yields,
+      answeredYesOrNo: +(yields && questions.yesOrNoAnswer.test(next.said)),
+      empty: +(terms === 0),
+      fragment: +(terms === 0 || words.length < (open || yesOrNo ? 4 : 7) || fluencyOf(sentence) < 0.3),
+      short: +(words.length < 4),
+      shortAndUnmarked: +(words.length < 4 && !marked),
+      long: +(words.length > 20),
+      addressed: +context.cues.talk.personal.test(text),
+      fluent: fluencyOf(sentence),
+    };
+    const item = () => ({
+      text: polished({ ...sentence, mark: indirect && !marked ? '.' : '?' }, context),
+      askedBy: speaker,
+      answer: answerTo(sentence, context, context.cues),
+      // Of a question that runs over several cues, the one that asks is quoted.
+      evidence: marked ? evidenceOf({ pieces: sentence.pieces.slice(-1) }) : evidenceOf(sentence).slice(0, 1),
+    });
+    return [{ sentence, features: [features, {}], item }];
+  });
+}

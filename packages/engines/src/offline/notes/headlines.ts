@@ -1,0 +1,105 @@
+import { at, clip, type Span, sum, TREE_RULES } from '@gistree/core';
+import { proseOf } from '../cues/index.ts';
+import { capitalised, type Reading, unstopped } from '../reading/reading.ts';
+import { type Stretch, stretchOf } from './stretch.ts';
+import type { Subject } from './subjects.ts';
+
+const { headlineCharacters } = TREE_RULES;
+/** A subject that scores less than this share of the best is not worth naming beside it. */
+const LEAST_SHARE = 0.3;
+
+const overlap = (a: Subject, b: Subject): boolean => a.terms.some((term) => b.terms.includes(term));
+
+/** The first `most` subjects that say different things. */
+export function distinct(subjects: readonly Subject[], most: number): Subject[] {
+  const chosen: Subject[] = [];
+  for (const subject of subjects) {
+    const repeats = chosen.some(
+      (other) =>
+        subject.terms.every((term) => other.terms.includes(term)) ||
+        other.terms.every((term) => subject.terms.includes(term)),
+    );
+    if (!repeats && chosen.length < most) chosen.push(subject);
+  }
+  return chosen;
+}
+
+/** The topics of which at least half lies in a span. */
+function topicsIn(span: Span, topics: readonly Span[]): Span[] {
+  return topics.filter(
+    ({ first, last }) => 2 * (Math.min(last, span.last) - Math.max(first, span.first) + 1) > last - first + 1,
+  );
+}
+
+/** One subject for each of the `most` longest stretches, in the order in which they came up. */
+export function leadsOf(stretches: readonly Stretch[], most: number): Subject[] {
+  const worth = ({ words, announced }: Stretch): number => words * (announced ? 2 : 1);
+  // Greetings and goodbyes get topics of their own, but are not what a meeting is about.
+  const least = (0.4 * sum(stretches.map(({ words }) => words))) / stretches.length;
+  const leads = new Map<Stretch, Subject>();
+  for (const stretch of stretches
+    .filter((one) => one.announced || one.words >= least)
+    .sort((a, b) => worth(b) - worth(a))) {
+    const lead =
+      stretch.announced ??
+      stretch.subjects.slice(0, 4).find((subject) => ![...leads.values()].some((other) => overlap(subject, other)));
+    if (lead && leads.size < most) leads.set(stretch, lead);
+    if (leads.size === most) break;
+  }
+  return distinct(
+    stretches.flatMap((stretch) => leads.get(stretch) ?? []),
+    most,
+  );
+}
+
+/** For each of some siblings, the subjects that tell it from the others. One that holds several topics names them. */
+export function subjectsOfSiblings(spans: readonly Span[], topics: readonly Span[], reading: Reading): Subject[][] {
+  const stretches = spans.map((span) => stretchOf(span, reading));
+  const announcedNames = new Set(stretches.map(({ announced }) => announced?.name));
+  const named: Subject[][] = [];
+  for (const stretch of stretches) {
+    const inside = topicsIn(stretch.span, topics);
+    const leads =
+      inside.length > 1
+        ? leadsOf(
+            inside.map((topic) => stretchOf(topic, reading)),
+            5,
+          )
+        : [];
+    const taken = new Set(named.slice(-4).flatMap((subjects) => subjects.map(({ terms }) => terms.join())));
+    const ranked = stretch.subjects
+      .filter(({ name }) => stretch.announced || !announcedNames.has(name))
+      .map((subject) => ({ ...subject, score: subject.score * (taken.has(subject.terms.join()) ? 0.5 : 1) }))
+      .sort((a, b) => b.score - a.score);
+    const best = ranked.filter(({ score }) => score >= LEAST_SHARE * at(ranked, 0).score);
+    const { announced } = stretch;
+    if (leads.length > 1) named.push(leads);
+    else if (!announced) named.push(best.slice(0, best.slice(0, 2).every(({ terms }) => terms.length === 1) ? 3 : 2));
+    else if (inside.length || !best.length) named.push([announced]);
+    // A topic's first part is named for what that part holds, since its parent has the topic's name.
+    else named.push(distinct([announced, ...best.filter((subject) => !overlap(subject, announced))], 2));
+  }
+  return named;
+}
+
+export function headlineOf(subjects: readonly Subject[], span: Span, reading: Reading): string {
+  const prose = proseOf(reading.cues);
+  for (let count = subjects.length; count > 0; count--) {
+    const headline = prose.list(subjects.slice(0, count).map(({ name }) => name));
+    if (headline.length <= headlineCharacters || count === 1) return clip(capitalised(headline), headlineCharacters);
+  }
+  const { sentences, words } = stretchOf(span, reading);
+  if (words > 25 && prose.smallTalk) return prose.smallTalk;
+  const longest = sentences.reduce((best, { said }) => (said.length > best.length ? said : best), '');
+  return clip(capitalised(unstopped(longest)) || at(reading.utterances, span.first).text.slice(0, 400), 60) || '…';
+}
+
+/** The same headlines, with a number after each that has come before. */
+export function numbered(headlines: readonly string[]): string[] {
+  const seen = new Map<string, number>();
+  return headlines.map((headline) => {
+    const count = (seen.get(headline.toLowerCase()) ?? 0) + 1;
+    seen.set(headline.toLowerCase(), count);
+    return count > 1 ? `${clip(headline, headlineCharacters - 8)} (${count})` : headline;
+  });
+}

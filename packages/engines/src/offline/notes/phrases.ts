@@ -1,0 +1,108 @@
+import { at } from '@gistree/core';
+import { type Kind, memoised, type Word } from '@gistree/core/language';
+import type { Reading } from '../reading/reading.ts';
+import type { Sentence } from '../reading/sentences.ts';
+
+/** One mention of a noun phrase. */
+export interface Phrase {
+  /** Equal for the forms of one phrase. That of a single word is its term. */
+  key: number;
+  words: Word[];
+  /** Whether "the" or the like came before it. */
+  determined: boolean;
+  opensSentence: boolean;
+  /** False for a part of a longer phrase. */
+  whole: boolean;
+}
+
+const LONGEST_PHRASE = 3;
+const BEFORE_NOUN = new Set<Kind | undefined>(['determiner', 'adjective', 'participle', 'preposition', 'number']);
+const AFTER_VERB = new Set<Kind | undefined>(['determiner', 'pronoun', 'subject', 'number', 'adjective']);
+const BEFORE_VERB =
+  /^(?:to|i|we|you|they|can|could|should|would|will|might|must|don't|didn't|can't|not|just|gonna|wanna|да|ще)$|'ll$/;
+const PRONOUN_TOO = /^(?:that|this|these|those|all|both|each|much|like|to|as|than)$/;
+
+/** What a word is in its place: the possible head of a noun phrase, a word that can only lead up to one, or neither. */
+function roleOf(words: readonly Word[], index: number, inPhrase: boolean): 'head' | 'modifier' | null {
+  const word = words[index] as Word;
+  const before = words[index - 1]?.mark ? undefined : words[index - 1];
+  const after = word.mark ? undefined : words[index + 1];
+  const introduced = before !== undefined && BEFORE_NOUN.has(before.kind) && !PRONOUN_TOO.test(before.lower);
+  switch (word.kind) {
+    case 'noun':
+      if (word.bare === word.lower && BEFORE_VERB.test(before?.lower ?? '')) return null;
+      return word.lower.endsWith("'s") ? 'modifier' : 'head';
+    case 'either':
+    case 'gerund': {
+      const takesObject = AFTER_VERB.has(after?.kind) && after?.lower !== 'that';
+      if (before?.kind === 'determiner' && introduced) return 'head';
+      if (takesObject || (word.kind === 'gerund' && after?.kind === 'preposition' && inPhrase)) return null;
+      if (inPhrase) return /[^s']s$/.test(before?.lower ?? '') ? null : 'head';
+      return introduced || (!before && (!after || after.kind === 'noun' || after.kind === 'auxiliary')) ? 'head' : null;
+    }
+    case 'vague':
+      return inPhrase && before?.kind !== 'adjective' && word.lower.length > 1 && word.bare === word.lower
+        ? 'head'
+        : null;
+    case 'adjective':
+      return 'modifier';
+    case 'participle':
+      return introduced && !inPhrase ? 'modifier' : null;
+    default:
+      return null;
+  }
+}
+
+/** The key of a word that is put before a phrase, or before none (-1). */
+type KeyOf = (word: number | string, rest: number) => number;
+
+/** The noun phrases of a sentence, and the shorter ones inside them. People's names are not subjects. */
+function findPhrases({ words }: Sentence, { people, cues }: Reading, keyOf: KeyOf): Phrase[] {
+  const phrases: Phrase[] = [];
+  let heads: boolean[] = [];
+  function close(end: number): void {
+    const start = end - heads.length;
+    const last = start + heads.lastIndexOf(true);
+    for (let to = start; to <= last; to++) {
+      if (!heads[to - start]) continue;
+      let key = -1;
+      for (let from = to; from >= Math.max(start, to - LONGEST_PHRASE + 1); from--) {
+        const word = at(words, from);
+        key = keyOf(word.term < 0 ? word.lower : word.term, key);
+        if (from < to && word.term === at(words, to).term) break;
+        if (word.kind === 'vague') continue;
+        const determined = words[start - 1]?.kind === 'determiner';
+        const whole = to === last && (from === start || at(words, from - 1).kind === 'adjective');
+        phrases.push({ key, words: words.slice(from, to + 1), determined, opensSentence: from === 0, whole });
+      }
+    }
+    heads = [];
+  }
+  words.forEach((word, index) => {
+    const skipped =
+      (word.term < 0 && word.kind !== 'vague') ||
+      word.bare.length > 40 ||
+      people.isName(word) ||
+      (word.bare !== word.lower &&
+        (/^M(?:rs?|s)\./.test(word.text) || /^M(?:rs?|s)$/.test(words[index - 1]?.bare ?? '')));
+    const role = skipped ? null : cues ? roleOf(words, index, heads.length > 0) : 'head';
+    if (heads.length && (!role || (role === 'modifier' && heads.at(-1)) || !word.shown.startsWith(word.bare)))
+      close(index);
+    if (role) heads.push(role === 'head');
+    if (role && word.mark) close(index + 1);
+  });
+  if (heads.length) close(words.length);
+  return phrases;
+}
+
+/** For each sentence of the meeting. */
+export const phrasesOf = memoised((reading: Reading): Phrase[][] => {
+  const keys = new Map<string, number>();
+  const keyOf: KeyOf = (word, rest) => {
+    if (rest < 0 && typeof word === 'number') return word;
+    const name = `${word} ${rest}`;
+    if (!keys.has(name)) keys.set(name, reading.counts.length + keys.size);
+    return keys.get(name) ?? -1;
+  };
+  return reading.sentences.map((sentence) => findPhrases(sentence, reading, keyOf));
+});

@@ -1,0 +1,111 @@
+import { at, groupBy } from '@gistree/core';
+import { transitionIn, type Word } from '@gistree/core/language';
+import { type Reading, termsOf } from '../reading/reading.ts';
+import type { Sentence } from '../reading/sentences.ts';
+import { insideSentence } from '../reading/spellings.ts';
+import { type Phrase, phrasesOf } from './phrases.ts';
+
+/** Something that a stretch of talk is about. */
+export interface Subject {
+  /** A noun phrase without its article, in the case that it has inside a sentence. */
+  name: string;
+  /** Whether it is spoken of with "the". */
+  definite: boolean;
+  terms: number[];
+  score: number;
+}
+
+const MOST_SUBJECTS = 6;
+const LONGEST_ANNOUNCEMENT = 7;
+
+export function nameOf({ words, opensSentence }: Pick<Phrase, 'words' | 'opensSentence'>, reading: Reading): string {
+  const spelled = words.map((word, index) =>
+    opensSentence && !index ? (insideSentence(word, reading) ?? word.bare.toLowerCase()) : word.bare,
+  );
+  return spelled.map((word, index) => (words[index - 1]?.shown.endsWith(' ') ? ` ${word}` : word)).join('');
+}
+
+/** The subject that a sentence turns to, in the speaker's own words: "Let's move on to the launch in Portugal." */
+export function announcedBy(sentence: Sentence, reading: Reading): Subject | null {
+  const match = transitionIn(sentence.said, sentence.words, reading.lexicon);
+  if (!match) return null;
+  let left = sentence.said.length - match.index - match[0].length;
+  const from = sentence.words.findLastIndex(({ shown }) => {
+    left -= shown.length;
+    return left <= 0;
+  });
+  if (from < 0) return null;
+  const definite = sentence.words[from]?.kind === 'determiner';
+  const words: Word[] = [];
+  for (const word of sentence.words.slice(from + Number(definite))) {
+    const links = /^(?:of|in|on|for|and|the|на|за|в|и)$/.test(word.lower) && words.length > 0;
+    const names = (word.term >= 0 && word.kind !== 'verb') || word.kind === 'vague' || word.kind === 'number';
+    if (!(links || names) || reading.people.isName(word) || /^M(?:rs?|s)\b/.test(word.bare)) break;
+    words.push(word);
+    if (word.mark) break;
+  }
+  if (words.length > LONGEST_ANNOUNCEMENT)
+    words.length = Math.max(
+      0,
+      words.findIndex(({ term }) => term < 0),
+    );
+  while (words.length && !/^(?:noun|either|gerund|vague)$/.test(at(words, words.length - 1).kind)) words.pop();
+  if (!words.some(({ kind }) => kind === 'noun' || kind === 'either' || kind === 'gerund')) return null;
+  return {
+    name: nameOf({ words, opensSentence: false }, reading),
+    definite,
+    terms: termsOf({ words }),
+    score: Infinity,
+  };
+}
+
+/** More the oftener a word is said in a stretch, and the less it is said elsewhere. */
+export const weightOf = (here: number, inAll: number): number => Math.cbrt((here * here * here) / (inAll + 1));
+
+const isModifier = ({ kind }: Word): boolean => kind === 'adjective' || kind === 'participle';
+
+function scoreOf(all: readonly Phrase[], mentions: Map<number, Phrase[]>, { counts }: Reading): number {
+  const { words } = all[0] as Phrase;
+  let [score, whole] = [0, 0];
+  for (const mention of all) whole += +mention.whole;
+  for (const word of words) {
+    // Only a word's uses as a noun count: "I think" says nothing about "thinking".
+    const uses = Math.max(all.length, mentions.get(word.term)?.length ?? 0);
+    const weight = word.term < 0 ? 0.5 : weightOf(uses, counts[word.term] ?? 0);
+    score += weight * Math.cbrt(all.length / uses) * (isModifier(word) ? 0.15 : 1);
+  }
+  // A word that never follows "the", or never stands alone, may well not be a noun.
+  const alone = (0.6 + (0.4 * whole) / all.length) * ((words[0] as Word).bare.length < 4 ? 0.7 : 1);
+  if (words.length === 1) score *= (all.length / (all.length + 1)) * alone;
+  else score *= all.length > 1 ? 0.9 : words.length > 2 ? 0.3 : 0.45;
+  return score * (all.some(({ determined }) => determined) ? 1 : 0.8) * (whole ? 1 : 0.6);
+}
+
+/** The noun phrases of a stretch, best first. No two share a word. */
+export function subjectsOf(sentences: readonly Sentence[], reading: Reading): Subject[] {
+  const phrases = phrasesOf(reading);
+  const mentions = new Map<number, Phrase[]>();
+  for (const { index } of sentences) {
+    for (const phrase of phrases[index] ?? [])
+      if (!mentions.get(phrase.key)?.push(phrase)) mentions.set(phrase.key, [phrase]);
+  }
+  // Among so many phrases, one that is said only once has no chance.
+  const least = mentions.size > 200 ? 2 : 1;
+  const ranked: { all: Phrase[]; score: number }[] = [];
+  for (const all of mentions.values())
+    if (all.length >= least) ranked.push({ all, score: scoreOf(all, mentions, reading) });
+
+  const subjects: Subject[] = [];
+  const used = new Set<number>();
+  for (const { all, score } of ranked.sort((a, b) => b.score - a.score)) {
+    const terms = termsOf(at(all, 0));
+    if (terms.some((term) => used.has(term))) continue;
+    for (const term of terms) used.add(term);
+    const whole = all.filter(({ whole }) => whole);
+    const spellings = groupBy((whole.length ? whole : all).slice(0, 5), (mention) => nameOf(mention, reading));
+    const [name] = [...spellings].reduce((best, next) => (next[1].length > best[1].length ? next : best));
+    const definite = all.filter(({ determined }) => determined).length * (name.endsWith('s') ? 1.5 : 4) >= all.length;
+    if (subjects.push({ name, definite, terms, score }) === MOST_SUBJECTS) break;
+  }
+  return subjects;
+}

@@ -1,0 +1,122 @@
+import { at } from '@gistree/core';
+import type { Kind, Word } from '@gistree/core/language';
+import type { TalkCues } from '../cues/cues.ts';
+
+const LONGEST_REPEAT = 5;
+const OPENS_CLAUSE = new Set<Kind | undefined>(['subject', 'auxiliary', 'conjunction', 'response', 'determiner']);
+const AWAITS_MORE = new Set<Kind>([
+  'determiner',
+  'subject',
+  'preposition',
+  'auxiliary',
+  'conjunction',
+  'adjective',
+  'verb',
+]);
+
+const withoutPause = (word: Word): Word =>
+  word.mark === ',' ? { ...word, mark: '', shown: word.shown.replace(/,(?= ?$)/, '') } : word;
+
+/** How many words from `index` on say nothing: a filler, an aside such as "you know", or a stage note. */
+function emptyWords(words: readonly Word[], index: number, talk: TalkCues | undefined): number {
+  const [before, word, next] = [words[index - 1], words[index] as Word, words[index + 1]];
+  if (word.kind === 'filler' || (word.kind === 'mark' && word.shown[0] === '@')) return 1;
+  if (word.shown[0] === '[') {
+    const length = words.slice(index, index + 4).findIndex(({ shown }) => /\]\W*$/.test(shown)) + 1;
+    if (length) return length;
+  }
+  if (!talk || word.term >= 0) return 0;
+  if (word.lower === 'like' && before?.kind === 'auxiliary' && /^(?:could|can|have|has)$/.test(before.lower)) return 1;
+  if (word.lower === 'like' && word.mark === ',' && (!before || before.mark || before.term < 0)) return 1;
+  if (!next || word.mark || (word.kind !== 'subject' && word.kind !== 'vague') || next.lower.length > 4) return 0;
+  const meaningfulAfter = talk.asides.get(`${word.lower} ${next.lower}`);
+  if (!meaningfulAfter || (before && !before.mark && meaningfulAfter.has(before.lower))) return 0;
+  return next.mark ||
+    !meaningfulAfter.size ||
+    next.kind === 'preposition' ||
+    OPENS_CLAUSE.has(words[index + 2]?.kind) ||
+    before?.mark
+    ? 2
+    : 0;
+}
+
+/** Whether a speaker broke off at this word and began again. */
+function isFalseStart(words: readonly Word[], index: number): boolean {
+  const [word, next] = [words[index] as Word, words[index + 1]];
+  const { lower, bare, kind } = word;
+  if (bare.length < 4 && /^(?:[b-z]|[b-df-hj-np-tv-xz]{2,3}|wha|tha|thi|ye)$/.test(bare)) return true;
+  if (!next || word.mark === '.') return false;
+  if (index === 0 && /^[B-HJ-Z]$/.test(bare)) return true;
+  if (kind === 'noun' && /^[a-z]{2}$/.test(bare)) return true;
+  const startsOver = (other: Word | undefined): boolean =>
+    other !== undefined && other.lower.length > lower.length && other.lower.startsWith(lower);
+  if (kind === 'noun')
+    return (
+      (startsOver(next) && next.term !== word.term) ||
+      (lower.length < 5 &&
+        words.slice(index + 2, index + 5).some((other) => startsOver(other) && other.term !== word.term))
+    );
+  if (bare.length === 1 && bare !== 'I' && startsOver(next) && (bare === 'a' || next.bare[0] === bare)) return true;
+  if (kind === 'subject')
+    return (
+      (next.kind === 'subject' && !word.mark && !/^(?:it|you)$/.test(lower)) ||
+      (next.kind === 'subject' && startsOver(next))
+    );
+  return (
+    kind === 'determiner' && /^(?:the|an?)$/.test(lower) && /^(?:the|an?|this|these|our|your|some)$/.test(next.lower)
+  );
+}
+
+/** How many of the last words only repeat those before them. */
+function repeatAtEnd(words: readonly Word[]): number {
+  const end = words.length - 1;
+  for (let length = 1; length <= LONGEST_REPEAT && 2 * length <= words.length; length++) {
+    let same = 0;
+    while (same < length && words[end - same]?.lower === words[end - length - same]?.lower) same++;
+    if (same === length && at(words, end).kind !== 'number' && at(words, end).kind !== 'mark') return length;
+  }
+  return 0;
+}
+
+/** A sentence without fillers, asides and repeats. Broken-off words are only looked for in `rough` speech. */
+export function tidy(spoken: readonly Word[], talk: TalkCues | undefined, rough: boolean): Word[] {
+  const fluent: Word[] = [];
+  for (let index = 0; index < spoken.length; index++) {
+    const empty = emptyWords(spoken, index, talk);
+    if (!empty) {
+      fluent.push(spoken[index] as Word);
+      continue;
+    }
+    index += empty - 1;
+    // "The, um, budget" loses both its commas, and "On Monday, um, we ship" keeps one.
+    const before = fluent.at(-1);
+    if (before?.mark === ',' && (AWAITS_MORE.has(before.kind) || !OPENS_CLAUSE.has(spoken[index + 1]?.kind))) {
+      fluent[fluent.length - 1] = withoutPause(before);
+    }
+  }
+  const words: Word[] = [];
+  fluent.forEach((word, index) => {
+    if (rough && isFalseStart(fluent, index)) return;
+    // A verbatim transcript has a comma at every pause.
+    const isMidPhrase =
+      rough &&
+      word.mark === ',' &&
+      word.kind !== 'adjective' &&
+      AWAITS_MORE.has(word.kind) &&
+      !OPENS_CLAUSE.has(fluent[index + 1]?.kind);
+    words.push(isMidPhrase ? withoutPause(word) : word);
+    // Other languages repeat words on purpose: "nous nous", "die die".
+    const repeated = talk ? repeatAtEnd(words) : 0;
+    if (repeated) words.splice(-2 * repeated, repeated);
+  });
+  return words;
+}
+
+/** How many words at the start only link a sentence to the talk before it: "Okay, so". */
+export function leadInLength(words: readonly Word[], talk: TalkCues | undefined): number {
+  const length = words.findIndex(({ lower, kind, mark }, index) => {
+    if (talk?.leadIns.has(lower) || (kind === 'mark' && !/["“„«(]/.test(at(words, index).shown))) return false;
+    return kind !== 'response' || !(mark || OPENS_CLAUSE.has(words[index + 1]?.kind));
+  });
+  return length < 0 ? words.length : length;
+}

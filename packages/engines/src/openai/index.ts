@@ -1,0 +1,2 @@
+export { createEngine } from './engine.ts';
+export { createModel, rehearseModel } from './model/model.ts';

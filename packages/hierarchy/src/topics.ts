@@ -1,0 +1,56 @@
+import { at, clip, floorIndex, groupBy, type MeetingRecord, type Note, type TreeNode } from '@gistree/core';
+import { type Chart, compose } from './compose.ts';
+import type { Member } from './draft.ts';
+import { shapeOf } from './shape.ts';
+import { wordingFor } from './wording.ts';
+
+export { drawChart } from './picture/draw.ts';
+
+const LONGEST = { name: 100, description: 400 };
+
+/** The tree's leaves, each with the offset of its middle in the conversation text. */
+function leavesOf(tree: TreeNode): (Note & { middle: number })[] {
+  let offset = 0;
+  const visit = (node: TreeNode): (Note & { middle: number })[] => {
+    if ('subnodes' in node) return node.subnodes.flatMap(visit);
+    offset += node.body.length;
+    return [{ headline: node.headline, summary: node.summary, middle: offset - node.body.length / 2 }];
+  };
+  return visit(tree);
+}
+
+/**
+ * A meeting, its topics, and the parts of those that have several. The three answers are known: the subject is the
+ * meeting, the type is inclusion, and the whole goes at the top. Null for a meeting of one topic.
+ */
+export function topicChart({ title, summary, topics, offsets }: MeetingRecord, tree: TreeNode): Chart | null {
+  if (topics.length < 2) return null;
+  const wording = wordingFor(topics.map((topic) => topic.title).join(' '));
+  const memberOf = ({ headline, summary }: Note, parent: number | null): Member => {
+    return {
+      name: clip(headline, LONGEST.name) || wording.untitled,
+      caption: clip(summary, LONGEST.description),
+      parent,
+    };
+  };
+  const members = [memberOf({ headline: title, summary }, null)];
+  const starts = topics.map(({ first }) => offsets[first] ?? 0);
+  const leaves = groupBy(leavesOf(tree), ({ middle }) => floorIndex(starts, middle));
+  for (const [index, topic] of topics.entries()) {
+    const parent = members.push(memberOf({ headline: topic.title, summary: topic.summary }, 0)) - 1;
+    const parts = [...groupBy(leaves.get(index) ?? [], ({ headline }) => headline)].filter(
+      ([headline]) => headline !== topic.title,
+    );
+    if (parts.length > 1) for (const [, same] of parts) members.push(memberOf(at(same, 0), parent));
+  }
+  const subject = at(members, 0).name;
+  // A meeting may well come back to a topic, so a name that repeats is no reason to warn.
+  const { levels } = shapeOf({ members, warnings: [] }, subject, false);
+  const chart = compose(
+    { levels, warnings: [] },
+    { subject, type: 'inclusion', top: 'peak', isLadder: false, wording },
+  );
+  for (const [index, level] of chart.hierarchy.level_map.entries())
+    [level.level_name, level.description] = at(wording.meeting, index);
+  return { ...chart, captions: new Map() };
+}

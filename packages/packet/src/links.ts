@@ -1,0 +1,33 @@
+import { posix } from 'node:path';
+import type { PacketFile } from './files.ts';
+
+// Which part of a split file holds an anchor is known only after every file is split, so a link's target starts as a
+// placeholder. Escaped speech has no control characters, and cannot forge one.
+const MARK = '\u0001';
+const PLACEHOLDER = new RegExp(`${MARK}([^#]+)#([^${MARK}]*)${MARK}`, 'g');
+
+/** Gives the path of the file, or of the part of it, that holds an anchor. */
+export type Locate = (path: string, anchor: string) => string;
+
+export const link = (text: string, { path }: PacketFile, anchor = ''): string =>
+  `[${text}](${MARK}${path}#${anchor}${MARK})`;
+
+export const anchor = (id: string): string => `<a id="${id}"></a>`;
+
+export const hasLinks = (text: string): boolean => text.includes(MARK);
+
+export const anchorsIn = (text: string): string[] =>
+  Array.from(text.matchAll(/<a id="([^"]+)"><\/a>/g), ([, id]) => String(id));
+
+export function relativePath(from: string, to: string): string {
+  const folder = posix.dirname(from);
+  if (folder === posix.dirname(to)) return `./${posix.basename(to)}`;
+  return `${folder === '.' ? '.' : '..'}/${to}`;
+}
+
+export function resolveLinks(text: string, from: string, locate: Locate): string {
+  if (!hasLinks(text)) return text;
+  return text.replace(PLACEHOLDER, (_, path: string, id: string) =>
+    id ? `${relativePath(from, locate(path, id))}#${id}` : relativePath(from, path),
+  );
+}

@@ -1,0 +1,97 @@
+import {
+  clip,
+  durationOf,
+  escapeMarkdown,
+  formatDuration,
+  type Item,
+  type ItemKind,
+  plural,
+  speakersOf,
+} from '@gistree/core';
+import { FILES, type PacketFile } from '../files.ts';
+import { link } from '../links.ts';
+import { headingOf, mostTokens, type Section } from '../split.ts';
+import { type MeetingView, nameOf, placeOf } from '../view.ts';
+import { isSure, itemLine, NOT_SOUGHT, NOUNS } from './items.ts';
+
+/** Tried in turn until the summary fits: it alone is written to length, because the other files hold everything. */
+const LENGTHS = [
+  { lines: 20, characters: 4000 },
+  { lines: 10, characters: 3000 },
+  { lines: 5, characters: 1500 },
+  { lines: 1, characters: 400 },
+  { lines: 0, characters: 200 },
+];
+
+function list(heading: string, lines: string[], rest: string): string[] {
+  return [`## ${heading}`, lines.map((line) => `- ${line}`).join('\n'), rest].filter(Boolean);
+}
+
+const seeMore = (count: number, what: string, file: PacketFile): string =>
+  count ? `See ${link(`${count} ${what}`, file)}.` : '';
+
+function itemList(view: MeetingView, heading: string, kind: ItemKind, items: Item[], most: number): string[] {
+  const sure = items.filter(isSure);
+  const shown = sure.toSorted((a, b) => b.confidence - a.confidence).slice(0, most);
+  shown.sort((a, b) => placeOf(a) - placeOf(b));
+  const rest = seeMore(
+    items.length - shown.length,
+    shown.length < sure.length ? 'more' : 'possible, to check against the quotes',
+    FILES[kind],
+  );
+  const lines = shown.map((item) => itemLine(view, kind, item, clip(item.text, 240)));
+  return list(heading, lines, sure.length ? rest : `No clear ${NOUNS[kind]}s were found. ${rest}`.trim());
+}
+
+function facts({ record }: MeetingView, most: number): string {
+  const duration = durationOf(record.utterances);
+  const speakers = speakersOf(record.utterances);
+  const names = speakers.length <= Math.min(most, 8) ? `: ${speakers.map(nameOf).join('; ')}` : '';
+  return [
+    record.date ? record.date.slice(0, 16).replace('T', ' ') : 'Date unknown',
+    duration === null ? '' : `${formatDuration(duration)} long`,
+    speakers.length ? link(plural(speakers.length, 'speaker'), FILES.speakers) + names : '',
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+function write(view: MeetingView, { lines, characters }: (typeof LENGTHS)[number]): string {
+  const { record } = view;
+  const paragraphs = record.summary.split(/\n\s*\n/).filter((paragraph) => paragraph.trim());
+  const [opening = '', ...discussion] =
+    record.summary.length <= characters ? paragraphs : [clip(record.summary, characters)];
+  const open = record.questions.filter((question) => !question.answer && isSure(question));
+  const topics = record.topics.slice(0, lines * 2).map(({ first }, index) => {
+    return `${view.linkToTopic(index)} (${view.cite(first)})`;
+  });
+  const warnings = record.warnings.slice(0, lines).map((warning) => escapeMarkdown(clip(warning, 300)));
+  const unshown = record.warnings.length - warnings.length;
+  return [
+    ...(record.gaps.length
+      ? ['**Partial:** the model could not read all of this meeting; see the warnings below.']
+      : []),
+    escapeMarkdown(opening),
+    facts(view, lines),
+    ...(record.itemsSought
+      ? [
+          ...itemList(view, 'Decided', 'decisions', record.decisions, lines),
+          ...itemList(view, 'Who does what', 'actionItems', record.actionItems, lines),
+        ]
+      : [NOT_SOUGHT]),
+    ...(open.length ? itemList(view, 'Left open', 'questions', open, Math.min(lines, 5)) : []),
+    ...(discussion.length ? ['## What was said', ...discussion.map(escapeMarkdown)] : []),
+    ...list('Topics', topics, seeMore(record.topics.length - topics.length, 'more', FILES.topics)),
+    ...(record.warnings.length ? list('Warnings', warnings, unshown ? `The record has ${unshown} more.` : '') : []),
+  ].join('\n\n');
+}
+
+export function summarySection(view: MeetingView): Section {
+  const file = FILES.summary;
+  let intro = '';
+  for (const length of LENGTHS) {
+    intro = write(view, length);
+    if (mostTokens(`${headingOf(view, file.title)}\n\n${intro}`, file) <= file.limit) break;
+  }
+  return { file, intro, entries: [] };
+}

@@ -1,0 +1,44 @@
+import { failureSchema, readOptionsSchema, type Store } from '@gistree/core';
+import { z } from 'zod';
+import { readJson, unlessDamaged } from './json.ts';
+import { KEYS } from './keys.ts';
+
+/** One conversation of a file, or one part that gave none. */
+export const partSchema = z.object({
+  key: z.string(),
+  skipped: z.string().optional(),
+  duplicateOf: z.string().optional(),
+  /** The place of another file that is a better export of the same meeting. */
+  betterPlace: z.string().optional(),
+  error: failureSchema.optional(),
+});
+
+/** A null session id means that the meeting was removed; its sketch then tells an edit of it from a new meeting. */
+export const knownMeetingSchema = z.object({
+  key: z.string(),
+  identity: z.string(),
+  sessionId: z.string().nullable(),
+  sketch: z.array(z.int()).optional(),
+});
+
+/** What a source held when it was last read. It is written after its meetings, so it never claims unfinished work. */
+export const ledgerSchema = z.object({
+  place: z.string(),
+  /** Both are empty while some of the file's conversations are still to be done. */
+  stamp: z.string(),
+  sha256: z.string(),
+  /** The read options that last worked; a forgotten flag falls back on them. */
+  options: readOptionsSchema,
+  /** Everything that could make a failed reading go differently. */
+  conditions: z.string(),
+  parts: z.array(partSchema),
+  /** Kept when a conversation is gone or unreadable, so that it gets its id back. */
+  meetings: z.array(knownMeetingSchema),
+});
+
+export type Part = z.infer<typeof partSchema>;
+export type KnownMeeting = z.infer<typeof knownMeetingSchema>;
+export type Ledger = z.infer<typeof ledgerSchema>;
+
+export const readLedger = (store: Store, place: string): Promise<Ledger | null> =>
+  unlessDamaged(readJson(store, KEYS.ledger(place), ledgerSchema), null);

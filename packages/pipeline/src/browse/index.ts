@@ -1,0 +1,4 @@
+export { exportPage, exportTasks } from './export.ts';
+export { finderOf } from './find.ts';
+export { meetingsBefore, removeMeetings, requireKnown } from './remove.ts';
+export * from './show.ts';

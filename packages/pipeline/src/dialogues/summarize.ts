@@ -1,0 +1,180 @@
+import {
+  at,
+  digest,
+  GistreeError,
+  hasCode,
+  messageOf,
+  NO_USAGE,
+  noteOptionsSchema,
+  type Store,
+  type Usage,
+  withoutUndefined,
+} from '@gistree/core';
+import {
+  isDialogueId,
+  Ledger,
+  parseDialogue,
+  type Round,
+  readRoundOffline,
+  readRoundWithModel,
+  renderSummary,
+  roundsOf,
+  type Status,
+  snapshotPath,
+} from '@gistree/dialogue';
+import pMap from 'p-map';
+import { listKeys } from '../archive/json.ts';
+import { type Lease, withLease } from '../archive/lease.ts';
+import type { Payer } from '../spending/account.ts';
+import { engineKeyOf } from '../stages/decide.ts';
+import { type MeteredModel, modelFor } from '../stages/engine.ts';
+import { DIALOGUE_FILES, type DialogueState, type RoundState, readDialogueState } from './state.ts';
+
+export interface DialogueResult {
+  sessionId: string;
+  /** `unchanged` when nothing had to be written; `partial` when the offline engine stood in for the model in some round. */
+  status: 'completed' | 'partial' | 'unchanged';
+  rounds: { round: number; status: Status; written: boolean; partial: boolean }[];
+  warnings: string[];
+  usage: Usage;
+}
+
+const SNAPSHOT = /(?:^|\/)summary-(\d{3,})\.md$/;
+
+export const roundOfSnapshot = (key: string): number => Number(SNAPSHOT.exec(key)?.[1]);
+
+/** A forgotten flag never replaces a model's notes: only an option that was given, and differs, does. */
+function stillHolds(kept: RoundState, basis: string, { options }: Payer): boolean {
+  const given = withoutUndefined(noteOptionsSchema.parse(options));
+  const mayRedo = (options.engine ?? 'offline') === kept.options.engine;
+  if (kept.basis !== basis || (mayRedo && (options.force || kept.failure !== undefined))) return false;
+  return engineKeyOf({ ...kept.options, ...given }) === engineKeyOf(kept.options);
+}
+
+async function readRound(
+  round: Round,
+  ledger: Ledger,
+  before: RoundState | undefined,
+  model?: MeteredModel,
+): Promise<Pick<RoundState, 'notes' | 'failure'>> {
+  if (!model) return { notes: readRoundOffline(round, ledger) };
+  try {
+    return { notes: await readRoundWithModel(model, round, ledger, before?.notes.narrative ?? null) };
+  } catch (error) {
+    if (!hasCode(error, 'model_failed')) throw error;
+    return { notes: readRoundOffline(round, ledger), failure: messageOf(error) };
+  }
+}
+
+/** Each round's notes and summary. Only a round that is new, or follows a change, goes to an engine. */
+async function workThrough(
+  payer: Payer,
+  sessionId: string,
+  rounds: Round[],
+  kept: RoundState[],
+  model?: MeteredModel,
+): Promise<{ states: RoundState[]; summaries: string[] }> {
+  const options = { engine: 'offline' as const, ...withoutUndefined(noteOptionsSchema.parse(payer.options)) };
+  const [states, summaries] = [[] as RoundState[], [] as string[]];
+  let ledger = new Ledger();
+  for (const [index, round] of rounds.entries()) {
+    const [before, earlier] = [states.at(-1), kept[index]];
+    const said = round.entries.map(({ role, content, consensus }) => [role, content, Boolean(consensus)]);
+    const basis = digest(JSON.stringify([before?.basis, before?.notes, round.question, said]));
+    const state =
+      earlier && stillHolds(earlier, basis, payer)
+        ? earlier
+        : { basis, options, ...(await readRound(round, ledger, before, model)) };
+    states.push(state);
+    ledger = ledger.after(round.entries, state.notes);
+    const failed = states.flatMap(({ failure }, place) => (failure === undefined ? [] : place + 1));
+    const caveat = failed.length
+      ? `This summary is partial: the model failed in round ${failed.slice(-10).join(', ')}, and the offline engine stood in.`
+      : undefined;
+    summaries.push(
+      renderSummary(
+        sessionId,
+        round,
+        ledger,
+        state.notes,
+        [caveat ?? [], state.notes.warnings.map((warning) => `${warning}.`)].flat(),
+      ),
+    );
+  }
+  return { states, summaries };
+}
+
+/** Whether the object had to be written. */
+async function putIfChanged(store: Store, lease: Lease, key: string, text: string): Promise<boolean> {
+  if ((await store.get(key))?.bytes.toString() === text) return false;
+  await lease.confirm();
+  await store.put(key, text);
+  return true;
+}
+
+/**
+ * Brings the summaries under `prefix` up to date with the dialogue.json there, which is only read. Whatever it throws,
+ * the last good summary stays. `store` holds the dialogue, when that is not the store that keeps the payer's limits.
+ */
+export async function summarizeDialogue(
+  payer: Payer,
+  prefix: string,
+  sessionId: string,
+  store: Store = payer.store,
+): Promise<DialogueResult> {
+  if (!isDialogueId(sessionId)) {
+    throw new GistreeError(
+      'malformed',
+      `${sessionId} is not a session id: a dialogue's folder is named session_YYYYMMDD_HHMMSS, after a real time`,
+    );
+  }
+  return withLease(store, `dialogue ${sessionId}`, payer.settings.leaseMilliseconds, async (lease) => {
+    const file = await store.get(prefix + DIALOGUE_FILES.dialogue);
+    if (!file) throw new GistreeError('not_found', `${sessionId} has no ${DIALOGUE_FILES.dialogue}`);
+    const rounds = roundsOf(parseDialogue(file.bytes.toString(), DIALOGUE_FILES.dialogue));
+    if (!rounds.length) throw new GistreeError('empty', `${DIALOGUE_FILES.dialogue} has no rounds yet`);
+    const model =
+      payer.options.engine === 'openai' ? await modelFor(payer, prefix + DIALOGUE_FILES.answers, store) : undefined;
+    const kept = (await readDialogueState(store, prefix))?.rounds ?? [];
+    const { states, summaries } = await workThrough(payer, sessionId, rounds, kept, model);
+
+    const put = (path: string, text: string): Promise<boolean> => putIfChanged(store, lease, prefix + path, text);
+    const written = await pMap(summaries, (text, index) => put(snapshotPath(index + 1), text), {
+      concurrency: 8,
+      stopOnError: false,
+    }).catch((error) => {
+      throw error instanceof AggregateError ? error.errors[0] : error;
+    });
+    const stale = (await listKeys(store, prefix + DIALOGUE_FILES.snapshots)).filter(
+      (key) => roundOfSnapshot(key) > rounds.length,
+    );
+    await store.delete(stale);
+    const [summary, { status }] = [at(summaries, rounds.length - 1), at(rounds, rounds.length - 1)];
+    const isWritten = (await put(DIALOGUE_FILES.summary, summary)) || written.includes(true) || stale.length > 0;
+    const state: DialogueState = { dialogue: digest(file.bytes), summary: digest(summary), status, rounds: states };
+    await put(DIALOGUE_FILES.state, JSON.stringify(state));
+
+    const isPartial = (index: number): boolean => at(states, index).failure !== undefined;
+    const warnings = states.flatMap(({ failure, notes }, index) => {
+      const all =
+        failure === undefined
+          ? written[index]
+            ? notes.warnings
+            : []
+          : [`The offline engine stood in for the model: ${failure}`];
+      return all.map((warning) => `Round ${index + 1}: ${warning}`);
+    });
+    return {
+      sessionId,
+      status: rounds.some((_, index) => isPartial(index)) ? 'partial' : isWritten ? 'completed' : 'unchanged',
+      rounds: rounds.map(({ number, status }, index) => ({
+        round: number,
+        status,
+        written: at(written, index),
+        partial: isPartial(index),
+      })),
+      warnings,
+      usage: model?.usage ?? NO_USAGE,
+    };
+  });
+}

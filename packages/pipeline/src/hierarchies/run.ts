@@ -1,0 +1,76 @@
+import { randomUUID } from 'node:crypto';
+import { errorOf, GistreeError, messageOf, type Options } from '@gistree/core';
+import { type Answers, answered, answersIn, type NeedsInput, questionsFor } from '@gistree/hierarchy';
+import { readSource } from '@gistree/readers';
+import { fetchSource } from '@gistree/storage';
+import { prepareArchive } from '../archive/open.ts';
+import type { Settings } from '../batch/batch.ts';
+import { forgetSpending } from '../spending/budget.ts';
+import { checkOptions } from '../spending/check-options.ts';
+import { type HierarchyResult, makeHierarchy } from './make.ts';
+
+/** A person who can be asked. */
+export interface Asker {
+  ask(question: string): Promise<string>;
+  offer(choice: NeedsInput): void;
+}
+
+export interface HierarchyRun {
+  file: string;
+  answers: Answers;
+  store: string;
+  options: Options;
+  settings: Settings;
+  asker?: Asker;
+}
+
+/** A file's text, in whatever character set a spreadsheet or an editor saved it. */
+async function readContent(path: string, options: Options): Promise<string> {
+  const bytes = await fetchSource(path).catch((error) => {
+    throw new GistreeError('not_found', `Cannot read ${path}: ${messageOf(error)}`);
+  });
+  const [reading] = readSource({ path, bytes }, { ...options, format: 'text' });
+  if (reading && 'transcript' in reading) return reading.transcript.text;
+  const { code, message } =
+    reading && 'error' in reading ? reading.error : { code: 'empty', message: 'the file is empty' };
+  const cause =
+    code === 'limit_exceeded' ? message : `${message.replace(/: .*/, '')}. Save the hierarchy as .txt, .md or .csv.`;
+  throw errorOf({ code, message: `${path}: ${cause}` });
+}
+
+/** Asks each open question until its reply is understood. An answer that was given as a flag stands. */
+async function askAll(asker: Asker, questions: string[], given: Answers): Promise<Answers> {
+  let answers = given;
+  for (const [index, question] of questions.entries()) {
+    while (!answered(answers)[index])
+      answers = { ...answersIn(index, await asker.ask(`${index + 1}. ${question}`)), ...answers };
+  }
+  return answers;
+}
+
+/** Makes a hierarchy of a file. Until the three questions are answered, not even the archive is made. */
+export async function runHierarchy({
+  file,
+  answers,
+  store,
+  options,
+  settings,
+  asker,
+}: HierarchyRun): Promise<HierarchyResult> {
+  checkOptions(options, settings);
+  const request = { ...answers, name: file, content: await readContent(file, options) };
+  if (asker) Object.assign(request, await askAll(asker, questionsFor(request.content).questions, answers));
+  else if (answered(answers).includes(false)) return questionsFor(request.content);
+  const payer = { id: randomUUID(), store: (await prepareArchive(store)).store, options, settings };
+  try {
+    const result = await makeHierarchy(payer, request);
+    if (result.status !== 'needs_input' || !asker) return result;
+    asker.offer(result);
+    let reply = '';
+    while (reply !== '1' && reply !== '2') reply = (await asker.ask(result.questions.join(' '))).trim();
+    return await makeHierarchy(payer, { ...request, interpretation: reply === '1' ? 1 : 2 });
+  } finally {
+    // Only litter is left if this fails.
+    if (options.engine === 'openai') await forgetSpending(payer.store, payer.id).catch(() => {});
+  }
+}

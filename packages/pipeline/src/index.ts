@@ -1,0 +1,14 @@
+export { checkStore } from './archive/check-store.ts';
+export { KEYS } from './archive/keys.ts';
+export { MeetingList } from './archive/meeting-list.ts';
+export { type Archive, openArchive, prepareArchive } from './archive/open.ts';
+export { type Listing, listingSchema } from './archive/state.ts';
+export type { Settings } from './batch/batch.ts';
+export { checkReading } from './batch/check-reading.ts';
+export { findInputs, tellingPath } from './batch/plan.ts';
+export { type RunReport, runBatch } from './batch/run.ts';
+export { forgetSpending, spentBy } from './spending/budget.ts';
+export { checkOptions } from './spending/check-options.ts';
+export { type DryRunReport, dryRunBatch } from './spending/dry-run.ts';
+export { modelFor } from './stages/engine.ts';
+export type { ThreadPlan } from './threads/threads.ts';

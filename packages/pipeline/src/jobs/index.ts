@@ -1,0 +1,16 @@
+export { deleteAll, readJson } from '../archive/json.ts';
+export { withLease } from '../archive/lease.ts';
+export { type Batch, newStopFlag, stopBatch } from '../batch/batch.ts';
+export { outcomeOfFailure } from '../batch/outcomes.ts';
+export { type Input, selectInputs } from '../batch/plan.ts';
+export { Threads } from '../threads/threads.ts';
+export { expireJobs } from './expire.ts';
+export * from './job.ts';
+export * from './jobs.ts';
+export { JOB_KEYS } from './keys.ts';
+export { inputAt, itemsOf } from './pages.ts';
+export * from './public.ts';
+export * from './schedules.ts';
+export type { StagedInput, Waiting } from './staged.ts';
+export { ended } from './tally.ts';
+export { type Fleet, type Flight, tickBatch } from './tick.ts';

@@ -1,0 +1,19 @@
+import { digest } from '@gistree/core';
+
+/** Where the service keeps what it has accepted. From these alone, a lost queue is rebuilt. */
+export const JOB_KEYS = {
+  jobs: '.gistree/jobs/',
+  job: (id: string): string => `.gistree/jobs/${id}.json`,
+  data: (id: string): string => `.gistree/job-data/${id}/`,
+  request: (id: string): string => `.gistree/job-data/${id}/request.json`,
+  page: (id: string, plan: string, of: 'inputs' | 'outcomes', page: number): string =>
+    `.gistree/job-data/${id}/${plan}/${of}-${page}.json`,
+  /** An empty object for each try of a job that is not over. */
+  tickets: '.gistree/tickets/',
+  uploads: '.gistree/uploads/',
+  upload: (uploadId: string): string => `.gistree/uploads/${uploadId}/`,
+  idempotencyKeys: '.gistree/idempotency/',
+  idempotencyKey: (key: string): string => `.gistree/idempotency/${digest(key)}.json`,
+  schedules: '.gistree/schedules/',
+  schedule: (name: string): string => `.gistree/schedules/${name}.json`,
+};

@@ -1,0 +1,79 @@
+import { countsSchema, failureSchema, optionsSchema, outcomeSchema, timeZoneSchema, usageSchema } from '@gistree/core';
+import { interpretationSchema } from '@gistree/hierarchy/schema';
+import { z } from 'zod';
+
+// Jobs and schedules as clients see them. It imports little, because every client does import it.
+
+export const jobKindSchema = z.enum(['meetings', 'dialogue', 'hierarchy']);
+export const jobStatusSchema = z.enum([
+  'queued',
+  'running',
+  'needs_input',
+  'completed',
+  'partial',
+  'failed',
+  'cancelled',
+]);
+
+export const fileStageSchema = z.enum(['chunk', 'summarize', 'combine', 'assemble']);
+
+export const jobSchema = z.object({
+  id: z.string(),
+  kind: jobKindSchema,
+  status: jobStatusSchema,
+  counts: countsSchema.extend({ total: z.int() }).describe('Of items. A file that is still to be read counts as one.'),
+  usage: usageSchema,
+  stages: z
+    .object({
+      waiting: z.int(),
+      chunk: z.int(),
+      summarize: z.int(),
+      combine: z.int(),
+      assemble: z.int(),
+      done: z.int(),
+    })
+    .describe('How many files are at each stage'),
+  created: z.string(),
+  finished: z.string().nullable(),
+  attempt: z.int().describe('1, and one more for each retry'),
+  cancelRequested: z.boolean(),
+  source: z.string().nullable().describe('Null for an upload'),
+  schedule: z.string().nullable(),
+  options: optionsSchema,
+  error: failureSchema.nullable().describe('What stopped the whole job'),
+  failures: z.array(outcomeSchema).describe('The first failed items; the items route has all'),
+  newFailures: z.int().describe('Failed items that had not failed the same way before'),
+  name: z.string().optional().describe('Of the hierarchy that it made'),
+  questions: z.array(z.string()).optional(),
+  interpretations: z.array(interpretationSchema).optional(),
+  results: z.record(z.string(), z.string()).describe('Routes that give what the job made'),
+});
+
+export const scheduleNameSchema = z
+  .string()
+  .regex(/^[A-Za-z0-9][\w.-]{0,63}$/, 'use up to 64 letters, digits, dots, hyphens or underscores');
+
+export const scheduleOrderSchema = z.strictObject({
+  cron: z.string().min(1).max(200).describe('Five fields, or six with seconds first'),
+  timezone: timeZoneSchema.default('UTC').describe('The zone of the cron line'),
+  source: z.string().min(1),
+  options: optionsSchema.default({}),
+});
+
+const runSchema = z.object({ jobId: z.string(), at: z.string(), status: jobStatusSchema });
+
+export const scheduleSchema = z.object({
+  name: z.string(),
+  ...scheduleOrderSchema.shape,
+  nextRun: z.string(),
+  lastRun: runSchema.nullable(),
+  lastSuccess: z.string().nullable().describe('When a run last got through its whole source'),
+  newFailures: z.int().describe('Items that failed in the last finished run, and had not failed so before'),
+});
+
+export type Job = z.infer<typeof jobSchema>;
+export type JobKind = z.infer<typeof jobKindSchema>;
+export type FileStage = z.infer<typeof fileStageSchema>;
+export type Schedule = z.infer<typeof scheduleSchema>;
+
+export const isUnderWay = ({ status }: Pick<Job, 'status'>): boolean => status === 'queued' || status === 'running';

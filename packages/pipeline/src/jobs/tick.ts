@@ -1,0 +1,144 @@
+import { at, failureOf, GistreeError, type Outcome, reachOf } from '@gistree/core';
+import { deleteAll } from '../archive/json.ts';
+import { KEYS } from '../archive/keys.ts';
+import { batchOf, type Context } from '../batch/batch.ts';
+import { findLeftovers } from '../batch/plan.ts';
+import { spentBy } from '../spending/budget.ts';
+import type { Threads } from '../threads/threads.ts';
+import { isStopping, type StoredJob } from './job.ts';
+import { changeJob } from './jobs.ts';
+import { appendInputs, flushTail, inputAt, inputsBetween, outcomesOf } from './pages.ts';
+import type { FileStage } from './public.ts';
+import { startBatch } from './start.ts';
+import { countPending, ended, type StartedJob, stagesOf, tally } from './tally.ts';
+
+/** An input as the queue knows it: lost, at some stage, or ended. */
+export type Flight = null | { stage: FileStage } | { outcomes: (source: string) => Outcome[] };
+
+/** The queue, as a batch sees it. Inputs go by their numbers, and launching one twice does no harm. */
+export interface Fleet {
+  /** The most inputs of one batch in the queue at once. */
+  size: number;
+  look(indexes: number[]): Promise<Flight[]>;
+  launch(indexes: number[], job: StartedJob): Promise<void>;
+  forget(indexes: number[]): Promise<void>;
+}
+
+/** Inputs that need no work are passed over until this long has gone, and then progress is stored. */
+const FEEDING_MILLISECONDS = 1000;
+
+/** Stores a tick's work on top of a cancellation, unless another tick or a retry got there first. */
+async function save({ store }: Context, before: StoredJob, next: StoredJob): Promise<boolean> {
+  // The account also knows the calls of workers that died.
+  const usage = next.options.engine === 'openai' ? await spentBy(store, next.id) : next.usage;
+  const mark = ({ attempt, progress, finished }: StoredJob): string => JSON.stringify([attempt, finished, progress]);
+  let isSaved = false;
+  await changeJob(store, before.id, (current) => {
+    isSaved = mark(current) === mark(before);
+    return isSaved ? { ...next, usage, cancelRequested: current.cancelRequested } : current;
+  });
+  return isSaved;
+}
+
+/** Takes on inputs while there is room. Those that are known to be unchanged never reach the queue. */
+async function feed(context: Context, start: StartedJob, size: number, threads: Threads): Promise<StartedJob> {
+  let job = start;
+  for (const deadline = performance.now() + FEEDING_MILLISECONDS; performance.now() < deadline; ) {
+    const { cursor, inputs, inFlight } = job.progress;
+    const next = await inputsBetween(
+      context.store,
+      job.id,
+      job.progress,
+      cursor,
+      Math.min(inputs, cursor + size - inFlight.length),
+    );
+    if (!next.length) break;
+    const known = await threads.run('recallAll', batchOf(context), next);
+    const launched = known.flatMap((outcomes, offset) => (outcomes ? [] : cursor + offset));
+    known.forEach((outcomes, offset) => {
+      if (outcomes) job = tally(countPending(job, -1), at(next, offset), outcomes);
+    });
+    job = { ...job, progress: { ...job.progress, cursor: cursor + next.length, inFlight: [...inFlight, ...launched] } };
+  }
+  return job;
+}
+
+async function addLeftovers(context: Context, job: StartedJob): Promise<StartedJob> {
+  const seen = new Set<string | undefined>();
+  for await (const { sessionId } of outcomesOf(context.store, job)) seen.add(sessionId);
+  const leftovers = await findLeftovers(context, true, seen);
+  const progress = await appendInputs(context.store, job.id, job.progress, leftovers);
+  return countPending({ ...job, progress: { ...progress, hasLeftovers: true } }, leftovers.length);
+}
+
+/** The index stage: the catalogue is the last thing that a batch writes. */
+async function finish(context: Context, job: StartedJob, threads: Threads): Promise<StoredJob> {
+  await deleteAll(context.store, KEYS.work(job.id));
+  // A scan looks at every period, and so mends what an interrupted run left out; an upload touches only its own.
+  await threads.run('catalogue', batchOf(context), job.source === null ? job.progress.periods : undefined);
+  return ended({ ...job, results: { ...job.results, meetings: '/v1/meetings' } });
+}
+
+async function advance(context: Context, before: StartedJob, fleet: Fleet, threads: Threads): Promise<boolean> {
+  const { store } = context;
+  await store.delete(before.progress.spentUploads);
+  let job: StartedJob = {
+    ...before,
+    progress: { ...(await flushTail(store, before.id, before.progress)), spentUploads: [] },
+  };
+  const { inFlight, cursor, inputs, hasLeftovers } = job.progress;
+  const stopping = isStopping(job, job);
+  if (!inFlight.length && (stopping || cursor === inputs)) {
+    const wantsLeftovers = job.options.refresh && !hasLeftovers && !stopping;
+    await save(
+      context,
+      before,
+      wantsLeftovers ? await addLeftovers(context, job) : await finish(context, job, threads),
+    );
+    return false;
+  }
+
+  const stages = new Map<number, FileStage>();
+  const landed: number[] = [];
+  for (const [position, flight] of (await fleet.look(inFlight)).entries()) {
+    const index = at(inFlight, position);
+    if (flight && 'stage' in flight) stages.set(index, flight.stage);
+    else if (flight) {
+      const input = await inputAt(store, job.id, job.progress, index);
+      job = tally(countPending(job, -1), input, flight.outcomes(input.shown));
+      landed.push(index);
+    }
+  }
+  job.progress = { ...job.progress, inFlight: inFlight.filter((index) => !landed.includes(index)) };
+  if (!isStopping(job, job)) job = await feed(context, job, fleet.size, threads);
+  job.stages = stagesOf(job.progress, stages);
+
+  // The store learns first. If this tick dies before the queue does, the next finds these inputs lost, and launches them.
+  if (JSON.stringify(job) !== JSON.stringify(before) && !(await save(context, before, job))) return true;
+  await fleet.launch(
+    job.progress.inFlight.filter((index) => !stages.has(index)),
+    job,
+  );
+  await fleet.forget(landed);
+  return job.progress.inFlight.length > 0;
+}
+
+/**
+ * Takes a batch one step further: lists its inputs, or collects what has ended and feeds in more, or writes the
+ * catalogue. Everything that it learns goes into the store, so any worker can take the next step. Gives whether
+ * that step must wait for the queue.
+ */
+export async function tickBatch(context: Context, job: StoredJob, fleet: Fleet, threads: Threads): Promise<boolean> {
+  try {
+    if (job.progress?.attempt === job.attempt)
+      return await advance(context, { ...job, progress: job.progress }, fleet, threads);
+    await save(context, job, await startBatch(context, job, threads));
+  } catch (error) {
+    // Trouble with the queue or the network is no GistreeError, or a temporary one, and the tick is simply tried again.
+    if (!(error instanceof GistreeError) || reachOf(error) === 'temporary') throw error;
+    // What was finished is listed, if the store allows.
+    if (job.progress) await threads.run('catalogue', batchOf(context), job.progress.periods).catch(() => {});
+    await save(context, job, ended({ ...job, error: failureOf(error) }));
+  }
+  return false;
+}

@@ -1,0 +1,97 @@
+import {
+  type Account,
+  at,
+  GistreeError,
+  hasCode,
+  inTimeZone,
+  type Meeting,
+  messageOf,
+  type Outline,
+  type Span,
+  type WindowNotes,
+} from '@gistree/core';
+import { offlineEngine } from '@gistree/engines/offline';
+import { outlineOf } from '@gistree/tree';
+import { readJson, writeJson } from '../archive/json.ts';
+import { KEYS } from '../archive/keys.ts';
+import { STAGE_VERSIONS } from '../archive/state.ts';
+import type { Context } from '../batch/batch.ts';
+import { engineKeyOf } from './decide.ts';
+import { engineFor } from './engine.ts';
+import { type Analysis, analysisSchema, type Task } from './task.ts';
+
+function meetingOf({ timezone }: Context, { transcript }: Task, outline: Outline): Meeting {
+  const { title, date, utterances } = transcript;
+  return { title, day: date && inTimeZone(date, timezone).slice(0, 10), utterances, outline };
+}
+
+/** Where the model fails, the offline engine stands in, and the notes say so. */
+async function withStandIn<Notes extends Pick<WindowNotes, 'gaps'>>(
+  { first, last }: Span,
+  work: Promise<Notes>,
+  standIn: () => Promise<Notes>,
+): Promise<Notes> {
+  try {
+    return await work;
+  } catch (error) {
+    if (!hasCode(error, 'model_failed')) throw error;
+    return { ...(await standIn()), gaps: [{ first, last, reason: messageOf(error) }] };
+  }
+}
+
+export async function chunk(context: Context, task: Task): Promise<Outline> {
+  return outlineOf(task.transcript, (await engineFor(context, task.options)).windowTokens);
+}
+
+export async function summarize(
+  context: Context,
+  task: Task,
+  outline: Outline,
+  index: number,
+  account: Account,
+): Promise<WindowNotes> {
+  const [meeting, window] = [meetingOf(context, task, outline), at(outline.windows, index)];
+  const engine = await engineFor(context, task.options);
+  return withStandIn(window, engine.summarize(meeting, window, account), () =>
+    offlineEngine.summarize(meeting, window, account),
+  );
+}
+
+export async function combine(
+  context: Context,
+  task: Task,
+  outline: Outline,
+  windows: WindowNotes[],
+  account: Account,
+): Promise<Analysis> {
+  const meeting = meetingOf(context, task, outline);
+  const engine = await engineFor(context, task.options);
+  const whole = await withStandIn(outline.root, engine.combine(meeting, windows, account), () => {
+    return offlineEngine.combine(meeting, windows, account);
+  });
+  const leaves = outline.windows.flatMap((window, index) => {
+    return window.leaves.map(({ path }, leaf) => [path, at(at(windows, index).leaves, leaf)] as const);
+  });
+  const analysis: Analysis = {
+    identity: task.identity,
+    engineKey: engineKeyOf(task.options),
+    versions: STAGE_VERSIONS,
+    outline,
+    notes: {
+      ...whole,
+      nodes: { ...Object.fromEntries(leaves), ...whole.nodes },
+      gaps: [...windows, whole].flatMap(({ gaps }) => gaps),
+      warnings: [...new Set([...windows, whole].flatMap(({ warnings }) => warnings))],
+    },
+    sentiment: windows.some(({ sentiment }) => sentiment) ? windows.flatMap(({ sentiment }) => sentiment ?? []) : null,
+  };
+  // Kept, so that the files can be written again without the model, whatever gistree's prompts have become by then.
+  if (engine !== offlineEngine) await writeJson(context.store, KEYS.keptAnalysis(task.sessionId), analysis);
+  return analysis;
+}
+
+export async function keptAnalysis({ store }: Context, { sessionId, identity }: Task): Promise<Analysis> {
+  const analysis = await readJson(store, KEYS.keptAnalysis(sessionId), analysisSchema);
+  if (analysis?.identity === identity) return analysis;
+  throw new GistreeError('conflict', `another run changed ${sessionId} meanwhile; run this again`);
+}

@@ -1,0 +1,68 @@
+import { inTimeZone, type NoteOptions, noteOptionsSchema, type Outcome, withoutUndefined } from '@gistree/core';
+import { DEFAULT_CONTEXT_TOKENS, DEFAULT_MODEL } from '@gistree/engines/openai/setup';
+import { KEYS } from '../archive/keys.ts';
+import { type MeetingState, outdatedStages, type Written } from '../archive/state.ts';
+import type { Context } from '../batch/batch.ts';
+
+/** What decides a model's notes. The other options are applied afterwards, for free. */
+export const engineKeyOf = ({
+  engine = 'offline',
+  model,
+  contextTokens,
+  language,
+  instructions,
+}: NoteOptions): string =>
+  JSON.stringify(engine === 'offline' ? [engine] : [engine, model, contextTokens, language, instructions]);
+
+export const optionsKeyOf = (options: NoteOptions): string =>
+  JSON.stringify([engineKeyOf(options), Object.entries(options.speakers ?? {}).sort(), options.parent]);
+
+/** A meeting's options: those given now, and for the rest those that it was written with. */
+export function optionsFor(context: Context, written: Written | undefined, keepsOptions = false): NoteOptions {
+  const given = keepsOptions ? {} : withoutUndefined(noteOptionsSchema.parse(context.options));
+  const options: NoteOptions = { engine: 'offline', ...written?.options, ...given };
+  // Written down, so that a later change of these defaults redoes nothing.
+  const defaults = options.engine === 'openai' && { model: DEFAULT_MODEL, contextTokens: DEFAULT_CONTEXT_TOKENS };
+  return { ...defaults, ...options };
+}
+
+/**
+ * - `nothing`: the meeting is as it should be;
+ * - `index`: it has none, so its writer was interrupted, or is still at work;
+ * - `files`: its notes hold, and only what is made from them must be written;
+ * - `notes`: an engine must run.
+ */
+export type Need = 'nothing' | 'index' | 'files' | 'notes';
+
+/** What a meeting whose text has not changed needs, by the table of reruns. */
+export async function needOf(context: Context, state: MeetingState, keepsOptions = false): Promise<Need> {
+  const { written, sessionId } = state;
+  if (!written) return 'notes';
+  const { force, refresh, engine, timezone } = context.options;
+  const options = optionsFor(context, written, keepsOptions);
+  const { date, status } = written.listing;
+  const outdated = refresh ? outdatedStages(written) : [];
+  const isOurs = written.by === context.id;
+  const isForced = force && !isOurs && !keepsOptions;
+  const mayCall = engine === options.engine;
+
+  if (engineKeyOf(options) !== engineKeyOf(written.options)) return 'notes';
+  if (outdated.some((stage) => stage !== 'packet') || (isForced && mayCall)) return 'notes';
+  if (status === 'partial' && mayCall && !(isOurs && written.attempt === context.attempt)) return 'notes';
+  if (outdated.length || isForced || optionsKeyOf(options) !== optionsKeyOf(written.options)) return 'files';
+  if (timezone && date && inTimeZone(date, timezone) !== date) return 'files';
+  return (await context.store.has(KEYS.packetIndex(sessionId))) ? 'nothing' : 'index';
+}
+
+/** A meeting that this very batch wrote before an interruption counts as its work, not as unchanged. */
+export function outcomeOfWritten(context: Context, source: string, origin: string, state: MeetingState): Outcome {
+  const { sessionId, written } = state;
+  const isOurs = written?.by === context.id && state.origin === origin;
+  const isPartial = written?.listing.status === 'partial';
+  return {
+    source,
+    status: isPartial ? 'partial' : isOurs ? 'completed' : 'unchanged',
+    sessionId,
+    ...(written && outdatedStages(written).length > 0 && { outdated: true }),
+  };
+}

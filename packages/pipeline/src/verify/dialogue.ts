@@ -1,0 +1,58 @@
+import { hasCode, messageOf, type Store } from '@gistree/core';
+import {
+  checkSummary,
+  type Dialogue,
+  isDialogueId,
+  lastRoundOf,
+  parseDialogue,
+  snapshotPath,
+  statusOf,
+} from '@gistree/dialogue';
+import { listKeys } from '../archive/json.ts';
+import { DIALOGUE_FILES, loadCurrentSummary, readDialogueState } from '../dialogues/state.ts';
+import { roundOfSnapshot } from '../dialogues/summarize.ts';
+import { type Problem, problemsAt } from './verdict.ts';
+
+/** Checks a dialogue's folder: each summary alone, and against dialogue.json. Paths start with `prefix`. */
+export async function checkDialogue(store: Store, prefix: string, sessionId: string): Promise<Problem[]> {
+  const problems: Problem[] = [];
+  const report = (path: string, messages: Iterable<string>): void =>
+    void problems.push(...problemsAt(prefix + path, messages));
+  const read = async (path: string): Promise<string | undefined> => (await store.get(prefix + path))?.bytes.toString();
+  let dialogue: Dialogue | undefined;
+  try {
+    const text = await read(DIALOGUE_FILES.dialogue);
+    if (text !== undefined) dialogue = parseDialogue(text, 'it');
+  } catch (error) {
+    if (!hasCode(error, 'malformed')) throw error;
+    report(DIALOGUE_FILES.dialogue, [messageOf(error)]);
+  }
+  if (dialogue && !isDialogueId(sessionId))
+    report(DIALOGUE_FILES.dialogue, [`its folder's name, ${sessionId}, is not a session id`]);
+  const last = dialogue && lastRoundOf(dialogue);
+
+  async function check(path: string, round: number | undefined): Promise<void> {
+    const text = await read(path);
+    const status = dialogue && round ? statusOf(dialogue, round) : undefined;
+    const expected = { round, status, sessionId: isDialogueId(sessionId) ? sessionId : undefined };
+    report(path, text === undefined ? ['it is missing'] : checkSummary(text, expected));
+  }
+
+  if (last !== 0) await check(DIALOGUE_FILES.summary, last);
+  const snapshots = (await listKeys(store, prefix + DIALOGUE_FILES.snapshots)).map(roundOfSnapshot).filter(Boolean);
+  const isOurs = (await readDialogueState(store, prefix)) !== null;
+  // Another program's folder need have no snapshots.
+  const rounds =
+    last !== undefined && (isOurs || snapshots.length)
+      ? Array.from({ length: last }, (_, index) => index + 1)
+      : snapshots;
+  for (const round of rounds) await check(snapshotPath(round), round);
+  for (const round of snapshots)
+    if (!rounds.includes(round)) report(snapshotPath(round), ['the dialogue has no such round']);
+  if (isOurs && dialogue && !problems.length && !(await loadCurrentSummary(store, prefix))) {
+    report(DIALOGUE_FILES.summary, [
+      'it or dialogue.json has changed since it was written; run gistree dialogue again',
+    ]);
+  }
+  return problems;
+}

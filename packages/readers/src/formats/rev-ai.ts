@@ -1,0 +1,34 @@
+import { z } from 'zod';
+import { type JsonFormat, said } from '../format.ts';
+import { dig, entriesOf, hasList, list, speakerSchema, timeSchema } from '../pieces/json.ts';
+import { joinWords } from '../pieces/words.ts';
+
+const monologueSchema = z.object({ speaker: speakerSchema, speaker_name: speakerSchema, elements: list });
+const elementSchema = z.object({
+  value: z.string(),
+  ts: timeSchema,
+  end_ts: timeSchema,
+  timestamp: timeSchema,
+  end_timestamp: timeSchema,
+});
+
+/** Spaces are elements too, so values are joined as they are. */
+export const revAi: JsonFormat = {
+  whole: {
+    detect: (record) => hasList(record, 'monologues'),
+    read: (record, context) => ({
+      speech: entriesOf(monologueSchema, dig(record, 'monologues'), context).flatMap(
+        ({ speaker, speaker_name, elements }) => {
+          const words = entriesOf(elementSchema, elements, context).map(
+            ({ value, ts, end_ts, timestamp, end_timestamp }) =>
+              said(speaker_name ?? speaker, value, ts ?? timestamp, end_ts ?? end_timestamp),
+          );
+          return joinWords(
+            words,
+            words.some(({ text }) => text.includes(' ')),
+          );
+        },
+      ),
+    }),
+  },
+};

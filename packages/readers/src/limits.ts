@@ -1,0 +1,63 @@
+import { countWords, formatCount, GistreeError, type Limits } from '@gistree/core';
+import type { Context } from './format.ts';
+
+const REFUSALS = {
+  maxFileBytes: (most: string) => `the file is over the limit of ${most} bytes: raise --max-file-bytes`,
+  maxUnpackedBytes: (most: string) => `it unpacks to over the limit of ${most} bytes: raise --max-unpacked-bytes`,
+  maxWords: (most: string) => `the conversation is over the limit of ${most} words: split it, or raise --max-words`,
+  maxJsonDepth: (most: string) => `the JSON is nested over the limit of ${most} levels: raise --max-json-depth`,
+};
+
+export function checkLimit(limit: keyof typeof REFUSALS, value: number, limits: Limits): void {
+  if (value > limits[limit]) throw new GistreeError('limit_exceeded', REFUSALS[limit](formatCount(limits[limit])));
+}
+
+/**
+ * Bulk is a measure that needs no parsing: words of any kind, lines and JSON objects. With their times, labels and
+ * repeats, exports have 1 to 8 of it per spoken word, so a file with more cannot be within the limit on words.
+ */
+export const mostBulk = ({ maxWords }: Limits): number => maxWords * 8 + 200_000;
+
+/** An unbroken run counts once for each of this many bytes, because some scripts have no spaces. */
+export const BYTES_PER_BULK = 24;
+
+export function checkBulk(bulk: number, limits: Limits): void {
+  if (bulk > mostBulk(limits)) checkLimit('maxWords', Infinity, limits);
+}
+
+/** Nearly every row, cue or message has a word, so counting them refuses a file before they are all in memory. */
+export const checkEntries = (count: number, limits: Limits): void => checkLimit('maxWords', count - 20_000, limits);
+
+/** Refuses a text that is far too long, before it is decoded. */
+export function checkTextBulk(utf8: Uint8Array, limits: Limits): void {
+  const most = mostBulk(limits);
+  if (utf8.length <= most) return;
+  let bulk = 0;
+  for (let index = 0, run = 0; index < utf8.length && bulk <= most; index++) {
+    const byte = utf8[index] as number;
+    if (byte === 10 || byte === 13) bulk += run > 0 || utf8[index - 1] !== 13 ? 1 : 0;
+    else if (byte > 32 && run % BYTES_PER_BULK === 0) bulk++;
+    run = byte > 32 ? run + 1 : 0;
+  }
+  checkBulk(bulk, limits);
+}
+
+const PIECE = /[\s\S]{1,20000}\S{0,200}/g;
+
+/** Counts a piece at a time, and so stops as soon as the limit is passed. */
+export function checkWords(texts: readonly string[], limits: Limits): void {
+  if (texts.reduce((length, text) => length + text.length, 0) <= limits.maxWords) return;
+  let words = 0;
+  for (const text of texts) {
+    for (const piece of text.length > 20_000 ? (text.match(PIECE) ?? []) : [text]) {
+      words += countWords(piece);
+      checkLimit('maxWords', words, limits);
+    }
+  }
+}
+
+/** Zips inside a zip, and Word files there, all draw on the outer file's allowance. */
+export function spendOnUnpacking(bytes: number, { unpacked, limits }: Context): void {
+  checkLimit('maxUnpackedBytes', unpacked.bytes + bytes, limits);
+  unpacked.bytes += bytes;
+}

@@ -1,0 +1,21 @@
+/** `m:ss` or `h:mm:ss`, with an optional fraction, for use inside other patterns. */
+export const CLOCK = String.raw`\d{1,4}:\d\d(?::\d\d)?(?:[.,]\d{1,9})?`;
+
+const FIELDS = /^(?:(\d{1,4}):)?(\d{1,4}):(\d{1,2})(?:[.,:](\d{1,9}))?$/;
+
+export const toMilliseconds = (seconds: number): number => Math.round(seconds * 1000) / 1000;
+
+/** Older Teams files pad no field, not even the last, which then counts milliseconds: `0:0:2.40` is 2.040 s. */
+export const isUnpadded = (clock: string): boolean => /^\d+:(?:\d:\d\d?|\d\d:\d)\./.test(clock);
+
+/** Seconds, or null for what is not a clock. */
+export function parseClock(clock: string | undefined, unpadded = false): number | null {
+  const fields = clock ? FIELDS.exec(clock.trim()) : null;
+  if (!fields) return null;
+  const fraction = fields[4] ?? '0';
+  const part = Number(fraction) / (unpadded ? 1000 : 10 ** fraction.length);
+  return toMilliseconds(Number(fields[1] ?? 0) * 3600 + Number(fields[2]) * 60 + Number(fields[3]) + part);
+}
+
+/** No recording has its first words six hours in, so such a clock is the one on the wall. */
+export const isTimeOfDay = (firstSeconds: number | null): boolean => firstSeconds !== null && firstSeconds >= 6 * 3600;

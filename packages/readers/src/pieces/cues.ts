@@ -1,0 +1,110 @@
+import { at, clip } from '@gistree/core';
+import type { Document, Draft } from '../format.ts';
+import { checkEntries } from '../limits.ts';
+import { isUnpadded, parseClock } from './clock.ts';
+import { type Cue, speechOfCues } from './cue-speech.ts';
+import { readPreamble } from './heading.ts';
+
+const TIME = String.raw`\d{1,4}:\d{1,2}(?::\d{1,2})?(?:[.,:]\d{1,9})?`;
+
+/** Both capture the start, the end and the rest of the line. */
+export const ARROW_TIMING = new RegExp(String.raw`^\[?(${TIME})\s{0,9}(?:-{1,3}|[–—]) ?>\s{0,9}(${TIME})\]?(\s.*|)$`);
+export const COMMA_TIMING = /^(\d{1,3}:\d\d:\d\d\.\d{1,3}), ?(\d{1,3}:\d\d:\d\d\.\d{1,3})()$/;
+
+const SETTINGS = /(?:^|\s)(?:align|line|position|size|vertical|region|[XY][12]):\S+/g;
+const KNOWN_ID = /^(?:\d{1,9}|[\da-f]{8}-[\da-f-]{27}(?:[/-][\d-]+)?|\d+ ".*"(?: \(\d+\))?)$/i;
+const COMMENT = /^(?:NOTE(?:\s|$)|(?:STYLE|REGION)$|WEBVTT)/;
+
+/** An arrow or a pair of clocks, with no words around it or else right under a cue's id. */
+function isDamagedTiming(lines: string[], index: number): boolean {
+  const line = at(lines, index);
+  const hasArrow = line.includes('-->');
+  if (line.length > 100 || !(hasArrow || line.includes(':'))) return false;
+  if ((hasArrow || /^\d\d:[\d:]*$/.test(line)) && !lines[index - 2] && KNOWN_ID.test(lines[index - 1] ?? ''))
+    return true;
+  const looksTimed =
+    (hasArrow && line.includes(':')) || /^\d\d?:\d\d:\d\d[.,]\d|^\S{0,9}\d:\d\d[.,]\d{3}\D{1,6}\d\d?:/.test(line);
+  return looksTimed && !/\p{L}{3}/u.test(line.replace(SETTINGS, ''));
+}
+
+interface Layout {
+  isVtt: boolean;
+  hasIds: boolean;
+  /** A blank line after every line, which then cannot tell where a cue ends. */
+  isDoubleSpaced: boolean;
+}
+
+/** The line that names the cue whose timing is at `timing`, or `timing` itself. */
+function idLine(lines: string[], timing: number, { isVtt, hasIds }: Layout): number {
+  let line = timing - 1;
+  while (lines[line] === '') line--;
+  const id = lines[line] ?? '';
+  const opensBlock = line === timing - 1 && !lines[line - 1];
+  if (KNOWN_ID.test(id)) return hasIds || opensBlock ? line : timing;
+  return id && opensBlock && !COMMENT.test(id) && !id.includes('-->') && (isVtt || /^\S*\d\S*$/.test(id))
+    ? line
+    : timing;
+}
+
+/** What stands above the first cue and is not the format's own header. */
+function preambleOf(lines: string[]): string[] {
+  let isInHeader = false;
+  return lines.map((line) => {
+    isInHeader = line !== '' && (isInHeader || COMMENT.test(line));
+    const isKnown = /^(?:Kind|Language|X-TIMESTAMP-MAP)[:=]|^::cue|^##$|^\}$/.test(line);
+    const noted = /^(?:NOTE )?((?:title|date): .*)/i.exec(line)?.[1];
+    return noted ?? (isInHeader || isKnown ? '' : line);
+  });
+}
+
+/**
+ * Reads the blocks of WebVTT, SRT and SBV. Tools break those formats' rules freely, so only timing lines are trusted:
+ * all text between two of them is speech, unless it is a comment or the next cue's id.
+ */
+export function readCues(document: Document, pattern: RegExp, isVtt = false): Draft {
+  const { warnings } = document;
+  const lines = document.lines.map((line) => line.trim());
+  const timings: { line: number; match: RegExpExecArray | null }[] = [];
+  lines.forEach((text, line) => {
+    const match = pattern.exec(text);
+    if (match || isDamagedTiming(lines, line)) timings.push({ line, match });
+  });
+  checkEntries(timings.length, document.limits);
+  const first = timings[0]?.line ?? lines.length;
+  const layout: Layout = {
+    isVtt,
+    hasIds: KNOWN_ID.test(lines.slice(0, first).findLast(Boolean) ?? ''),
+    isDoubleSpaced: timings.slice(0, 5).every(({ line }) => document.lines[line + 1] === ''),
+  };
+  const unpadded = timings.some(({ match }) => match && isUnpadded(at(match, 1)));
+  const starts = timings.map(({ line }) => idLine(lines, line, layout));
+  const preamble = readPreamble(preambleOf(lines.slice(0, starts[0])), document);
+
+  const cues: Cue[] = [];
+  timings.forEach(({ line, match }, index) => {
+    const id = at(starts, index) < line ? at(lines, at(starts, index)) : '';
+    const sameLine = match?.[3] ? match[3].replace(SETTINGS, '').trim() : '';
+    const start = parseClock(match?.[1] ?? /^[\d:]{5,}[.,]\d+/.exec(at(lines, line))?.[0], unpadded);
+    let cue: Cue | undefined = { id, start, end: parseClock(match?.[2], unpadded), lines: sameLine ? [sameLine] : [] };
+    cues.push(cue);
+    if (!match)
+      warnings.push(
+        `Line ${line + 1}: the time "${clip(at(lines, line), 60)}" is damaged; any speech after it is kept.`,
+      );
+
+    for (let row = line + 1, end = starts[index + 1] ?? lines.length; row < end; row++) {
+      const text = at(lines, row);
+      if (!text) continue;
+      // A row that holds a space does not end a cue.
+      const opensBlock = document.lines[row - 1] === '' || (!lines[row - 1] && COMMENT.test(text));
+      if (opensBlock && isVtt && COMMENT.test(text)) cue = undefined;
+      else if (opensBlock && (!cue || (cue.lines.length && !layout.isDoubleSpaced))) {
+        warnings.push(`Line ${row + 1}: "${clip(text, 40)}" has no time; any speech there is kept.`);
+        const isId = KNOWN_ID.test(text) && layout.hasIds;
+        cue = { id: isId ? text : '', start: null, end: null, lines: isId ? [] : [text] };
+        cues.push(cue);
+      } else cue?.lines.push(text);
+    }
+  });
+  return { ...preamble, speech: timings.length ? preamble.speech.concat(speechOfCues(cues)) : [] };
+}

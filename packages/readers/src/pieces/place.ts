@@ -1,0 +1,82 @@
+import type { Context } from '../format.ts';
+import { type FoundDate, findDate } from './dates.ts';
+
+const EXTENSIONS =
+  /(?:\.(?:transcript|cc|wav|mp[34]|m4a|webm|[a-z]{2}(?:-[A-Za-z]{2,4})?(?=\.(?:vtt|srt|sbv)$)))*\.(?:txt|text|md|markdown|(?:web)?vtt|srt|sbv|(?:nd)?jsonl?|[ct]sv|log|irc|docx|zip)$/i;
+
+/** What tools put around the title, once the date is gone. */
+const BEFORE_DATE = /^(?:Transcript|Chat messages)_|(?:-transcript-|GMT)$/g;
+const AFTER_DATE = /^(?:-\d{1,2}|_\d{3}|-[\da-f]{8,}|-[\dA-Z]{20,})$| \d{9,11}$/;
+const SUFFIXES =
+  /(?:_otter[_.]ai|-Meeting (?:Recording|Transcript)|[-–] (?:Notes by Gemini|Transcript|Recording|Chat)| \[[\w-]{11}\])(?: ?\(\d+\))?$/i;
+const VIDEO_ID = /-(?=[\w-]{0,10}(?:\d[A-Za-z]|[a-z][A-Z]))[\w-]{11}(?=\.[a-z]{2}(?:-\w{2,4})?\.(?:vtt|srt)$)/;
+
+const SAYS_NOTHING =
+  /^(?:meeting_saved_\w+|closed_caption|recording(?:new)?(?:chat)?(?:_\w+)?|(?:meeting[ _]?)?transcript(?:ion)?s?|(?:new)?chat|captions?|subtitles|conversations?|messages|audio(?:_transcript)?|recordings|downloads|documents|desktop|exports?|zoom|tmp|)(?: ?\(\d+\))?$/i;
+
+const EDGE = /[\s_,.:|•–—-]/;
+
+function trimEdges(text: string): string {
+  let [from, to] = [0, text.length];
+  while (from < to && EDGE.test(text.charAt(from))) from++;
+  while (to > from && EDGE.test(text.charAt(to - 1))) to--;
+  return text.slice(from, to);
+}
+
+/** A name or a heading without its date and without what the exporting tool added. */
+export function titleIn(text: string, found: FoundDate | undefined): string {
+  if (!found) return trimEdges(text.slice(0, 400).replace(SUFFIXES, ''));
+  const before = found.before
+    .replace(BEFORE_DATE, '')
+    .replace(/(?:\b(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs)?|Fri|Sat(?:ur)?|Sun)(?:day)?,? |\b(?:on|of) |[([])$/, '');
+  const after = found.after
+    .replace(SUFFIXES, '')
+    .replace(AFTER_DATE, '')
+    .replace(/^[)\]]/, '');
+  return [trimEdges(before), trimEdges(after)].filter(Boolean).join(' ');
+}
+
+/** A date that is spread over folders: `2024/04/08/notes.md`, `2024-04/april-08.md`, `2024-04/08.md`. */
+function spreadDate(parts: string[], context: Context): string | undefined {
+  const path = parts.join('/');
+  const [, year, month, day] = /(?:^|\/)((?:19|20)\d\d)[-/](\d\d)[-/](\d\d)(?![^\W_])/.exec(path) ?? [];
+  if (year) return findDate(`${year}-${month}-${day}`, context)?.date;
+  const [, folderYear, rest] =
+    /(?:^|\/)((?:19|20)\d\d)(?:[-/]\d\d)?\/(\p{L}{3,12}[-_ ]?\d\d?|\d\d?[-_ ]?\p{L}{3,12})(?![^\W_])/u.exec(path) ?? [];
+  return folderYear && findDate(`${rest} ${folderYear}`, context)?.date;
+}
+
+export interface Place {
+  date?: string;
+  /** What the name or, failing that, a dated folder calls the meeting. */
+  title?: string;
+  /** For when neither they nor the content do. */
+  lastResort: string;
+}
+
+/** What a file's name and its nearest folders say about its meeting. */
+export function placeOf(context: Context): Place {
+  const parts = context.path.split('/').filter((part) => !/^\.{0,2}$/.test(part));
+  const name = (parts.pop() ?? '').slice(-300);
+  const stem = name.replace(VIDEO_ID, '').replace(EXTENSIONS, '');
+  const folders = parts.slice(-3).map((folder) => folder.slice(0, 300).replace(/\.zip$/i, ''));
+  const folder = folders.at(-1) ?? '';
+
+  const inName = findDate(stem, context);
+  const isZoomCloud = inName?.before.endsWith('GMT') && /T[\d:]+$/.test(inName.date);
+  const inFolder = findDate(folder, inName ? { ...context, warnings: [] } : context);
+  const date =
+    (isZoomCloud ? `${inName?.date}Z` : inName?.date) ??
+    inFolder?.date ??
+    spreadDate([...folders, stem], context) ??
+    folders
+      .slice(0, -1)
+      .reduceRight<string | undefined>((date, outer) => date ?? findDate(outer, context)?.date, undefined);
+
+  const [own, ofFolder] = [titleIn(stem, inName), titleIn(folder, inFolder)].map((title) => {
+    return SAYS_NOTHING.test(title) ? undefined : title;
+  });
+  const isZoom = isZoomCloud || /^meeting_saved_/i.test(stem);
+  const lastResort = isZoom ? 'Zoom meeting' : /\p{L}/u.test(ofFolder ?? '') ? ofFolder : stem;
+  return { date, title: own ?? (inFolder && ofFolder), lastResort: lastResort || 'Untitled' };
+}

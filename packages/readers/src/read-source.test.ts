@@ -1,0 +1,123 @@
+import { sha256 } from '@gistree/core';
+import { expect, test } from 'vitest';
+import { reasonToSkip } from './names.ts';
+import { readSource } from './read-source.ts';
+import { chatgptConversation, docx, EXPORTS, remarks, zip } from './testing/exports.ts';
+import { failure, readAll, readOne, sample } from './testing/read.ts';
+
+const CHAT = 'Ana: Hello.\nBo: Hi.';
+
+test.for([
+  ['nothing', '', /^empty/],
+  ['white space', '\ufeff \r\n', /^empty/],
+  ['binary', Uint8Array.from({ length: 999 }, (_, index) => index * 7), /^binary/],
+  ['zeros', new Uint8Array(99), /^(?:binary|empty)/],
+  ['a PDF', '%PDF-1.7\n', /^unsupported_format: .*\.docx/],
+  ['an old .doc', Buffer.from('d0cf11e0a1b11ae1', 'hex'), /^unsupported_format: .*\.docx/],
+  ['a spreadsheet', zip({ 'xl/workbook.xml': '' }), /^unsupported_format: .*\.csv/],
+  ['a header alone', 'WEBVTT\n\nNOTE nothing', /^no_speech/],
+  ['labels alone', 'Ana:\nBo:\n', /^no_speech/],
+  ['an empty list', '[]', /^no_speech/],
+  ['broken JSON', '{"messages": [{"role"', /^malformed: .*line 1/],
+  ['half a zip', sample('slack-export.zip').subarray(0, 500), /^malformed/],
+  ['an empty zip', zip({}), /^empty/],
+  ['a docx with broken XML', docx(['a </b>']), /^malformed/],
+])('%s fails with its cause', ([, content, message]) => {
+  expect(failure(content)).toMatch(message);
+});
+
+test('an unknown format or encoding is wrong usage', () => {
+  for (const options of [{ format: 'pdf' }, { encoding: 'klingon' }]) {
+    expect(() => readSource({ path: 'a.txt', bytes: Buffer.from(CHAT) }, options)).toThrow(
+      expect.objectContaining({ code: 'usage' }),
+    );
+  }
+});
+
+test.for(Object.entries(EXPORTS))('%s is refused past the limit on words, and not before', ([format, write]) => {
+  const file = write(remarks(1200));
+  expect(failure(file, 'a.txt', { maxWords: 1199 })).toMatch(/^limit_exceeded: .*1,199 words.*--max-words/);
+  // All of a plain file goes into its tree, so its labels count too.
+  expect(failure(file, 'a.txt', { maxWords: format === 'text' ? 1500 : 1200 })).toBeUndefined();
+});
+
+test.for([
+  ['--max-file-bytes', CHAT, { maxFileBytes: 10 }],
+  ['--max-file-bytes', zip({ 'a.txt': CHAT.repeat(999) }), { maxFileBytes: 2000 }],
+  ['--max-unpacked-bytes', zip({ 'a.txt': CHAT, 'b.txt': CHAT }), { maxUnpackedBytes: 30 }],
+  ['--max-unpacked-bytes', docx([CHAT]), { maxUnpackedBytes: 30 }],
+  [
+    '--max-unpacked-bytes',
+    zip({ 'a.zip': zip({ 'a.txt': CHAT.repeat(99) }), 'b.zip': zip({ 'a.txt': CHAT.repeat(99) }) }),
+    { maxUnpackedBytes: 3000 },
+  ],
+  ['--max-json-depth', `${'['.repeat(201)}${']'.repeat(201)}`, {}],
+  ['--max-json-depth', '['.repeat(100_000), {}],
+  ['--max-json-depth', sample('deepgram.json'), { maxJsonDepth: 3 }],
+  ['--max-words', `a${'\n'.repeat(300_000)}`, { maxWords: 10 }],
+])('a refusal names %s', ([flag, content, options]) => {
+  expect(failure(content, 'a.txt', options)).toMatch(new RegExp(`^limit_exceeded: .*${flag}`));
+});
+
+test('an entry that unpacks to more than it declares is damaged', () => {
+  const bytes = zip({ 'a.txt': CHAT.repeat(9999) });
+  bytes.writeUInt32LE(10, bytes.indexOf('504b0102', 0, 'hex') + 24);
+  expect(readAll(bytes)).toMatchObject([{ key: 'a.txt', error: { code: 'malformed' } }]);
+});
+
+test('each entry of a zip has its own reading', () => {
+  const meeting = remarks(300);
+  const readings = readAll(
+    zip({
+      'a/Roof.docx': EXPORTS.teams(meeting),
+      'a/Roof.vtt': EXPORTS.vtt(meeting),
+      'a/Roof.MP4': 'x',
+      '__MACOSX/a/._Roof.vtt': 'x',
+      '../../up.txt': CHAT,
+      'b\\empty.txt': '',
+      'inner.zip': zip({ 'conversations.json': JSON.stringify([chatgptConversation(meeting, 'id')]) }),
+    }),
+    '2024-05-02.zip',
+  );
+  expect(readings).toMatchObject([
+    { key: 'a/Roof.docx', duplicateOf: 'a/Roof.vtt' },
+    { key: 'a/Roof.vtt', transcript: { title: 'Roof', date: '2024-05-02' } },
+    { key: 'a/Roof.MP4', skipped: expect.stringContaining('recording') },
+    { key: '__MACOSX/a/._Roof.vtt', skipped: expect.any(String) },
+    { key: '../../up.txt', transcript: { source: { name: 'up.txt', sha256: sha256(CHAT) } } },
+    { key: 'b/empty.txt', error: { code: 'empty' } },
+    { key: 'inner.zip#conversations.json#id', transcript: {} },
+  ]);
+});
+
+test('zips inside zips are opened only so deep', () => {
+  const nested = (depth) => (depth ? zip({ 'a.zip': nested(depth - 1) }) : CHAT);
+  expect(readOne(nested(3)).text).toBe(CHAT);
+  expect(failure(nested(4))).toMatch(/^limit_exceeded/);
+});
+
+test('conversations are read only when they are asked for', () => {
+  const bytes = Buffer.from(JSON.stringify(['a', 'b', 'c'].map((id) => chatgptConversation(remarks(24), id))));
+  const readings = readSource({ path: 'a.json', bytes }, {})[Symbol.iterator]();
+  readings.next();
+  bytes.write('Roof z', bytes.indexOf('Roof c'));
+  expect([...readings].map(({ transcript }) => transcript.title)).toEqual(['Roof b', 'Roof z']);
+});
+
+test('tells by name what is not a transcript', () => {
+  for (const path of ['a.VTT', 'x/a b.Docx', './a.md', '../a.zip', 'a.jsonl']) expect(reasonToSkip(path)).toBeNull();
+  for (const path of [
+    'a.M4A',
+    'a.png',
+    'a.pptx',
+    '.DS_Store',
+    '.git/a.txt',
+    'x/__MACOSX/a.txt',
+    '~$a.docx',
+    'a.xyz',
+    'LICENSE',
+  ]) {
+    expect(reasonToSkip(path)).toEqual(expect.any(String));
+  }
+  for (const path of ['a.PDF', 'a.doc']) expect(reasonToSkip(path)).toContain('.docx');
+});

@@ -1,0 +1,49 @@
+import { existsSync } from 'node:fs';
+import { deleteDatabase, IndexFile } from './database.ts';
+import { type Found, findHits, findItems } from './find.ts';
+import type { FoundItem, ItemQuery, SearchQuery } from './schema.ts';
+import { addMeeting, dropMeeting, type IndexedMeeting, stampsIn } from './write.ts';
+
+/** Meetings' speech, notes and items in SQLite's full-text engine, in a local file that is made on first use. */
+export class SearchIndex {
+  private readonly file: IndexFile;
+
+  constructor(path: string) {
+    this.file = new IndexFile(path);
+  }
+
+  get exists(): boolean {
+    return existsSync(this.file.file);
+  }
+
+  /** Changes when the file is made again, or another process writes to it. */
+  generation(): Promise<string> {
+    return this.file.transact(
+      (database) => `${this.file.openings} ${database.get('PRAGMA data_version')?.data_version}`,
+    );
+  }
+
+  stamps(): Promise<Map<string, string>> {
+    return this.file.transact(stampsIn);
+  }
+
+  update(added: IndexedMeeting[], dropped: string[]): Promise<void> {
+    return this.file.transact((database) => {
+      for (const sessionId of dropped) dropMeeting(database, sessionId);
+      for (const meeting of added) addMeeting(database, meeting);
+    });
+  }
+
+  search(query: SearchQuery): Promise<ReturnType<typeof findHits>> {
+    return this.file.transact((database) => findHits(database, query));
+  }
+
+  items(query: ItemQuery): Promise<Found<FoundItem>> {
+    return this.file.transact((database) => findItems(database, query));
+  }
+
+  clear(): void {
+    this.file.close();
+    deleteDatabase(this.file.file);
+  }
+}

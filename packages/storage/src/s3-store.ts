@@ -1,0 +1,164 @@
+import { Readable } from 'node:stream';
+import {
+  DeleteObjectCommand,
+  GetObjectCommand,
+  HeadObjectCommand,
+  PutObjectCommand,
+  paginateListObjectsV2,
+  S3Client,
+  S3ServiceException,
+} from '@aws-sdk/client-s3';
+import { Upload } from '@aws-sdk/lib-storage';
+import { GistreeError, type ListedObject, messageOf, type Store, type StoredObject } from '@gistree/core';
+import pMap from 'p-map';
+import { type BucketAddress, formatBucketAddress } from './locations.ts';
+
+const CONTENT_TYPES: Record<string, string> = {
+  md: 'text/markdown; charset=utf-8',
+  txt: 'text/plain; charset=utf-8',
+  mmd: 'text/plain; charset=utf-8',
+  json: 'application/json',
+  svg: 'image/svg+xml',
+};
+
+let sharedClient: S3Client | undefined;
+
+/** One client for each thread. The endpoint, region and credentials come from the SDK's standard sources. */
+function client(): S3Client {
+  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
+  const isCompatible = Boolean(process.env.AWS_ENDPOINT_URL || process.env.AWS_ENDPOINT_URL_S3);
+  sharedClient ??= new S3Client({
+    ...(isCompatible && { forcePathStyle: true, region: process.env.AWS_REGION || 'us-east-1' }),
+    followRegionRedirects: true,
+    // Several compatible stores refuse the checksums that the SDK adds by default.
+    requestChecksumCalculation: 'WHEN_REQUIRED',
+    responseChecksumValidation: 'WHEN_REQUIRED',
+    maxAttempts: 4,
+    cacheMiddleware: true,
+    requestHandler: {
+      connectionTimeout: 10_000,
+      socketTimeout: 30_000,
+      requestTimeout: 300_000,
+      throwOnRequestTimeout: true,
+    },
+  });
+  return sharedClient;
+}
+
+const statusOf = (error: unknown): number | undefined =>
+  error instanceof S3ServiceException ? error.$metadata.httpStatusCode : undefined;
+
+const isMissingKey = (error: unknown): boolean => statusOf(error) === 404 && (error as Error).name !== 'NoSuchBucket';
+
+export class S3Store implements Store {
+  readonly location: string;
+  private readonly prefix: string;
+  private readonly Bucket: string;
+
+  constructor(address: BucketAddress) {
+    this.location = formatBucketAddress(address);
+    this.Bucket = address.bucket;
+    this.prefix = address.key ? `${address.key}/` : '';
+  }
+
+  get(key: string): Promise<StoredObject | null> {
+    return this.attempt('read', key, isMissingKey, async () => {
+      const { Body, ETag = '' } = await client().send(new GetObjectCommand(this.object(key)));
+      const bytes = (await Body?.transformToByteArray()) ?? new Uint8Array();
+      return { bytes: Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), version: ETag };
+    });
+  }
+
+  async has(key: string): Promise<boolean> {
+    const head = new HeadObjectCommand(this.object(key));
+    return (await this.attempt('read', key, isMissingKey, () => client().send(head))) !== null;
+  }
+
+  async *list(prefix: string): AsyncIterable<ListedObject> {
+    try {
+      for await (const page of paginateListObjectsV2(
+        { client: client() },
+        { Bucket: this.Bucket, Prefix: this.prefix + prefix },
+      )) {
+        for (const { Key = '', Size = 0, LastModified, ETag = '' } of page.Contents ?? []) {
+          // Consoles make an empty object for each folder.
+          if (Key.endsWith('/')) continue;
+          yield { key: Key.slice(this.prefix.length), size: Size, modified: Number(LastModified ?? 0), stamp: ETag };
+        }
+      }
+    } catch (error) {
+      throw this.failure('list', prefix, error);
+    }
+  }
+
+  async put(key: string, body: string | Uint8Array): Promise<void> {
+    await this.attempt('write', key, null, () => client().send(new PutObjectCommand(this.content(key, body))));
+  }
+
+  async putStream(key: string, body: AsyncIterable<Uint8Array>): Promise<void> {
+    const Body = Readable.from(body, { objectMode: false });
+    try {
+      await new Upload({ client: client(), params: { ...this.object(key), Body }, queueSize: 2 }).done();
+    } catch (error) {
+      throw Body.errored && error === Body.errored ? error : this.failure('write', key, error);
+    }
+  }
+
+  async putIf(key: string, body: string, version: string | null): Promise<string | null> {
+    const put = new PutObjectCommand({
+      ...this.content(key, body),
+      ...(version ? { IfMatch: version } : { IfNoneMatch: '*' }),
+    });
+    let wasRetried = false;
+    const hasLost = (error: unknown): boolean => {
+      wasRetried = error instanceof S3ServiceException && (error.$metadata.attempts ?? 1) > 1;
+      return statusOf(error) === 412 || statusOf(error) === 409 || isMissingKey(error);
+    };
+    const reply = await this.attempt('write', key, hasLost, () => client().send(put));
+    if (reply || !wasRetried) return reply?.ETag ?? null;
+    // The SDK may have repeated a put whose reply was lost, and been refused because of its own first try.
+    const current = await this.get(key);
+    return current?.bytes.toString() === body ? current.version : null;
+  }
+
+  /** One request a key: compatible stores disagree about the checksum that a bulk delete needs. */
+  async delete(keys: readonly string[]): Promise<void> {
+    const remove = (key: string): Promise<unknown> =>
+      this.attempt('delete', key, isMissingKey, () => client().send(new DeleteObjectCommand(this.object(key))));
+    await pMap(keys, remove, { concurrency: 16 });
+  }
+
+  private object(key: string): { Bucket: string; Key: string } {
+    return { Bucket: this.Bucket, Key: this.prefix + key };
+  }
+
+  private content(key: string, body: string | Uint8Array): PutObjectCommand['input'] {
+    return { ...this.object(key), Body: body, ContentType: CONTENT_TYPES[key.slice(key.lastIndexOf('.') + 1)] };
+  }
+
+  /** Gives null for an error that is an `expected` answer. */
+  private async attempt<T>(
+    verb: string,
+    key: string,
+    expected: ((error: unknown) => boolean) | null,
+    act: () => Promise<T>,
+  ): Promise<T | null> {
+    try {
+      return await act();
+    } catch (error) {
+      if (expected?.(error)) return null;
+      throw this.failure(verb, key, error);
+    }
+  }
+
+  private failure(verb: string, key: string, error: unknown): GistreeError {
+    const status = statusOf(error);
+    const name = error instanceof Error ? error.name : '';
+    const isRefusal = status
+      ? status < 500 && status !== 408 && status !== 429
+      : /Credentials|Region/.test(name + messageOf(error));
+    const cause = status === 403 ? `access is denied (${name}); check the AWS credentials` : messageOf(error) || name;
+    const message = `Cannot ${verb} ${this.location}/${key}: ${cause}`;
+    return new GistreeError(isRefusal ? 'store_failed' : 'unavailable', message, { cause: error });
+  }
+}

@@ -1,0 +1,149 @@
+import fs from 'node:fs/promises';
+import { basename, dirname, join, resolve, sep } from 'node:path';
+import { compareText, GistreeError, hasCode, messageOf } from '@gistree/core';
+import { z } from 'zod';
+import { describeFile } from './folder-store.ts';
+import { type BucketAddress, parseBucketAddress } from './locations.ts';
+import { openStore } from './open-store.ts';
+
+/** A file that was found, and not yet read. */
+export const sourceSchema = z.object({
+  /** An absolute path or an `s3://` address. */
+  place: z.string(),
+  /** What reports call it: the path as the user would write it. */
+  shown: z.string(),
+  /** The path below what was asked for. */
+  relative: z.string(),
+  /** It was asked for by name, so nothing is decided by its name. */
+  direct: z.boolean(),
+  size: z.number(),
+  modified: z.number(),
+  stamp: z.string(),
+  /** Why it will not be opened. */
+  refusal: z.object({ status: z.enum(['skipped', 'failed']), reason: z.string() }).optional(),
+});
+export type Source = z.infer<typeof sourceSchema>;
+
+export interface ScanRules {
+  /** The archive being written, which is never a source. Other archives are known by their `.gistree` folder. */
+  archive?: string;
+  /** If given, nothing outside these is read, wherever a link points. */
+  roots?: readonly string[];
+}
+
+const isWithin = (path: string, folder: string, separator: string): boolean =>
+  path === folder || path.startsWith(folder.endsWith(separator) ? folder : folder + separator);
+
+/** Whether a path or address lies under one of `roots`, with links resolved. A missing path is judged by its folder. */
+export async function isUnderRoots(location: string, roots: readonly string[]): Promise<boolean> {
+  if (parseBucketAddress(location)) {
+    const hasDots = location.split('/').some((part) => part === '.' || part === '..');
+    return (
+      !hasDots && roots.some((root) => parseBucketAddress(root) && isWithin(location, root.replace(/\/+$/, ''), '/'))
+    );
+  }
+  const real = async (path: string): Promise<string> =>
+    fs
+      .realpath(path)
+      .catch(async () => (dirname(path) === path ? path : join(await real(dirname(path)), basename(path))));
+  const path = await real(resolve(location));
+  const folders = await Promise.all(
+    roots.filter((root) => !parseBucketAddress(root)).map((root) => real(resolve(root))),
+  );
+  return folders.some((folder) => isWithin(path, folder, sep));
+}
+
+function describeProblem(error: unknown): string {
+  if (hasCode(error, 'ENOENT')) return 'it does not exist';
+  return hasCode(error, 'EACCES', 'EPERM') ? 'permission is denied' : messageOf(error);
+}
+
+async function scanFolder(location: string, { archive, roots }: ScanRules): Promise<Source[]> {
+  const found: Source[] = [];
+  const visited = new Set(archive ? [await fs.realpath(archive).catch(() => archive)] : []);
+  const links: [string, string][] = [];
+  const show = (relative: string): string => join(location, relative);
+  const refuse = (place: string, relative: string, status: 'skipped' | 'failed', reason: string): void => {
+    const refusal = { status, reason };
+    found.push({ place, shown: show(relative), relative, direct: false, size: 0, modified: 0, stamp: '', refusal });
+  };
+
+  async function visit(place: string, relative: string): Promise<void> {
+    const stats = await fs.stat(place);
+    if (stats.isFile()) {
+      const { key, ...facts } = describeFile(relative || basename(place), stats);
+      return void found.push({ place, shown: show(relative), relative: key, direct: !relative, ...facts });
+    }
+    if (!stats.isDirectory()) return refuse(place, relative, relative ? 'skipped' : 'failed', 'not a regular file');
+    if (relative && basename(place).startsWith('.')) return refuse(place, relative, 'skipped', 'a hidden folder');
+    const real = await fs.realpath(place);
+    if (visited.has(real)) return;
+    visited.add(real);
+    const entries = (await fs.readdir(place, { withFileTypes: true })).sort((a, b) => compareText(a.name, b.name));
+    if (await fs.stat(join(place, '.gistree/archive.json')).catch(() => null)) {
+      return refuse(place, relative, 'skipped', 'a gistree archive');
+    }
+    for (const entry of entries) {
+      const child: [string, string] = [join(place, entry.name), relative ? `${relative}/${entry.name}` : entry.name];
+      if (entry.isSymbolicLink()) links.push(child);
+      else await visit(...child).catch((error) => refuse(...child, 'failed', describeProblem(error)));
+    }
+  }
+
+  await visit(resolve(location), '').catch((error) => {
+    throw new GistreeError('not_found', `Cannot read the source ${location}: ${describeProblem(error)}`);
+  });
+  // Links go last, so that a folder is known by its real name where it has one. Visiting one may add more.
+  for (const link of links) {
+    if (roots && !(await isUnderRoots(link[0], roots)))
+      refuse(...link, 'skipped', 'a link that leaves the source roots');
+    else await visit(...link).catch(() => refuse(...link, 'skipped', 'a link that leads nowhere'));
+  }
+  return found;
+}
+
+async function scanBucket({ bucket, key: wanted }: BucketAddress, { archive }: ScanRules): Promise<Source[]> {
+  const store = await openStore(`s3://${bucket}`);
+  const found: Source[] = [];
+  const archives = archive ? [archive] : [];
+  for await (const { key, ...facts } of store.list(wanted)) {
+    const place = `s3://${bucket}/${key}`;
+    if (key.endsWith('/.gistree/archive.json')) archives.push(dirname(dirname(place)));
+    if ((wanted && !isWithin(key, wanted, '/')) || (archive && isWithin(place, archive, '/'))) continue;
+    const direct = key === wanted;
+    const relative = direct ? basename(key) : key.slice(wanted ? wanted.length + 1 : 0);
+    found.push({ place, shown: place, relative, direct, ...facts });
+  }
+  if (!found.length && wanted) throw new GistreeError('not_found', `Nothing is stored at s3://${bucket}/${wanted}`);
+  return found.filter(({ place }) => !archives.some((other) => isWithin(place, other, '/')));
+}
+
+/** Every file at or below the locations, once, in the order of their places. It reads no file's content. */
+export async function scanSources(locations: readonly string[], rules: ScanRules): Promise<Source[]> {
+  const found = new Map<string, Source>();
+  for (const location of locations) {
+    if (rules.archive && (await isUnderRoots(location, [rules.archive]))) {
+      // A shell's * finds the archive too, from the second run on.
+      if (locations.length > 1) continue;
+      throw new GistreeError('usage', `The source ${location} lies in the archive; choose another --out`);
+    }
+    const address = parseBucketAddress(location);
+    for (const source of await (address ? scanBucket(address, rules) : scanFolder(location, rules))) {
+      if (source.direct || !found.has(source.place)) found.set(source.place, source);
+    }
+  }
+  return [...found.values()].sort((a, b) => compareText(a.place, b.place));
+}
+
+export async function fetchSource(place: string): Promise<Buffer> {
+  const address = parseBucketAddress(place);
+  try {
+    if (!address) return await fs.readFile(place);
+    const object = await (await openStore(`s3://${address.bucket}`)).get(address.key);
+    if (!object) throw new Error('it no longer exists');
+    return object.bytes;
+  } catch (error) {
+    if (hasCode(error, 'unavailable')) throw error;
+    throw new GistreeError('unreadable', `it cannot be read: ${describeProblem(error)}`);
+  }
+}

@@ -1,0 +1,123 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { onTestFinished } from 'vitest';
+
+export const ROOT = join(import.meta.dirname, '../..');
+export const EXAMPLES = join(ROOT, 'examples/meetings');
+/** Search indexes of tests stay out of the developer's own cache. */
+export const CACHE = join(ROOT, 'node_modules/.cache/test-indexes');
+
+export interface Result {
+  status: number | null;
+  stdout: string;
+  stderr: string;
+  // biome-ignore lint/suspicious/noExplicitAny: tests read into whatever was printed
+  readonly json: any;
+}
+
+export interface Running {
+  child: ChildProcess;
+  stderr(): string;
+  ended: Promise<Result>;
+}
+
+export interface Surroundings {
+  env?: Record<string, string | undefined>;
+  cwd?: string;
+}
+
+/** Nothing of the developer's own configuration reaches a test. */
+const cleanEnvironment = () =>
+  Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(GISTREE|OPENAI|REDIS|AWS)_/.test(name)));
+
+/** A test's command is over before optimised code would pay for its compiling. Servers and benchmarks run as usual. */
+const flagsFor = ([command]: string[]) =>
+  process.env.VITEST && command !== 'serve' && command !== 'worker'
+    ? ['--no-opt', '--no-wasm-dynamic-tiering', '--no-wasm-tier-up']
+    : [];
+
+/** Starts the built command. The caller ends it. */
+export function spawnGistree(words: string[], { env, cwd = tmpdir() }: Surroundings = {}): Running {
+  const child = spawn(process.execPath, [...flagsFor(words), join(ROOT, 'bin/gistree.js'), ...words], {
+    cwd,
+    env: {
+      ...cleanEnvironment(),
+      AWS_EC2_METADATA_DISABLED: 'true',
+      GISTREE_LEASE_MS: '1500',
+      GISTREE_CACHE: CACHE,
+      ...env,
+    },
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
+  let [stdout, stderr] = ['', ''];
+  child.stdout.setEncoding('utf8').on('data', (text) => (stdout += text));
+  child.stderr.setEncoding('utf8').on('data', (text) => (stderr += text));
+  const ended = new Promise<Result>((resolve) => {
+    child.on('close', (status) => {
+      resolve({
+        status,
+        stdout,
+        stderr,
+        get json() {
+          return JSON.parse(stdout);
+        },
+      });
+    });
+  });
+  return { child, ended, stderr: () => stderr };
+}
+
+/** Starts the built command, which is killed if it outlives the test. */
+export function start(words: string[], surroundings?: Surroundings): Running {
+  const running = spawnGistree(words, surroundings);
+  onTestFinished(async () => {
+    running.child.kill('SIGKILL');
+    await running.ended;
+  });
+  return running;
+}
+
+export const gistree = (words: string[], surroundings?: Surroundings) => start(words, surroundings).ended;
+
+/** A folder that lasts for one test, holding `files`. */
+export function scratch(files: Record<string, string | Uint8Array> = {}): string {
+  const folder = mkdtempSync(join(tmpdir(), 'gistree-'));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  writeFiles(folder, files);
+  return folder;
+}
+
+export function writeFiles(folder: string, files: Record<string, string | Uint8Array>): void {
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), content);
+  }
+}
+
+export const filesIn = (folder: string): string[] =>
+  readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    .filter((path) => statSync(join(folder, path)).isFile())
+    .sort();
+
+/** What two runs over the same sources must agree on. */
+export const comparable = (files: Iterable<[string, string]>) =>
+  Object.fromEntries(
+    [...files]
+      .filter(([path]) => !path.startsWith('.gistree/'))
+      .map(([path, text]) => [path, text.replace(/^> \*\*Processed:.*$/m, '')]),
+  );
+
+export const snapshot = (archive: string) =>
+  comparable(filesIn(archive).map((path) => [path, readFileSync(join(archive, path), 'utf8')]));
+
+/** Polls until `read` gives something truthy. */
+export async function until<T>(what: string, read: () => T | Promise<T>, pause = 25): Promise<NonNullable<T>> {
+  for (const deadline = Date.now() + 150_000; Date.now() < deadline; ) {
+    const value = await read();
+    if (value) return value;
+    await new Promise((resolve) => setTimeout(resolve, pause));
+  }
+  throw new Error(`Gave up waiting for ${what}`);
+}

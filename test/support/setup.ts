@@ -1,0 +1,1 @@
+export { provideServices as setup } from './services.ts';

@@ -1,0 +1,117 @@
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
+import pMap from 'p-map';
+import { ROOT, spawnGistree } from './cli.ts';
+import { spawnServer } from './service.ts';
+
+// The public surface as a list of facts, such as "flag run --force". A later release may add facts, and remove none.
+
+const PLANNING = '2026-03-10-09-30-quarterly-planning';
+
+const JSON_COMMANDS = [
+  'run examples/meetings examples/hierarchies/company.csv',
+  'run examples/meetings --dry-run',
+  'read examples/meetings/library-board.md',
+  `reconstruct gistree-archive/trees/${PLANNING}.json`,
+  'verify gistree-archive',
+  'verify absent',
+  'search checkout',
+  'actions',
+  `show ${PLANNING}`,
+  `show ${PLANNING} --utterances 1-2`,
+  'export --output items.csv',
+  'remove --before 2027-01-01 --dry-run',
+  'dialogue examples/dialogues',
+  'hierarchy examples/hierarchies/school.md',
+  'hierarchy examples/hierarchies/school.md --yes',
+  'doctor',
+];
+const CLIENT_COMMANDS = [
+  'submit examples/meetings --wait',
+  'status',
+  'schedule yearly examples --cron @yearly',
+  'schedule',
+  'schedule yearly --delete',
+];
+
+function pathsIn(value: unknown, path: string): string[] {
+  if (Array.isArray(value)) return value.flatMap((element) => pathsIn(element, `${path}[]`));
+  if (typeof value !== 'object' || !value) return [path];
+  return Object.entries(value).flatMap(([key, inner]) => [`${path}.${key}`, ...pathsIn(inner, `${path}.${key}`)]);
+}
+
+// biome-ignore lint/suspicious/noExplicitAny: it walks whatever the document holds
+type Node = any;
+
+function fieldsIn(document: Node, schema: Node, path: string, seen: string[] = []): string[] {
+  if (!schema || seen.includes(schema.$ref)) return [];
+  if (schema.$ref)
+    return fieldsIn(document, document.components.schemas[schema.$ref.split('/').at(-1)], path, [...seen, schema.$ref]);
+  return [
+    path,
+    ...(schema.enum ?? []).map((value: unknown) => `${path}=${value}`),
+    ...(schema.anyOf ?? schema.oneOf ?? []).flatMap((choice: Node) => fieldsIn(document, choice, path, seen)),
+    ...fieldsIn(document, schema.items, `${path}[]`, seen),
+    ...Object.entries(schema.properties ?? {}).flatMap(([name, inner]) =>
+      fieldsIn(document, inner, `${path}.${name}`, seen),
+    ),
+  ];
+}
+
+function routesIn(document: Node): string[] {
+  const bodies = (holder: Node, path: string) =>
+    Object.entries<Node>(holder?.content ?? {}).flatMap(([type, { schema }]) =>
+      fieldsIn(document, schema, `${path} ${type} `),
+    );
+  return Object.entries<Node>(document.paths).flatMap(([path, operations]) =>
+    Object.entries<Node>(operations).flatMap(([method, { parameters = [], requestBody, responses }]) => {
+      const route = `route ${method} ${path}`;
+      return [
+        ...parameters.flatMap((parameter: Node) =>
+          fieldsIn(document, parameter.schema, `${route} ${parameter.in} ${parameter.name}`),
+        ),
+        ...bodies(requestBody, `${route} body`),
+        ...Object.entries(responses).flatMap(([status, reply]) =>
+          status.endsWith('XX') ? [] : [`${route} ${status}`, ...bodies(reply, `${route} ${status}`)],
+        ),
+      ];
+    }),
+  );
+}
+
+/** Each command's flags, by its name, from its own help. */
+export async function flagsByCommand(): Promise<Map<string, string[]>> {
+  const helpOf = async (...words: string[]) => (await spawnGistree([...words, '--help']).ended).stdout;
+  const names = Array.from(
+    (await helpOf()).split('Commands:')[1]?.matchAll(/^ {2}([a-z]+) /gm) ?? [],
+    ([, name = '']) => name,
+  );
+  const flagsOf = async (name: string) =>
+    Array.from((await helpOf(name)).matchAll(/^ {2}(?:-\w, )?(--[a-z-]+)/gm), ([, flag = '']) => flag);
+  return new Map(
+    await pMap(
+      names.filter((name) => name !== 'help'),
+      async (name) => [name, await flagsOf(name)] as const,
+      { concurrency: 2 },
+    ),
+  );
+}
+
+/** Uses the product in an empty folder, and gives the facts that it shows. */
+export async function surfaceIn(cwd: string): Promise<string[]> {
+  cpSync(join(ROOT, 'examples'), join(cwd, 'examples'), { recursive: true });
+  const facts = [...(await flagsByCommand())].flatMap(([name, flags]) => flags.map((flag) => `flag ${name} ${flag}`));
+  const note = async (command: string, env = {}) => {
+    const { json, status } = await spawnGistree([...command.split(' '), '--json'], { cwd, env }).ended;
+    facts.push(`exit ${command} = ${status}`, ...pathsIn(json, `json ${command} `));
+  };
+  for (const command of JSON_COMMANDS) await note(command);
+  const server = await spawnServer('served', ['--source-root', 'examples'], { cwd });
+  try {
+    for (const command of CLIENT_COMMANDS) await note(command, { GISTREE_URL: server.url });
+    facts.push(...routesIn((await server.call('/openapi.json')).json));
+  } finally {
+    await server.kill();
+  }
+  return [...new Set(facts.map((fact) => fact.trim()))].sort();
+}
