@@ -90,7 +90,7 @@ export const ENGLISH_WORDS: Partial<Record<Kind, string>> = {
     question answer issue problem number amount couple bunch side end top bottom middle rest place area level term word
     line item topic subject meeting discussion presentation slide agenda opinion view thought comment chance possibility
     option situation aspect element difference beginning start step piece detail information mr mrs ms dr madam sir chair
-    colleague member today's monday tuesday wednesday thursday friday saturday sunday january february march april june
+    colleague member minister committee today's monday tuesday wednesday thursday friday saturday sunday january february march april june
     july august september october november december o'clock quarter regard respect basis extent context purpose mind
     order work job deal look go use need yep clue luck trouble front hand head name stage round decision action note
     recap summary update team everybody objection favour favor motion floor plenty euro dollar pound am pm future past

@@ -1,3 +1,4 @@
+import { isInDictionary } from './dictionary.ts';
 import { ENGLISH_WORDS, IRREGULAR_FORMS } from './english-words.ts';
 import { type Kind, type Lexicon, pattern, wordSet, wordTable } from './lexicon.ts';
 
@@ -30,6 +31,14 @@ function listedKind(word: string): Kind | undefined {
   return kinds.find((kind) => kind === 'verb' || kind === 'either' || kind === 'vague');
 }
 
+/** A noun has a plural. An adjective has a superlative, or an adverb and no plural: 'warmest', 'impressively'. */
+function inflectsAsAdjective(word: string): boolean {
+  if (word.length < 4 || word.endsWith('s') || !isInDictionary(word)) return false;
+  const root = word.replace(/y$/, 'i');
+  if (isInDictionary(`${root.replace(/e$/, '')}est`) && isInDictionary(`${root}ness`)) return true;
+  return isInDictionary(`${root}ly`) && !['s', 'es'].some((ending) => isInDictionary(root + ending));
+}
+
 function kindOf(word: string): Kind {
   const listed = listedKind(word);
   if (listed) return listed;
@@ -44,7 +53,7 @@ function kindOf(word: string): Kind {
   if (/..[^e]ed$/.test(word)) return 'participle';
   if (/....ing$/.test(word)) return 'gerund';
   if (/...(?:ize|ify)s?$/.test(word)) return 'verb';
-  return ADJECTIVE_ENDING.test(word) ? 'adjective' : 'noun';
+  return ADJECTIVE_ENDING.test(word) || inflectsAsAdjective(word) ? 'adjective' : 'noun';
 }
 
 function stemOf(word: string): string {
@@ -90,6 +99,7 @@ export const english: Lexicon = {
   code: 'en',
   kindOf,
   stemOf,
+  isRare: (word) => /^[a-z]+$/.test(word) && !listedKind(word) && !isInDictionary(word),
   steering: wordTable({
     opening: `okay ok kay alright right so now anyway anyways`,
     closing: `thanks thank great good cool fine excellent perfect brilliant lovely done finished`,

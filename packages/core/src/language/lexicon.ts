@@ -29,6 +29,8 @@ export interface Lexicon {
   kindOf(word: string): Kind;
   /** Equal for the forms of one word. */
   stemOf(word: string): string;
+  /** Whether a dictionary lacks it: jargon, a name, or a word that was broken off. */
+  isRare?(word: string): boolean;
   /** Words with which people steer a meeting. Like function words, they say nothing of its subject. */
   steering: ReadonlyMap<string, Steering>;
   /** Matches words that turn to a new subject; what follows the match names it. */

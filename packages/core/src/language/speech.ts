@@ -14,6 +14,7 @@ export interface Word {
   lower: string;
   kind: Kind;
   steering: Steering | null;
+  isRare: boolean;
   /** A number that the forms of one content word share, counted from 0; -1 for any other word. */
   term: number;
   /** The punctuation after it: none, a pause, a full stop or a question mark. */
@@ -51,7 +52,7 @@ function runsOf(text: string, run: RegExp): string[] {
   });
 }
 
-function spell(text: string): Omit<Word, 'kind' | 'term' | 'steering'> {
+function spell(text: string): Omit<Word, 'kind' | 'term' | 'steering' | 'isRare'> {
   const trimmed = text.trimEnd();
   // Transcribers write letters that are spoken one by one as T_V_.
   const plain = trimmed.replaceAll(' - ', '-').replace(/(?<=(?:^|[\W_])[A-Z])_/g, '');
@@ -90,7 +91,8 @@ function entryOf(text: string, lexicon: Lexicon): Entry {
   const kind = kindOf(spelled, lexicon);
   const { shown, bare, lower, mark } = spelled;
   const stem = CONTENT.has(kind) ? lexicon.stemOf(lower) : null;
-  entry = { text: spelled.text, shown, bare, lower, mark, kind, steering: lexicon.steering.get(lower) ?? null, stem };
+  const [steering, isRare] = [lexicon.steering.get(lower) ?? null, lexicon.isRare?.(lower) ?? false];
+  entry = { text: spelled.text, shown, bare, lower, mark, kind, steering, isRare, stem };
   if (remembered.size >= MOST_REMEMBERED) remembered.clear();
   if (text.length < 100) remembered.set(entry.text, entry);
   return entry;
@@ -111,9 +113,10 @@ function analyse(utterances: readonly Utterance[]): Speech {
   const known = new Map<string, Word>();
   const terms = new Map<string, number>();
   function learn(text: string): Word {
-    const { shown, bare, lower, mark, kind, steering, stem } = entryOf(text, lexicon);
+    const { shown, bare, lower, mark, kind, steering, isRare, stem } = entryOf(text, lexicon);
     if (stem !== null && !terms.has(stem)) terms.set(stem, terms.size);
-    const word = { text, shown, bare, lower, kind, steering, term: stem === null ? -1 : (terms.get(stem) ?? -1), mark };
+    const term = stem === null ? -1 : (terms.get(stem) ?? -1);
+    const word = { text, shown, bare, lower, kind, steering, isRare, term, mark };
     known.set(text, word);
     return word;
   }

@@ -1,4 +1,5 @@
 import type { Word } from '@gistree/core/language';
+import type { SeamWeights } from '../reading/seams.ts';
 
 /**
  * How one language commits, agrees, asks and feels. Patterns see tidied sentences with straight apostrophes, and ignore
@@ -15,6 +16,8 @@ export interface Cues {
 }
 
 export interface TalkCues {
+  /** Where speech breaks off. It needs a corpus in the language to be fitted on. */
+  seams?: SeamWeights;
   /** Words that can be dropped from the start of any sentence. */
   leadIns: ReadonlySet<string>;
   /** Pairs of words that say nothing, each with the words after which it does mean something. */

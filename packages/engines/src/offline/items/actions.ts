@@ -1,9 +1,10 @@
 import { clip, type Findings } from '@gistree/core';
+import { fluencyOf } from '../reading/fluency.ts';
 import { shortName } from '../reading/people.ts';
 import { capitalised, sharedCount, stemsOf } from '../reading/reading.ts';
 import { evidenceOf, type Sentence } from '../reading/sentences.ts';
 import { type Clause, clausesOf } from './clauses.ts';
-import { type Candidate, type Context, deliveryOf, inSetting, mannerOf } from './context.ts';
+import { type Candidate, type Context, deliveryOf, inSetting, mannerOf, WHOLE } from './context.ts';
 import { deadlineIn, dueOf } from './due.ts';
 import type { Features, Layers } from './model.ts';
 import { isOwn, type Ownership, ownershipOf } from './owners.ts';
@@ -28,7 +29,10 @@ interface Task extends Ownership {
 const REACH = 6;
 
 /** Some cues are so often about something else that they need a deadline, or an errand, to count. */
-function isTask({ cue, task, deadline, named }: Clause, { cues: { tasks } }: Context): boolean {
+function isTask({ cue, task, deadline, named }: Clause, context: Context): boolean {
+  const { tasks } = context.cues;
+  // In a speech, "Canada will…" foretells what an outsider does, and gives nobody a task.
+  if (named?.isSpeaker === false && mannerOf(context).speeches > 0.5) return false;
   if (tasks.speechAct.test(task) && (!deadline || deadline.groups?.today || task.split(' ').length < 3)) return false;
   if (!task.includes(' ') && !deadline && !tasks.standIn.test(task)) return false;
   if (named?.isSpeaker === false && named.isCommon) return deadline !== null && tasks.errand.test(task);
@@ -176,6 +180,15 @@ function featuresOf(
   return inSetting(features, Boolean(isBound && isDefinite), sentence, context);
 }
 
+/** In plain talk any task is clear. Elsewhere it must be whole and name its matter, and in a speech it must be explicit. */
+function isUnclear({ sentence, text, isBlank }: Task, [{ explicit, errand }]: Layers, context: Context): boolean {
+  const { halting, speeches, rambling } = mannerOf(context);
+  if (rambling < 0.5) return fluencyOf(sentence, context) < WHOLE / 2;
+  if (speeches > 0.5 && !(explicit && errand)) return true;
+  const isBare = isBlank || stemsOf(text, context.lexicon).size < 2 || context.cues.tasks.pronounObject.test(text);
+  return isBare || fluencyOf(sentence, context) < WHOLE || (halting > 0.5 && text.length > 130);
+}
+
 /** Everything in some sentences that has the grammar of a task. */
 export function actionCandidates(
   sentences: readonly Sentence[],
@@ -195,9 +208,11 @@ export function actionCandidates(
           (other.clause.cue === 'order' || other.clause.cue === 'named') &&
           Math.abs(other.sentence.index - sentence.index) <= 2 * REACH,
       );
+    const features = featuresOf(task, round.length, context);
     return {
       sentence,
-      features: featuresOf(task, round.length, context),
+      features,
+      isUnclear: () => isUnclear(task, features, context),
       item: () => ({
         text: clip(capitalised(context.cues.tasks.withNames(task.text, asker)), 220),
         assignee,

@@ -11,10 +11,15 @@ export type Context = Reading & { cues: Cues };
 
 export const hasCues = (reading: Reading): reading is Context => reading.cues !== null;
 
+/** A sentence that is less fluent than this does not read as a whole one. */
+export const WHOLE = 0.5;
+
 /** Something that the grammar found, for a fitted model to weigh. */
 export interface Candidate<Item> {
   sentence: Sentence;
   features: Layers;
+  /** However likely it is, a reader could not use it without the transcript. */
+  isUnclear(): boolean;
   /** Worded only if it is kept. */
   item(): Omit<Item, 'confidence'>;
 }
@@ -37,13 +42,14 @@ export const before = ({ index }: Sentence, { sentences }: Reading, most: number
   sentences.slice(Math.max(0, index - most), index).reverse();
 
 /** How a sentence was said, whatever it says. */
-export function deliveryOf(sentence: Sentence, { sentences, cues }: Context): Features {
+export function deliveryOf(sentence: Sentence, context: Context): Features {
+  const { sentences, cues } = context;
   const { index, speaker, words, said, mark } = sentence;
   return {
     hedged: +cues.talk.hedge.test(said),
     conditional: +cues.talk.condition.test(said),
     asks: +(mark === '?'),
-    fluent: fluencyOf(sentence),
+    fluent: fluencyOf(sentence, context),
     monologue: +sentences.slice(Math.max(0, index - 8), index + 9).every((other) => other.speaker === speaker),
     long: +(words.length > 28),
     terms: Math.min(4, termsOf(sentence).length) / 4,
@@ -53,16 +59,16 @@ export function deliveryOf(sentence: Sentence, { sentences, cues }: Context): Fe
 const ramp = (value: number, from: number, to: number): number =>
   Math.max(0, Math.min(1, (value - from) / (to - from)));
 
-/** Each from 0 to 1, and 0 in a short meeting: how far people speak haltingly, and how far they do that or make speeches. */
+/** Each from 0 to 1, and 0 in a short meeting: how far people speak haltingly, make speeches, or do either. */
 export const mannerOf = memoised(
-  ({ sentences, wordsBefore, utterances }: Context): { halting: number; rambling: number } => {
+  ({ sentences, wordsBefore, utterances }: Context): { halting: number; speeches: number; rambling: number } => {
     const words = at(wordsBefore, sentences.length);
     const halting =
       ramp(sentences.filter(({ repairs }) => repairs).length / (sentences.length + 1), 0.03, 0.2) *
       ramp(words, 600, 1600);
     const turns = turnsOf(utterances);
     const speeches = (turns.length > 1 ? ramp(words / turns.length, 35, 65) : 0) * ramp(words, 600, 1600);
-    return { halting, rambling: Math.max(halting, speeches, 0.4 * ramp(words, 2500, 8000)) };
+    return { halting, speeches, rambling: Math.max(halting, speeches, 0.4 * ramp(words, 2500, 8000)) };
   },
 );
 
@@ -77,7 +83,7 @@ export function inSetting(
   context: Context,
 ): Layers {
   const { wordsBefore, sentences, people } = context;
-  const isPlain = explicit && !features.hedged && (features.fluent ?? 0) > 0.7 && !features.long;
+  const isPlain = explicit && !features.hedged && (features.fluent ?? 0) > 0.6 && !features.long;
   const all = Object.assign(features, { explicit: +isPlain });
   const { rambling } = mannerOf(context);
   if (!rambling) return [all, {}];

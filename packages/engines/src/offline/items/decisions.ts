@@ -4,7 +4,7 @@ import { fluencyOf } from '../reading/fluency.ts';
 import { capitalised, substanceOf, termsOf, unstopped } from '../reading/reading.ts';
 import { evidenceOf, type Sentence } from '../reading/sentences.ts';
 import { type Choice, choicesIn, FAINT, PROPOSALS } from './choices.ts';
-import { type Candidate, type Context, deliveryOf, inSetting, repliesTo } from './context.ts';
+import { type Candidate, type Context, deliveryOf, inSetting, mannerOf, repliesTo, WHOLE } from './context.ts';
 import type { Features, Layers } from './model.ts';
 import { withReferent } from './referents.ts';
 
@@ -22,8 +22,9 @@ function reasonFor({ sentence, reason }: Choice, { sentences, cues }: Context): 
 }
 
 /** A bare idea is not a decision, and a faint one has to be a short, plain statement to read as one. */
-function canBeShown({ sentence, cue, claim, agreed, closer }: Choice, { cues: { talk } }: Context): boolean {
-  if (fluencyOf(sentence) < LEAST_FLUENCY) return false;
+function canBeShown({ sentence, cue, claim, agreed, closer }: Choice, context: Context): boolean {
+  const { talk } = context.cues;
+  if (fluencyOf(sentence, context) < LEAST_FLUENCY) return false;
   if (agreed || closer) return true;
   const isPlain = claim.length < 140 && !talk.hedge.test(claim) && !talk.anecdotal.test(claim);
   return cue !== 'idea' && (!FAINT.has(cue) || isPlain);
@@ -83,6 +84,18 @@ function featuresOf(choice: Choice, neighbours: number, context: Context): Layer
   return inSetting(features, isSettled && !isDoubted && substanceOf(sentence) > 1, sentence, context);
 }
 
+/** Where talk rambles, a clear decision is whole, is the group's own, and names what was chosen. */
+function isUnclear({ sentence, claim }: Choice, context: Context): boolean {
+  if (mannerOf(context).rambling < 0.5) return false;
+  const { choices, talk, tasks } = context.cues;
+  const [, subject, deed = claim] = choices.subject.exec(claim) ?? [];
+  const names = sentence.words.some(
+    ({ kind, bare }) => (kind === 'noun' || kind === 'either' || kind === 'adjective') && deed.includes(bare),
+  );
+  const leans = subject ? tasks.pronounObject.test(deed) : talk.dangling.test(claim) || talk.anecdotal.test(claim);
+  return !names || leans || claim.split(' ').length < 5 || fluencyOf(sentence, context) < WHOLE;
+}
+
 /** Everything in some sentences that has the grammar of a decision. */
 export function decisionCandidates(sentences: readonly Sentence[], context: Context): Candidate<Decision>[] {
   const { choices: cues, tasks } = context.cues;
@@ -105,6 +118,6 @@ export function decisionCandidates(sentences: readonly Sentence[], context: Cont
         evidence: [...new Set([sentence, closer ?? sentence])].flatMap(evidenceOf),
       };
     };
-    return [{ sentence, features, item }];
+    return [{ sentence, features, isUnclear: () => isUnclear(choice, context), item }];
   });
 }

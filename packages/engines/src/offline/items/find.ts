@@ -43,14 +43,14 @@ export function findItems(span: Span, context: Context, day: string | null, mode
   ): { sentence: Sentence; item: Item }[] {
     const [plain, halting] = LEAST_LIKELY[kind];
     const least = plain + (halting - plain) * mannerOf(context).halting;
-    return candidates.flatMap(({ sentence, features, item }) => {
-      const [{ explicit, fragment, due, declared }] = features;
+    return candidates.flatMap(({ sentence, features, isUnclear, item }) => {
+      const [{ explicit, due, declared }] = features;
       const likelihood = probabilityOf(models[kind], features);
       // A plain promise with a date, or a decision called one, counts however much the talk around it rambles.
       const isKept = likelihood >= least || (explicit && (due || declared || likelihood > least / 2));
       if (!isOwn(sentence) || !isKept) return [];
       // The corpus labels only the items that made its summaries, so the fit doubts explicit ones more than a reader would.
-      const confidence = Math.min(fragment ? SURE - 0.05 : 0.99, Math.max(explicit ? SURE : 0, likelihood));
+      const confidence = Math.min(isUnclear() ? SURE - 0.05 : 0.99, Math.max(explicit ? SURE : 0, likelihood));
       const worded = item();
       return [
         {

@@ -19,7 +19,7 @@ export function findIdeas(sentences: readonly Sentence[], context: Context): Fin
     if (talk.unreal.test(lead) || talk.smallTalk.test(text)) return [];
     const isClear =
       lead.length < 30 && words.length < 35 && words.some(({ kind }) => kind === 'noun' || kind === 'either');
-    const confidence = Number((strength * fluencyOf(sentence) ** 0.5 * (isClear ? 1 : 0.7)).toFixed(2));
+    const confidence = Number((strength * fluencyOf(sentence, context) ** 0.5 * (isClear ? 1 : 0.7)).toFixed(2));
     return confidence < LEAST_CONFIDENCE
       ? []
       : [{ text: polished(sentence, context), confidence, evidence: evidenceOf(sentence) }];

@@ -4,7 +4,7 @@ import { polished } from '../notes/summaries.ts';
 import { fluencyOf } from '../reading/fluency.ts';
 import { type Reading, substanceOf, termsOf } from '../reading/reading.ts';
 import { evidenceOf, type Sentence } from '../reading/sentences.ts';
-import type { Candidate, Context } from './context.ts';
+import { type Candidate, type Context, mannerOf, repliesTo, WHOLE } from './context.ts';
 
 type Question = Findings['questions'][number];
 
@@ -16,7 +16,8 @@ export const answerIn = (sentence: Sentence): Evidence =>
   evidenceOf(sentence).reduce((best, next) => (next.quote.length > best.quote.length ? next : best));
 
 /** The reply that answers a question, or null if it was left open. */
-export function answerTo(question: Sentence, { sentences, utterances }: Reading, { questions }: Cues): Evidence | null {
+export function answerTo(question: Sentence, reading: Reading, { questions }: Cues): Evidence | null {
+  const { sentences, utterances } = reading;
   const wantsYesOrNo = !questions.open.test(question.text);
   let [waited, replies] = [0, 0];
   for (const reply of sentences.slice(question.index + 1, question.index + 12)) {
@@ -26,7 +27,7 @@ export function answerTo(question: Sentence, { sentences, utterances }: Reading,
     if (isOwn) continue;
     if (questions.unknown.test(reply.said) || ++replies > 5) return null;
     if (reply.mark === '?' || (reply.words.length < 14 && questions.stalling.test(reply.said))) continue;
-    if (substanceOf(reply) && fluencyOf(reply) > 0.15) return answerIn(reply);
+    if (substanceOf(reply) && fluencyOf(reply, reading) > 0.08) return answerIn(reply);
     if (!wantsYesOrNo || !questions.yesOrNoAnswer.test(reply.said)) continue;
     // "Yes." is quoted with the sentence that explains it.
     const [answer, next] = [answerIn(reply), sentences[reply.index + 1]];
@@ -36,6 +37,33 @@ export function answerTo(question: Sentence, { sentences, utterances }: Reading,
     return { ...answer, quote: text.slice(from, text.indexOf(quote, from) + quote.length) };
   }
   return null;
+}
+
+/**
+ * A question that was left open is put before every reader. Where talk rambles, it must be a whole question, about
+ * something that it names, to which its speaker wanted an answer.
+ */
+function isWorthAsking(question: Sentence, context: Context): boolean {
+  const { talk, questions } = context.cues;
+  const { text, words, mark } = question;
+  if (talk.smallTalk.test(text)) return false;
+  if (mannerOf(context).rambling < 0.5) return true;
+  const named = words.filter(({ kind }) => kind === 'noun' || kind === 'either');
+  const firstName = words.findIndex(({ kind }) => kind === 'noun');
+  const leans = words
+    .slice(0, firstName)
+    .some(({ lower }, index) => talk.pointers.has(lower) && (words[index + 1]?.term ?? -1) < 0);
+  const [reply] = repliesTo(question, context, 1);
+  return (
+    mark === '?' &&
+    (questions.open.test(text) || questions.yesOrNo.test(text)) &&
+    firstName >= 0 &&
+    named.length > 1 &&
+    !leans &&
+    !talk.nods.test(reply?.said ?? '') &&
+    reply?.index === question.index + 1 &&
+    fluencyOf(question, context) >= WHOLE
+  );
 }
 
 /** Everything in some sentences that has the punctuation or the word order of a question. */
@@ -74,20 +102,22 @@ export function questionCandidates(sentences: readonly Sentence[], context: Cont
       yields: +yields,
       answeredYesOrNo: +(yields && questions.yesOrNoAnswer.test(next.said)),
       empty: +(terms === 0),
-      fragment: +(terms === 0 || words.length < (open || yesOrNo ? 4 : 7) || fluencyOf(sentence) < 0.3),
+      fragment: +(terms === 0 || words.length < (open || yesOrNo ? 4 : 7) || fluencyOf(sentence, context) < 0.3),
       short: +(words.length < 4),
       shortAndUnmarked: +(words.length < 4 && !marked),
       long: +(words.length > 20),
       addressed: +context.cues.talk.personal.test(text),
-      fluent: fluencyOf(sentence),
+      fluent: fluencyOf(sentence, context),
     };
+    const answer = answerTo(sentence, context, context.cues);
+    const isUnclear = (): boolean => features.fragment > 0 || (!answer && !isWorthAsking(sentence, context));
     const item = () => ({
       text: polished({ ...sentence, mark: indirect && !marked ? '.' : '?' }, context),
       askedBy: speaker,
-      answer: answerTo(sentence, context, context.cues),
+      answer,
       // Of a question that runs over several cues, the one that asks is quoted.
       evidence: marked ? evidenceOf({ pieces: sentence.pieces.slice(-1) }) : evidenceOf(sentence).slice(0, 1),
     });
-    return [{ sentence, features: [features, {}], item }];
+    return [{ sentence, features: [features, {}], isUnclear, item }];
   });
 }

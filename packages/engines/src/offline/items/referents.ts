@@ -24,10 +24,13 @@ export function withReferent(text: string, sentence: Sentence, context: Context)
       .filter(
         ({ name }) => index < sentence.index || sentence.text.indexOf(name) < sentence.text.indexOf(text.slice(1, 12)),
       );
-    const likeliest = fitting.find(({ determined }) => determined) ?? fitting[0];
+    const likeliest = fitting.find(({ determiner }) => determiner) ?? fitting[0];
     if (!likeliest) continue;
     const isPlain =
-      fitting.length === 1 && likeliest.determined && sentence.index - index <= 1 && !mannerOf(context).halting;
+      fitting.length === 1 &&
+      likeliest.determiner !== null &&
+      sentence.index - index <= 1 &&
+      !mannerOf(context).halting;
     const needsHint = stemsOf(text, context.lexicon).size < 4;
     return (isPlain || needsHint) && !text.includes(likeliest.name) ? tasks.about(text, likeliest.name, isPlain) : text;
   }
@@ -37,7 +40,7 @@ export function withReferent(text: string, sentence: Sentence, context: Context)
 /** A task that is only "do that", where no task came before: it is about what was last said in full. */
 export function followUp(text: string, sentence: Sentence, context: Context): string {
   const matter = before(sentence, context, 4).find(
-    (other) => termsOf(other).length > 1 && other.words.length < 25 && fluencyOf(other) > 0.5,
+    (other) => termsOf(other).length > 1 && other.words.length < 25 && fluencyOf(other, context) > 0.5,
   );
   return matter
     ? context.cues.tasks.followUp(capitalised(matter.text.replace(/[.,]$/, '')))

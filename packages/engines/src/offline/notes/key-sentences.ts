@@ -61,6 +61,8 @@ function independenceOf({ words, text }: Sentence, talk: TalkCues, lexicon: Read
       ? opensWithClause(words.slice(comma + 1))
       : first.kind !== 'conjunction' && first.kind !== 'preposition' && opensWithClause(words));
   let independence = isClause ? 1 : 0.3;
+  // An "if" that never reaches its "then".
+  if (talk.subordinators.has(first.lower) && !isClause) independence *= 0.3;
   if (talk.dangling.test(text)) independence *= 0.15;
   if (talk.smallTalk.test(text) || transitionIn(text, words, lexicon)) independence *= 0.2;
   if (talk.hedge.test(text)) independence *= 0.75;
@@ -87,7 +89,9 @@ export function qualityOf(sentence: Sentence, reading: Reading): number {
   const known = qualities(reading);
   const talk = reading.cues?.talk;
   known[sentence.index] ||=
-    1e-9 + shapeOf(sentence) * (talk ? fluencyOf(sentence) * independenceOf(sentence, talk, reading.lexicon) : 1);
+    1e-9 +
+    shapeOf(sentence) *
+      (talk ? fluencyOf(sentence, reading) ** 1.5 * independenceOf(sentence, talk, reading.lexicon) : 1);
   return at(known, sentence.index);
 }
 

@@ -1,5 +1,6 @@
 import { at } from '@gistree/core';
 import { type Kind, memoised, type Word } from '@gistree/core/language';
+import { isBrokenOff } from '../reading/fluency.ts';
 import type { Reading } from '../reading/reading.ts';
 import type { Sentence } from '../reading/sentences.ts';
 
@@ -8,8 +9,8 @@ export interface Phrase {
   /** Equal for the forms of one phrase. That of a single word is its term. */
   key: number;
   words: Word[];
-  /** Whether "the" or the like came before it. */
-  determined: boolean;
+  /** "The" or the like, if it came before. */
+  determiner: string | null;
   opensSentence: boolean;
   /** False for a part of a longer phrase. */
   whole: boolean;
@@ -41,7 +42,10 @@ function roleOf(words: readonly Word[], index: number, inPhrase: boolean): 'head
       return introduced || (!before && (!after || after.kind === 'noun' || after.kind === 'auxiliary')) ? 'head' : null;
     }
     case 'vague':
-      return inPhrase && before?.kind !== 'adjective' && word.lower.length > 1 && word.bare === word.lower
+      return inPhrase &&
+        before?.kind !== 'adjective' &&
+        word.lower.length > 1 &&
+        (word.bare === word.lower || (before?.bare !== before?.lower && !word.lower.endsWith('day')))
         ? 'head'
         : null;
     case 'adjective':
@@ -57,7 +61,8 @@ function roleOf(words: readonly Word[], index: number, inPhrase: boolean): 'head
 type KeyOf = (word: number | string, rest: number) => number;
 
 /** The noun phrases of a sentence, and the shorter ones inside them. People's names are not subjects. */
-function findPhrases({ words }: Sentence, { people, cues }: Reading, keyOf: KeyOf): Phrase[] {
+function findPhrases({ words }: Sentence, reading: Reading, keyOf: KeyOf): Phrase[] {
+  const { people, cues } = reading;
   const phrases: Phrase[] = [];
   let heads: boolean[] = [];
   function close(end: number): void {
@@ -71,9 +76,9 @@ function findPhrases({ words }: Sentence, { people, cues }: Reading, keyOf: KeyO
         key = keyOf(word.term < 0 ? word.lower : word.term, key);
         if (from < to && word.term === at(words, to).term) break;
         if (word.kind === 'vague') continue;
-        const determined = words[start - 1]?.kind === 'determiner';
+        const determiner = words[start - 1]?.kind === 'determiner' ? at(words, start - 1).lower : null;
         const whole = to === last && (from === start || at(words, from - 1).kind === 'adjective');
-        phrases.push({ key, words: words.slice(from, to + 1), determined, opensSentence: from === 0, whole });
+        phrases.push({ key, words: words.slice(from, to + 1), determiner, opensSentence: from === 0, whole });
       }
     }
     heads = [];
@@ -83,6 +88,7 @@ function findPhrases({ words }: Sentence, { people, cues }: Reading, keyOf: KeyO
       (word.term < 0 && word.kind !== 'vague') ||
       word.bare.length > 40 ||
       people.isName(word) ||
+      isBrokenOff(word, reading) ||
       (word.bare !== word.lower &&
         (/^M(?:rs?|s)\./.test(word.text) || /^M(?:rs?|s)$/.test(words[index - 1]?.bare ?? '')));
     const role = skipped ? null : cues ? roleOf(words, index, heads.length > 0) : 'head';

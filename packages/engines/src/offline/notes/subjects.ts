@@ -76,9 +76,15 @@ function scoreOf(all: readonly Phrase[], mentions: Map<number, Phrase[]>, { coun
   }
   // A word that never follows "the", or never stands alone, may well not be a noun.
   const alone = (0.6 + (0.4 * whole) / all.length) * ((words[0] as Word).bare.length < 4 ? 0.7 : 1);
-  if (words.length === 1) score *= (all.length / (all.length + 1)) * alone;
+  if (words.length === 1) score *= (all.length / (all.length + 1)) * alone * (all.length > 1 ? 1 : 0.5);
   else score *= all.length > 1 ? 0.9 : words.length > 2 ? 0.3 : 0.45;
-  return score * (all.some(({ determined }) => determined) ? 1 : 0.8) * (whole ? 1 : 0.6);
+  return score * (all.some(({ determiner }) => determiner) ? 1 : 0.8) * (whole ? 1 : 0.6);
+}
+
+/** Names and plurals mostly go without "the". Any other noun needs it, unless people also use it bare. */
+function takesArticle(name: string, mentions: readonly Phrase[]): boolean {
+  const share = mentions.filter(({ determiner }) => determiner).length / mentions.length;
+  return share >= (/[^s]s$|^\p{Lu}\p{Ll}|children|people/u.test(name) ? 0.75 : 0.45);
 }
 
 /** The noun phrases of a stretch, best first. No two share a word. */
@@ -104,7 +110,7 @@ export function subjectsOf(sentences: readonly Sentence[], reading: Reading): Su
     const whole = all.filter(({ whole }) => whole);
     const spellings = groupBy((whole.length ? whole : all).slice(0, 5), (mention) => nameOf(mention, reading));
     const [name] = [...spellings].reduce((best, next) => (next[1].length > best[1].length ? next : best));
-    const definite = all.filter(({ determined }) => determined).length * (name.endsWith('s') ? 1.5 : 4) >= all.length;
+    const definite = takesArticle(name, whole.length ? whole : all);
     if (subjects.push({ name, definite, terms, score }) === MOST_SUBJECTS) break;
   }
   return subjects;

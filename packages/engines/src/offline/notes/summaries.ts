@@ -13,13 +13,17 @@ const LONGEST_SENTENCE = 320;
 /** The meeting's summary names at most this many topics, and quotes about this many words. */
 const [MOST_LEADS, SUMMARY_WORDS] = [7, 140];
 
+/** Transcribers put spaces inside quotation marks, and a sentence may hold only one of a pair. */
+const withPairedQuotes = (text: string): string =>
+  text.split('"').length % 2 ? text.replace(/" (.*?) "/g, '"$1"') : text.replace(/ ?" ?/g, ' ').trim();
+
 /** A sentence as it can be printed: with a capital and a stop, and without a tail such as "right?". */
 export function polished({ text, said, mark }: Pick<Sentence, 'text' | 'said' | 'mark'>, { cues }: Reading): string {
   const whole = unstopped(text || said);
   const body = cues ? whole.replace(cues.talk.tail, '') : whole;
   const asks = mark === '?' && body === whole;
   const stop = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]$/u.test(body) ? '。？' : '.?';
-  const line = clip(capitalised(body.replace(/" (.*?) "/g, '"$1"')), LONGEST_SENTENCE);
+  const line = clip(capitalised(withPairedQuotes(body)), LONGEST_SENTENCE);
   return /…$|\p{sc=Thai}$|[.?!]["”»]$/u.test(line) ? line : line + stop.charAt(Number(asks));
 }
 
@@ -94,7 +98,9 @@ export function summaryOfMeeting(whole: Span, topics: readonly Span[], reading: 
   const leads = stretches.length > 1 ? leadsOf(stretches, MOST_LEADS) : [];
   // Where people announced their topics, the agenda says best what the meeting was about.
   const hasAgenda = leads.length > 1 && 2 * stretches.filter(({ announced }) => announced).length >= stretches.length;
-  const main = hasAgenda ? leads : all.subjects.slice(0, 3);
+  // One word, such as "functions", says little of a whole meeting.
+  const telling = all.subjects.toSorted((a, b) => b.score * b.terms.length ** 0.7 - a.score * a.terms.length ** 0.7);
+  const main = hasAgenda ? leads : telling.slice(0, 3);
   const others = leads.filter(
     ({ terms }) => !main.some((subject) => terms.every((term) => subject.terms.includes(term))),
   );

@@ -1,42 +1,64 @@
-import type { Kind, Word } from '@gistree/core/language';
+import { type Kind, memoised, type Word } from '@gistree/core/language';
+import type { Reading } from './reading.ts';
+import { formsOf, type SeamWeights, seamScorer } from './seams.ts';
 import type { Sentence } from './sentences.ts';
 
 const CANNOT_END = new Set<Kind>(['determiner', 'preposition', 'conjunction', 'auxiliary', 'subject']);
-const RESTARTING = new Set<Kind>(['subject', 'auxiliary', 'determiner']);
+/** Added to the log odds of a break. Edited speech has few, and a sentence that tidying had to mend has many. */
+const SUSPICION = { edited: -1.5, mended: 0.5, unstopped: 2 };
+/** Any place has some chance of a break, which should not count against a long sentence. */
+const LEAST_CHANCE = 0.12;
+const RESTART_REACH = 6;
 
-/** Whether two words in a row show that a sentence broke off there. */
-function isStumble(word: Word, next: Word): boolean {
-  if (next.kind === 'response' && !/^(?:no|right|well|sure|please)$/.test(next.lower)) return true;
-  if (word.kind === 'determiner' && /^(?:the|an?|our|your|my)$/.test(word.lower))
-    return word.mark !== '' || CANNOT_END.has(next.kind) || /^(?:what|which|how)$/.test(next.lower);
-  if (word.lower === 'i' && (next.kind === 'noun' || next.kind === 'determiner')) return true;
-  if (word.kind === 'subject' && !/^(?:it|you)$/.test(word.lower))
-    return next.kind === 'subject' || next.kind === 'conjunction' || word.mark !== '';
-  if (word.kind === 'preposition')
-    return (
-      /^(?:i|we|they|it's|that's|and|but|of|is)$/.test(next.lower) &&
-      !/^(?:before|after|as|than|until)$/.test(word.lower)
-    );
-  return (
-    word.kind === 'auxiliary' && word.lower !== 'have' && /^(?:is|are|it's|that's|was|can|and|but)$/.test(next.lower)
-  );
+const scorerOf = memoised(seamScorer);
+
+function smoothnessOf({ words, mark, repairs }: Sentence, seams: SeamWeights, isRough: boolean): number {
+  const [forms, score] = [formsOf(words), scorerOf(seams)];
+  const suspicion = isRough ? (repairs ? SUSPICION.mended : 0) : SUSPICION.edited;
+  const end = forms.length - 2;
+  let smoothness = 1;
+  for (let index = 3; index <= end; index++) {
+    const odds = score(forms, index) + suspicion + (index === end && !mark ? SUSPICION.unstopped : 0);
+    if (odds > -2) smoothness *= Math.min(1, 1 / (1 + Math.exp(odds)) / (1 - LEAST_CHANCE));
+  }
+  return smoothness;
+}
+
+/** "We have after lunch we have an hour": words that come again so soon mark a fresh start. */
+function restartsAt(words: readonly Word[], index: number): boolean {
+  const { lower, term, kind } = words[index] as Word;
+  for (let earlier = index - 2; earlier >= Math.max(0, index - RESTART_REACH); earlier--) {
+    const link = words[earlier + 1] as Word;
+    if (link.kind === 'conjunction' || link.mark) return false;
+    if (words[earlier]?.lower !== lower) continue;
+    const isNext = earlier === index - 2 && link.kind !== 'preposition' && (term >= 0 || kind !== 'preposition');
+    if (isNext || (link.lower === words[index + 1]?.lower && kind !== 'preposition')) return true;
+  }
+  return false;
+}
+
+/** A word that no dictionary has, and that nobody says again, was probably broken off: "anybo". */
+export const isBrokenOff = ({ isRare, term, bare, lower }: Word, { isRough, counts }: Reading): boolean =>
+  isRough && isRare && (counts[term] ?? 0) <= 2 && bare.slice(1) === lower.slice(1);
+
+function measure(sentence: Sentence, reading: Reading): number {
+  const { words, mark, repairs } = sentence;
+  const last = words.at(-1);
+  if (!last) return 0;
+  const seams = reading.cues?.talk.seams;
+  let fluency = 0.95 ** repairs * (mark ? 1 : 0.85);
+  if (seams) fluency *= smoothnessOf(sentence, seams, reading.isRough);
+  else if (CANNOT_END.has(last.kind)) fluency *= mark === '.' || mark === '?' ? 0.75 : 0.1;
+  for (let index = 0; reading.isRough && index < words.length; index++) {
+    const word = words[index] as Word;
+    const couldBeName = index > 0 && word.bare !== word.lower;
+    if (restartsAt(words, index) || (!couldBeName && isBrokenOff(word, reading))) fluency *= 0.45;
+  }
+  return fluency;
 }
 
 /** From 0 to 1: how whole and fluent a sentence is. */
-export function fluencyOf({ words, mark, repairs }: Sentence): number {
-  const last = words.at(-1);
-  if (!last) return 0;
-  const stopped = mark === '.' || mark === '?';
-  let fluency = 0.92 ** repairs * (mark ? 1 : 0.8);
-  if (CANNOT_END.has(last.kind) && !/^(?:it|that|this|you)$/.test(last.lower)) fluency *= stopped ? 0.75 : 0.1;
-  for (let index = 1; index < words.length; index++) {
-    const word = words[index] as Word;
-    // "We need we have a budget": a subject or a verb that comes again so soon marks a fresh start.
-    const restarts =
-      repairs > 0 &&
-      RESTARTING.has(word.kind) &&
-      (words[index - 2]?.lower === word.lower || (word.kind === 'subject' && words[index - 3]?.lower === word.lower));
-    if (restarts || isStumble(words[index - 1] as Word, word)) fluency *= 0.4;
-  }
-  return fluency;
+export function fluencyOf(sentence: Sentence, reading: Reading): number {
+  if (sentence.fluency < 0) sentence.fluency = measure(sentence, reading);
+  return sentence.fluency;
 }

@@ -3,7 +3,7 @@ import { type Lexicon, memoised, speechOf, stemOf } from '@gistree/core/language
 import type { Cues } from '../cues/cues.ts';
 import { CUES } from '../cues/index.ts';
 import { type People, peopleOf } from './people.ts';
-import { type Sentence, sentencesOf } from './sentences.ts';
+import { isVerbatim, type Sentence, sentencesOf } from './sentences.ts';
 
 /** A whole meeting, analysed. Every window is read against it, so nothing is missed at a window's edge. */
 export interface Reading {
@@ -11,6 +11,8 @@ export interface Reading {
   lexicon: Lexicon;
   /** Null for a language that has no table. */
   cues: Cues | null;
+  /** Whether the transcript keeps every false start. */
+  isRough: boolean;
   people: People;
   sentences: Sentence[];
   /** For each term: how often it is said. */
@@ -25,7 +27,8 @@ export const readingOf = memoised((utterances: readonly Utterance[]): Reading =>
   const speech = speechOf(utterances);
   const { lexicon } = speech;
   const cues = lexicon.code && CUES[lexicon.code];
-  const sentences = sentencesOf(utterances, speech, cues?.talk);
+  const isRough = isVerbatim(speech);
+  const sentences = sentencesOf(utterances, speech, cues?.talk, isRough);
   const counts = new Int32Array(speech.terms);
   const wordsBefore = [0];
   for (const { words, index } of sentences) {
@@ -35,7 +38,7 @@ export const readingOf = memoised((utterances: readonly Utterance[]): Reading =>
   const starts = [-1, ...sentences.map(({ utterance }) => utterance)];
   const within = ({ first, last }: Span): Sentence[] =>
     sentences.slice(floorIndex(starts, first - 1), floorIndex(starts, last));
-  return { utterances, lexicon, cues, people: peopleOf(utterances), sentences, counts, wordsBefore, within };
+  return { utterances, lexicon, cues, isRough, people: peopleOf(utterances), sentences, counts, wordsBefore, within };
 });
 
 /** The distinct content words of a sentence. */

@@ -26,6 +26,8 @@ export interface Sentence {
   mark: Word['mark'];
   /** How many words tidying took out. */
   repairs: number;
+  /** Negative until `fluencyOf` has worked it out. */
+  fluency: number;
 }
 
 const MOST_WORDS = 70;
@@ -112,13 +114,22 @@ function markOf(spoken: readonly Word[], tidied: readonly Word[]): Word['mark'] 
     : (last?.mark ?? '');
 }
 
-export function sentencesOf(utterances: readonly Utterance[], speech: Speech, talk: TalkCues | undefined): Sentence[] {
+/** Whether a transcript is verbatim English, with every false start kept. */
+export function isVerbatim(speech: Speech): boolean {
   let [count, fillers] = [0, 0];
   for (const words of speech.words) {
     count += words.length;
     for (const { kind } of words) if (kind === 'filler') fillers++;
   }
-  const rough = speech.lexicon.code === 'en' && fillers > count / 100;
+  return speech.lexicon.code === 'en' && fillers > count / 100;
+}
+
+export function sentencesOf(
+  utterances: readonly Utterance[],
+  speech: Speech,
+  talk: TalkCues | undefined,
+  rough: boolean,
+): Sentence[] {
   const sentences: Sentence[] = [];
   for (const pieces of groupPieces(utterances, speech, talk, rough)) {
     const { utterance, words: first } = at(pieces, 0);
@@ -137,6 +148,7 @@ export function sentencesOf(utterances: readonly Utterance[], speech: Speech, ta
       words,
       mark: markOf(spoken, tidied),
       repairs: spoken.length - tidied.length,
+      fluency: -1,
     });
   }
   return sentences;

@@ -48,6 +48,16 @@ function isFalseStart(words: readonly Word[], index: number): boolean {
   if (!next || word.mark === '.') return false;
   if (index === 0 && /^[B-HJ-Z]$/.test(bare)) return true;
   if (kind === 'noun' && /^[a-z]{2}$/.test(bare)) return true;
+  // "scror scroll": not a word, and the next ones start the same way.
+  const isRetried = (other: Word): boolean =>
+    !other.isRare && other.lower.startsWith(lower.slice(0, other === next ? 2 : 3));
+  if (
+    word.isRare &&
+    (bare === lower || !index) &&
+    lower.length > 1 &&
+    words.slice(index + 1, index + 4).some(isRetried)
+  )
+    return true;
   const startsOver = (other: Word | undefined): boolean =>
     other !== undefined && other.lower.length > lower.length && other.lower.startsWith(lower);
   if (kind === 'noun')

@@ -31,7 +31,7 @@ export const choices: ChoiceCues = {
     },
     {
       cue: 'declared',
-      pattern: pattern`\b${GROUP}(?:'ve| have| has)?${ADVERBS} (?:decided|agreed|chose|chosen|voted|settled on|opted|resolved|approved|concluded|made the (?:call|decision)|ruled out)(?= \S)`,
+      pattern: pattern`\b${GROUP}(?:'ve| have| has)?${ADVERBS} (?:decided|agreed|chose|chosen|voted|settled on|opted|resolved|approved|concluded|made the (?:call|decision)|ruled out)(?= \S)(?! (?:on |to )?(?:is|was|were)\b)`,
       statement: '$&',
     },
     {
@@ -142,7 +142,7 @@ export const choices: ChoiceCues = {
       |mov(?:e|ing) (?:on|along|to the next)|(?:see|say|hear|talk|discuss|chat|look|think|decide|know|find out|figure|wait|hope|assume|suppose|imagine|face|be(?! \w+ing)|have (?:\w+ed|seen|made|been)|want|regret|proceed to|return|need|recap|review|revisit|regroup|reconvene|meet|wrap|dive|jump|kick|turn to|circle|touch|park|table|check|ask|welcome|thank|call it a|come|get|catch|cross|sleep|worry)(?:ing)?\b
       |(?:walk|run) through|get (?:going|started)|go (?:a?round|through|over|back|on|to|into|now)|take (?:a (?:look|break|vote|minute|moment)|(?:that|this|it) offline|questions)|have a (?:look|think)|keep (?:it|this) (?:short|brief|quick)|keep (?:going|moving|an eye|that in mind|that open)
       |(?:leave|stop|pick) (?:it|that|this|things) (?:there|here|for|open|up|until)|do (?:a (?:quick )?)?(?:round|intro|update|recap)|give (?:it|them|people|everyone) a (?:minute|moment|few))
-    |(?:n't|\bnot|never|yet to|need to|have to|to be) (?:yet |been |really )?(?:decide|agree|settle)d?\b|\bno decision\b|\b(?:previous|last) meeting\b|\b(?:for|to|have) (?:lunch|a break|coffee)\W*(?:then|now)?$|\bgo (?:for|to) .* meeting$|\bwith whatever\b|^we will (?:up|on|the|an?|we|i|it|that)\b|\bagreed? to disagree\b|^the motion\b|\bare adjourned\b`,
+    |(?:n't|\bnot|never|yet to|need to|have to|to be) (?:yet |been |really )?(?:decide|agree|settle)d?\b|\bno decision\b|\b(?:previous|last) meeting\b|\b(?:for|to|have) (?:(?:an? \w* ?)?lunch|a break|coffee|(?:\w+ ){0,2}presentations?)\W*(?:then|now)?$|\bgo (?:for|to) .* meeting$|\bwith whatever\b|^we will (?:up|on|the|an?|we|i|it|that)\b|\bagreed? to disagree\b|^the motion\b|\bare adjourned\b`,
   concluding: pattern`^(?:okay|ok|alright|all right|right|so|then|fine|good|great|perfect|agreed|done|in that case|fair enough|yes|no)\b|\bthen\W*$`,
   earlier: pattern`\b(?:last (?:week|month|year|time|meeting|quarter|sprint)|previous(?:ly)?|originally|back in|(?:weeks|months|years) ago|at the time)\b`,
   because: pattern`,? (?:because|since(?= (?:it|we|they|the|that|there|nobody|\w+ (?:is|are|has|have))\b)|'cause|given that|so that(?= (?:we|it|they|the|people|you|\w+s) ))(?! of) |, (?:as(?= it| we| they| the)|given) |,? (?=because of )|^(?:because|that way,?|the reason is(?: that)?) `,

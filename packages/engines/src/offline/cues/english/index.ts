@@ -51,6 +51,21 @@ const feelings: FeelingCues = {
 const subject = (speaker: string): string =>
   /^(?:user|assistant|system)$/i.test(speaker) ? `the ${speaker.toLowerCase()}` : speaker;
 
+/** The verb of the first pattern that a sentence matches tells the reader what kind of remark comes. */
+const REMARKS: [RegExp, string][] = [
+  [/\?$/, 'asked'],
+  [
+    pattern`^(?:(?:i think|maybe|perhaps) )*(?:we|you) (?:could|should|might)\b|^let's\b|^(?:maybe|perhaps) we can\b`,
+    'suggested',
+  ],
+  [pattern`\b(?:because|the reason|which means|so that)\b`, 'explained'],
+  [pattern`\b(?:percent|per cent|found that|results? (?:is|are|was|were|show\w*))\b|\d%`, 'reported'],
+  [pattern`\b(?:must|important|essential|(?:we|you) (?:need|have) to)\b`, 'stressed'],
+];
+
+const verbOf = (sentence: string, again: boolean): string =>
+  REMARKS.find(([kind]) => kind.test(sentence))?.[1] ?? (again ? 'added' : 'said');
+
 const prose: Prose = {
   list(items) {
     const last = items.some((item) => item.includes(' and ')) ? ', and ' : ' and ';
@@ -60,14 +75,13 @@ const prose: Prose = {
   about: (subjects) => `The meeting was about ${subjects}.`,
   discussed: (subjects) => `The group also discussed ${subjects}.`,
   covers: (subjects) => `The discussion covered ${subjects}.`,
-  quote: (speaker, sentence, again) =>
-    `${subject(speaker)} ${sentence.endsWith('?') ? 'asked' : again ? 'added' : 'said'}, “${sentence}”`,
+  quote: (speaker, sentence, again) => `${subject(speaker)} ${verbOf(sentence, again)}, “${sentence}”`,
   report(speaker, sentence, again) {
     const opinion = /^I (?:think|believe|feel)(?: that(?= the | an? | there))? (?!that\b)/.exec(sentence);
     const claim = sentence.slice(opinion?.[0].length);
     return talk.personal.test(claim)
       ? null
-      : `${subject(speaker)} ${opinion ? 'thought' : again ? 'added' : 'said'} that ${claim}`;
+      : `${subject(speaker)} ${opinion ? 'thought' : verbOf(sentence, again)} that ${claim}`;
   },
   regarding: (topic) => `On ${topic}, `,
   smallTalk: 'General remarks',

@@ -1,5 +1,6 @@
 import { pattern, wordSet } from '@gistree/core/language';
 import type { TalkCues } from '../cues.ts';
+import seams from './weights.json' with { type: 'json' };
 
 const WHICH_KIND = wordSet('a the this that what which some any same every one different other another these those of');
 /** What may come before the substance of a reply. */
@@ -7,6 +8,7 @@ const OPENING =
   '^(?:(?:oh|ah|well|so|and|then|okay|ok|alright|all right|right|yeah|yes|yep|good|great|fine|i think|hmm)[,.!]? )*';
 
 export const talk: TalkCues = {
+  seams,
   leadIns: wordSet('and but so then or okay ok kay alright yeah oh anyway basically actually'),
   asides: new Map([
     ['you know', wordSet("do did don't as if would let lets than that what once when because")],
@@ -16,7 +18,7 @@ export const talk: TalkCues = {
     ['kind of', WHICH_KIND],
   ]),
   subordinators: wordSet('if when because although though while whereas unless since until which where once whether'),
-  tail: pattern`(?:,? (?:or whatever|or something(?: like that)?|and stuff(?: like that)?|and so on|and but|and|but|or|(?:and )?(?:i think )?because)
+  tail: pattern`(?:,? (?:or whatever|or something(?: like that)?|and stuff(?: like that)?|and so on|and but|and|but|or|(?:and )?yeah|(?<!\b(?:do|did|does|doing|done|think|thought|hope|so|or|if|say|said|guess|not|is|be|more|less|even) )so|et ?cetera|(?<!(?:what|that|as|than|how) )i (?:think|guess|suppose)|(?:and )?(?:i think )?because)
     |, (?:right|okay|ok|yeah|yes|no|so|well|really|though|then|anyway|actually|please|too|i think|i guess|i suppose|i don't know
       |by the way|(?:would|will|could) you|(?:is|are|was|do|does|did|would|wo|ca)(?:n't)? (?:it|we|you|they|there)))+$`,
   dangling: pattern`^(?:(?:i think|i guess|i suppose|i believe|maybe|now|also|obviously|of course|if|when),? (?:that )?)?(?:
@@ -28,7 +30,7 @@ export const talk: TalkCues = {
   smallTalk: pattern`\b(?:thanks|thank you|good (?:morning|afternoon|evening)|welcome|sorry|apologies|hear me|on mute|my screen
     |next slide|i don't know|i'm not sure|(?:i|we)(?:'ll| will| want to| wanna|'d like to|'m going to|'m gonna) (?:just )?(?:ask|start|say|show|talk|tell|present|go)
     |talk(?:ing)? about|agenda|presentation|(?:the|this|last|next) meeting|(?:my|your|the) question
-    |go ahead|mr\.? ?chair|madam chair|has the floor|have the floor|honourable (?:member|minister)|can i (?:just )?ask)\b`,
+    |i'm \w+ and i'm|am i starting|go ahead|mr\.? ?chair|madam chair|has the floor|have the floor|honourable (?:member|minister)|can i (?:just )?ask)\b`,
   anecdotal: pattern`\b(?:you|your|my|i(?! (?:think|believe|propose|suggest|found)))\b`,
   weighty: pattern`\b(?:should|needs?|must|wants?|ha(?:ve|s) to|decided?|decision|agreed?|because|important|main|problem|risk|goal|aim|results?|found|shows?|percent|per cent|than|costs?|propos\w+|prefer\w*|from \w+(?: \w+)? to)\b|\d`,
   hedge: pattern`\b(?:maybe|perhaps|might|possibly|i guess|i suppose|not sure|don't know|dunno|ever|at some point|some ?day|one day|eventually
