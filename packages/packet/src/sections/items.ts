@@ -58,6 +58,10 @@ export function itemSection(view: MeetingView, kind: ItemKind): Section {
 /** An item on one line, for the files that only mention it. */
 export function itemLine(view: MeetingView, kind: ItemKind, item: Item, text = item.text): string {
   const owner = 'assignee' in item ? `**${item.assignee ? nameOf(item.assignee) : 'No owner named'}:** ` : '';
+  return owner + ownerlessLine(view, kind, item, text);
+}
+
+export function ownerlessLine(view: MeetingView, kind: ItemKind, item: Item, text = item.text): string {
   const due = 'due' in item && item.due ? `due ${escapeMarkdown(item.due)}; ` : '';
-  return `${owner}${escapeMarkdown(text)} (${due}${view.linkToItem({ kind, item })})`;
+  return `${escapeMarkdown(text)} (${due}${view.linkToItem({ kind, item })})`;
 }

@@ -2,7 +2,7 @@ import { at, formatCount, groupBy, plural, sum } from '@gistree/core';
 import { FILES } from '../files.ts';
 import type { Entry, Section } from '../split.ts';
 import { type MeetingView, nameOf, UNKNOWN_SPEAKER } from '../view.ts';
-import { itemLine } from './items.ts';
+import { isSure, ownerlessLine } from './items.ts';
 
 const MOST_TOPICS_NAMED = 8;
 
@@ -27,7 +27,7 @@ export function speakersSection(view: MeetingView): Section {
     const named = topics.slice(0, MOST_TOPICS_NAMED).map(([topic]) => view.linkToTopic(topic));
     if (topics.length > named.length) named.push(`and ${topics.length - named.length} more`);
     const tasks = (speaker === null ? [] : (owned.get(speaker) ?? [])).map((item) => {
-      return `\n  - ${itemLine(view, 'actionItems', { ...item, assignee: null })}`;
+      return `\n  - ${isSure(item) ? '' : 'Unsure: '}${ownerlessLine(view, 'actionItems', item)}`;
     });
     const made = (speaker === null ? [] : (decided.get(speaker) ?? [])).map((item) => {
       return view.linkToItem({ kind: 'decisions', item });

@@ -1,7 +1,7 @@
 import { at, type Utterance } from '@gistree/core';
 import { speechOf } from '@gistree/core/language';
 import { between, countFresh, type Flow, likeness, measurer, rarityOf, type Signals, sumNear } from './flow.ts';
-import { punctuationSignals, wordingSignals } from './wording.ts';
+import { addressSignals, punctuationSignals, wordingSignals } from './wording.ts';
 
 /** In standard deviations from the meeting's own mean. */
 function standardised(values: Float32Array): Float32Array {
@@ -119,6 +119,7 @@ function floorSignals(flow: Flow, utterances: readonly Utterance[]): Signals {
     lengthBefore: each((index) => Math.log1p(size(index - 1)) / 2),
     lengthAfter: each((index) => Math.log1p(size(index + 1)) / 2),
     crowding: crowding.map((count) => Math.log(count) / 2),
+    place: each((_, start) => start / (voices.length + 1)),
     nearStart: each((_, start) => Math.exp(-start / 150)),
     nearEnd: each((_, start) => Math.exp((start - voices.length) / 150)),
     utteranceLength: each(() => Math.round(Math.log(voices.length / speakers.length + 1))),
@@ -131,6 +132,7 @@ export function signalsOf(utterances: readonly Utterance[], flow: Flow): Signals
   return {
     ...vocabularySignals(flow, speech.terms),
     ...floorSignals(flow, utterances),
+    ...addressSignals(flow, utterances, speech),
     ...punctuationSignals(flow, speech),
     ...wordingSignals(flow, utterances, speech),
   };

@@ -14,6 +14,7 @@ const COUNTED = {
   replying: [[0, 1], [0, 10], [0, 40], [-10, 0]],
   filler: [[0, 3], [0, 20]],
 };
+const LONGEST_SILENCE = 8000;
 const CLASSES = Object.keys(COUNTED);
 
 export function punctuationSignals(flow: Flow, { words }: Speech): Signals {
@@ -25,6 +26,29 @@ export function punctuationSignals(flow: Flow, { words }: Speech): Signals {
     afterQuestion: each((index) => words[index - 1]?.at(-1)?.mark === '?'),
     afterFullStop: each((index) => words[index - 1]?.at(-1)?.mark === '.'),
     lowerCase: each((index) => /^\p{Ll}/u.test(words[index]?.[0]?.bare ?? '')),
+  };
+}
+
+/** Whether somebody is given the floor by name, and how long they had been quiet: "Over to you, Ms. Falk." */
+export function addressSignals(flow: Flow, utterances: readonly Utterance[], { words }: Speech): Signals {
+  const { speakers, starts } = flow;
+  const each = measurer(flow);
+  const lastHeard = new Map<number | undefined, number>();
+  const silence = each((index, start) => {
+    const quiet = start - (lastHeard.get(speakers[index]) ?? -LONGEST_SILENCE);
+    if (between(starts, index, index + 1) > 5) lastHeard.set(speakers[index], start);
+    return Math.log1p(Math.min(quiet, LONGEST_SILENCE));
+  });
+  const calls = each((index) => {
+    const next = utterances[index + 1]?.speaker;
+    if (!next || speakers[index] === speakers[index + 1]) return false;
+    return at(words, index).some(({ bare, lower, term }) => term >= 0 && bare !== lower && next.includes(bare.slice(-5)));
+  });
+  return {
+    silence,
+    silenceOfNext: each((index) => silence[index + 1] ?? 0),
+    calls: each((index) => (calls[index] ?? 0) * (silence[index + 1] ?? 0)),
+    wasCalled: each((index) => (calls[index - 1] ?? 0) * (silence[index] ?? 0)),
   };
 }
 
