@@ -66,7 +66,7 @@ export function fitSeams(meetings: Labelled[]): SeamWeights {
   const seams = fit(places.filter((_, index) => index % 5).flat());
   const score = seamScorer(seams);
   const held = places.filter((_, index) => index % 5 === 0).flat();
-  const isRight = ([forms, isBreak]: Place): number => +(score(forms, 2) > Math.log(BREAK_SHARE) === isBreak);
+  const isRight = ([forms, isBreak]: Place): number => +(at(score(forms), 2) > Math.log(BREAK_SHARE) === isBreak);
   console.log(
     `Breaks told from whole speech: ${mean(held.map(isRight))}, with ${Object.keys(seams.weights).length} weights`,
   );

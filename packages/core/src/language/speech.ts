@@ -15,6 +15,8 @@ export interface Word {
   kind: Kind;
   steering: Steering | null;
   isRare: boolean;
+  /** What grammar sees of it: a function word is itself, and any other is its kind. A form never names a subject. */
+  form: string;
   /** A number that the forms of one content word share, counted from 0; -1 for any other word. */
   term: number;
   /** The punctuation after it: none, a pause, a full stop or a question mark. */
@@ -52,7 +54,7 @@ function runsOf(text: string, run: RegExp): string[] {
   });
 }
 
-function spell(text: string): Omit<Word, 'kind' | 'term' | 'steering' | 'isRare'> {
+function spell(text: string): Omit<Word, 'kind' | 'term' | 'steering' | 'isRare' | 'form'> {
   const trimmed = text.trimEnd();
   // Transcribers write letters that are spoken one by one as T_V_.
   const plain = trimmed.replaceAll(' - ', '-').replace(/(?<=(?:^|[\W_])[A-Z])_/g, '');
@@ -77,6 +79,12 @@ function kindOf({ bare, lower }: Pick<Word, 'bare' | 'lower'>, lexicon: Lexicon)
   return /^(?:US|IT|ER|WHO)$/.test(bare) || (!lexicon.code && /^\p{Lu}{2,}$/u.test(bare)) ? 'noun' : kind;
 }
 
+function formOf(lower: string, kind: Kind): string {
+  if (kind === 'number' || kind === 'mark' || (kind === 'adverb' && lower.endsWith('ly'))) return kind.toUpperCase();
+  if (!CONTENT.has(kind) && kind !== 'vague') return lower;
+  return kind.toUpperCase() + (/'s$|(?<!s)s$/.exec(lower)?.[0] ?? '');
+}
+
 type Entry = Omit<Word, 'term'> & { stem: string | null };
 
 const entries = memoised((_: Lexicon) => new Map<string, Entry>());
@@ -92,7 +100,7 @@ function entryOf(text: string, lexicon: Lexicon): Entry {
   const { shown, bare, lower, mark } = spelled;
   const stem = CONTENT.has(kind) ? lexicon.stemOf(lower) : null;
   const [steering, isRare] = [lexicon.steering.get(lower) ?? null, lexicon.isRare?.(lower) ?? false];
-  entry = { text: spelled.text, shown, bare, lower, mark, kind, steering, isRare, stem };
+  entry = { text: spelled.text, shown, bare, lower, mark, kind, steering, isRare, form: formOf(lower, kind), stem };
   if (remembered.size >= MOST_REMEMBERED) remembered.clear();
   if (text.length < 100) remembered.set(entry.text, entry);
   return entry;
@@ -113,10 +121,10 @@ function analyse(utterances: readonly Utterance[]): Speech {
   const known = new Map<string, Word>();
   const terms = new Map<string, number>();
   function learn(text: string): Word {
-    const { shown, bare, lower, mark, kind, steering, isRare, stem } = entryOf(text, lexicon);
+    const { shown, bare, lower, mark, kind, steering, isRare, form, stem } = entryOf(text, lexicon);
     if (stem !== null && !terms.has(stem)) terms.set(stem, terms.size);
     const term = stem === null ? -1 : (terms.get(stem) ?? -1);
-    const word = { text, shown, bare, lower, kind, steering, isRare, term, mark };
+    const word = { text, shown, bare, lower, kind, steering, isRare, form, term, mark };
     known.set(text, word);
     return word;
   }

@@ -61,5 +61,12 @@ export function durationOf(utterances: readonly Utterance[]): number | null {
   return first === Infinity ? null : last - first;
 }
 
-export const speakersOf = (utterances: readonly Utterance[]): string[] =>
-  [...new Set(utterances.map(({ speaker }) => speaker))].filter((speaker) => speaker !== null);
+export function speakersOf(utterances: readonly Utterance[]): string[] {
+  const speakers = new Set<string>();
+  let previous: string | null = null;
+  for (const { speaker } of utterances) {
+    if (speaker !== null && speaker !== previous) speakers.add(speaker);
+    previous = speaker;
+  }
+  return [...speakers];
+}

@@ -27,6 +27,11 @@ test('token counts are those of tiktoken', () => {
     fc.property(texts, (text) => countTokens(text) === encoding.encode_ordinary(text).length),
     { seed: 1, numRuns: 5000 },
   );
+  for (const long of [
+    'Some words, 12 figures 🙂 and “quotes”. '.repeat(3000),
+    `a b ${'日本語。'.repeat(9000)} and so on`,
+  ])
+    expect(countTokens(long)).toBe(encoding.encode_ordinary(long).length);
 });
 
 test('escaped text is that text to a Markdown parser, wherever it stands', () => {

@@ -54,25 +54,30 @@ function countPieces(text: string): number {
   return tokens;
 }
 
-// Most of any text is words that came before. They are looked up where they stand, without making a string of each.
-const WORD_SLOTS = 1 << 17;
-const LONGEST_WORD = 24;
-const slotWords = new Array<string>(WORD_SLOTS).fill('');
-const slotTokens = new Uint8Array(WORD_SLOTS);
+// Most of any text is words that came before. They are looked up where they stand, without making a string of each:
+// a slot holds a word's length, its tokens and its code units, side by side in memory.
+const [WORD_SLOTS, SLOT_SIZE] = [1 << 16, 16];
+const LONGEST_WORD = SLOT_SIZE - 2;
+const slots = new Uint16Array(WORD_SLOTS * SLOT_SIZE);
 
-function countWord(text: string, from: number, to: number, hash: number): number {
-  if (to - from > LONGEST_WORD) return countPieces(text.slice(from, to));
-  const slot = (hash ^ (hash >>> 16)) & (WORD_SLOTS - 1);
-  const known = slotWords[slot] ?? '';
-  let isKnown = known.length === to - from;
-  for (let index = 0; isKnown && index < known.length; index++)
-    isKnown = known.charCodeAt(index) === text.charCodeAt(from + index);
+/** Text is copied here a stretch at a time, because an array is read several times faster than a string. */
+const STRETCH = 1 << 15;
+const stretchBytes = Buffer.alloc(2 * STRETCH);
+const codes = new Uint16Array(stretchBytes.buffer, stretchBytes.byteOffset, STRETCH);
+
+/** The tokens of `codes[from..to]`, which is a copy of the text from `offset` on. */
+function countWord(text: string, offset: number, from: number, to: number, hash: number): number {
+  const length = to - from;
+  if (length > LONGEST_WORD) return countPieces(text.slice(offset + from, offset + to));
+  const slot = ((hash ^ (hash >>> 16)) & (WORD_SLOTS - 1)) * SLOT_SIZE;
+  let isKnown = slots[slot] === length;
+  for (let index = 0; isKnown && index < length; index++) isKnown = slots[slot + 2 + index] === codes[from + index];
   if (!isKnown) {
-    const word = copyOf(text.slice(from, to));
-    slotTokens[slot] = countPieces(word);
-    slotWords[slot] = word;
+    slots[slot + 1] = countPieces(text.slice(offset + from, offset + to));
+    slots[slot] = length;
+    for (let index = 0; index < length; index++) slots[slot + 2 + index] = codes[from + index] ?? 0;
   }
-  return slotTokens[slot] ?? 0;
+  return slots[slot + 1] ?? 0;
 }
 
 const isAlphanumeric = (code: number): boolean =>
@@ -89,16 +94,24 @@ const startsPiece = (previous: number, code: number): boolean =>
 
 /** The exact number of o200k_base tokens. Special tokens such as `<|endoftext|>` count as plain text. */
 export function countTokens(text: string): number {
-  let [tokens, from, hash, previous] = [0, 0, 0, 0];
-  for (let index = 0; index < text.length; index++) {
-    const code = text.charCodeAt(index);
-    if (startsPiece(previous, code)) {
-      tokens += countWord(text, from, index, hash);
-      from = index;
-      hash = 0;
+  let [tokens, offset] = [0, 0];
+  for (let from = -1; from !== 0; offset += from) {
+    const length = stretchBytes.write(text.slice(offset, offset + STRETCH), 'utf16le') / 2;
+    let [hash, previous] = [0, 0];
+    from = 0;
+    for (let index = 0; index < length; index++) {
+      const code = codes[index] ?? 0;
+      if (startsPiece(previous, code)) {
+        tokens += countWord(text, offset, from, index, hash);
+        from = index;
+        hash = 0;
+      }
+      hash = Math.imul(hash ^ code, 16_777_619);
+      previous = code;
     }
-    hash = Math.imul(hash ^ code, 16_777_619);
-    previous = code;
+    if (offset + length === text.length && length - from <= LONGEST_WORD)
+      return length ? tokens + countWord(text, offset, from, length, hash) : 0;
   }
-  return tokens + countPieces(text.slice(from));
+  // What is left has a long run in which no piece surely starts.
+  return tokens + countPieces(text.slice(offset));
 }

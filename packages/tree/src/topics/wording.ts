@@ -42,7 +42,9 @@ export function addressSignals(flow: Flow, utterances: readonly Utterance[], { w
   const calls = each((index) => {
     const next = utterances[index + 1]?.speaker;
     if (!next || speakers[index] === speakers[index + 1]) return false;
-    return at(words, index).some(({ bare, lower, term }) => term >= 0 && bare !== lower && next.includes(bare.slice(-5)));
+    return at(words, index).some(
+      ({ bare, lower, term }) => term >= 0 && bare !== lower && next.includes(bare.slice(-5)),
+    );
   });
   return {
     silence,

@@ -183,7 +183,7 @@ function featuresOf(
 /** In plain talk any task is clear. Elsewhere it must be whole and name its matter, and in a speech it must be explicit. */
 function isUnclear({ sentence, text, isBlank }: Task, [{ explicit, errand }]: Layers, context: Context): boolean {
   const { halting, speeches, rambling } = mannerOf(context);
-  if (rambling < 0.5) return fluencyOf(sentence, context) < WHOLE / 2;
+  if (rambling < 0.5 && halting < 0.1) return fluencyOf(sentence, context) < WHOLE / 2;
   if (speeches > 0.5 && !(explicit && errand)) return true;
   const isBare = isBlank || stemsOf(text, context.lexicon).size < 2 || context.cues.tasks.pronounObject.test(text);
   return isBare || fluencyOf(sentence, context) < WHOLE || (halting > 0.5 && text.length > 130);

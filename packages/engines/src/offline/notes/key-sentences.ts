@@ -22,7 +22,7 @@ const NOT_IN_SUBJECT = /^(?:which|who|what|where|that|whether|because|but)$/;
 const OPENING_WORDS = 70;
 
 /** Whether some words start with a subject and go on to its verb, as a phrase or a hanging clause does not. */
-function opensWithClause(words: readonly Word[]): boolean {
+export function opensWithClause(words: readonly Word[]): boolean {
   for (const [index, { kind, lower }] of words.slice(0, 12).entries()) {
     const before = words[index - 1];
     if (kind === 'subject' && lower.includes("'")) return index < 2;

@@ -1,11 +1,12 @@
 import { at, clip, firstSentences, type Span, TREE_RULES, UNSPACED } from '@gistree/core';
 import { proseOf } from '../cues/index.ts';
+import { fluencyOf } from '../reading/fluency.ts';
 import { shortName } from '../reading/people.ts';
 import { capitalised, type Reading, unstopped } from '../reading/reading.ts';
 import type { Sentence } from '../reading/sentences.ts';
 import { insideSentence } from '../reading/spellings.ts';
 import { leadsOf } from './headlines.ts';
-import { keySentences, qualityOf } from './key-sentences.ts';
+import { keySentences, opensWithClause, qualityOf } from './key-sentences.ts';
 import { type Stretch, stretchOf } from './stretch.ts';
 import type { Subject } from './subjects.ts';
 
@@ -36,8 +37,10 @@ function attributed(sentence: Sentence, previous: Sentence | undefined, reading:
   const [first] = sentence.words;
   const opensClause =
     first &&
-    /^(?:determiner|noun|either|gerund|adjective|number|vague|subject)$/.test(first.kind) &&
-    text.endsWith('.');
+    /^(?:determiner|noun|either|adjective|number|vague|subject)$/.test(first.kind) &&
+    text.endsWith('.') &&
+    opensWithClause(sentence.words) &&
+    fluencyOf(sentence, reading) > 0.7;
   const spelling = opensClause && insideSentence(first, reading);
   const inner = spelling && text.replace(/^[\p{L}\p{N}]/u, spelling.charAt(0));
   return (inner && prose.report?.(speaker, inner, again)) || prose.quote(speaker, text, again);

@@ -13,12 +13,12 @@ const RESTART_REACH = 6;
 const scorerOf = memoised(seamScorer);
 
 function smoothnessOf({ words, mark, repairs }: Sentence, seams: SeamWeights, isRough: boolean): number {
-  const [forms, score] = [formsOf(words), scorerOf(seams)];
+  const scores = scorerOf(seams)(formsOf(words));
   const suspicion = isRough ? (repairs ? SUSPICION.mended : 0) : SUSPICION.edited;
-  const end = forms.length - 2;
+  const end = scores.length - 2;
   let smoothness = 1;
   for (let index = 3; index <= end; index++) {
-    const odds = score(forms, index) + suspicion + (index === end && !mark ? SUSPICION.unstopped : 0);
+    const odds = (scores[index] ?? 0) + suspicion + (index === end && !mark ? SUSPICION.unstopped : 0);
     if (odds > -2) smoothness *= Math.min(1, 1 / (1 + Math.exp(odds)) / (1 - LEAST_CHANCE));
   }
   return smoothness;

@@ -60,7 +60,7 @@ const REMARKS: [RegExp, string][] = [
   ],
   [pattern`\b(?:because|the reason|which means|so that)\b`, 'explained'],
   [pattern`\b(?:percent|per cent|found that|results? (?:is|are|was|were|show\w*))\b|\d%`, 'reported'],
-  [pattern`\b(?:must|important|essential|(?:we|you) (?:need|have) to)\b`, 'stressed'],
+  [pattern`^(?!.*\b(?:maybe|perhaps|might|not)\b).*\b(?:must|important|essential|we (?:need|have) to)\b`, 'stressed'],
 ];
 
 const verbOf = (sentence: string, again: boolean): string =>

@@ -28,8 +28,8 @@ export const talk: TalkCues = {
   pointers: wordSet("it it's it'll they they're them that this these those that's he she him here ones"),
   personal: pattern`\b(?:i|me|my|mine|myself|we|us|our|ours|you|your|yours|let's)\b`,
   smallTalk: pattern`\b(?:thanks|thank you|good (?:morning|afternoon|evening)|welcome|sorry|apologies|hear me|on mute|my screen
-    |next slide|i don't know|i'm not sure|(?:i|we)(?:'ll| will| want to| wanna|'d like to|'m going to|'m gonna) (?:just )?(?:ask|start|say|show|talk|tell|present|go)
-    |talk(?:ing)? about|agenda|presentation|(?:the|this|last|next) meeting|(?:my|your|the) question
+    |next slide|i don't know|i'm not (?:\w+ )?sure|(?:i|we)(?:'ll| will| want to| wanna|'d like to|'m going to|'m gonna) (?:just )?(?:ask|start|say|show|talk|tell|present|go)
+    |talk(?:ing)? about|agenda|presentations?|(?:a|the|this|last|next) meeting|(?:my|your|the) question
     |i'm \w+ and i'm|am i starting|go ahead|mr\.? ?chair|madam chair|has the floor|have the floor|honourable (?:member|minister)|can i (?:just )?ask)\b`,
   anecdotal: pattern`\b(?:you|your|my|i(?! (?:think|believe|propose|suggest|found)))\b`,
   weighty: pattern`\b(?:should|needs?|must|wants?|ha(?:ve|s) to|decided?|decision|agreed?|because|important|main|problem|risk|goal|aim|results?|found|shows?|percent|per cent|than|costs?|propos\w+|prefer\w*|from \w+(?: \w+)? to)\b|\d`,
