@@ -36,7 +36,9 @@ function inflectsAsAdjective(word: string): boolean {
   if (word.length < 4 || word.endsWith('s') || !isInDictionary(word)) return false;
   const root = word.replace(/y$/, 'i');
   if (isInDictionary(`${root.replace(/e$/, '')}est`) && isInDictionary(`${root}ness`)) return true;
-  return isInDictionary(`${root}ly`) && !['s', 'es'].some((ending) => isInDictionary(root + ending));
+  const isGraded =
+    isInDictionary(`${root}ly`) || (root !== word && isInDictionary(`${root}er`)) || word.endsWith('sive');
+  return isGraded && !['s', 'es'].some((ending) => isInDictionary(root + ending));
 }
 
 function kindOf(word: string): Kind {
@@ -109,7 +111,7 @@ export const english: Lexicon = {
     replying: `yeah yes yep no but because cause or mm-hmm uh-huh exactly that that's it it's they those too though`,
   }),
   transition: pattern`\b(?:
-    (?:mov(?:e|ing) on(?:to)?|go on(?:(?=,? now)|(?<=(?:let's|we|we'll|we can|going to|gonna) go on))|onto(?<=(?:^|now |okay, |so )onto))
+    (?<!before (?:we |i |you )?)(?:mov(?:e|ing) on(?:to)?|go on(?:(?=,? now)|(?<=(?:let's|we|we'll|we can|going to|gonna) go on))|onto(?<=(?:^|now |okay, |so )onto))
       (?:,? (?:now|then)){0,2},?(?: to(?: (?:talk about|discuss|look at|explore|(?:some |the )?questions (?:on|about|around)))?|[,:])?
     |(?:let's|let us|we'll|we will|we can|can we|shall we|i'd like to|i want to|i wanna|(?:we're|i'm) (?:going to|gonna)|time to)
       (?: (?:now|just|first|then|quickly|also|briefly))* (?:

@@ -205,4 +205,7 @@ export interface Prose {
   regarding?(subject: string): string;
   /** For a stretch of nothing but courtesies and asides. */
   smallTalk: string | null;
+  /** For the few words with which a meeting starts, and ends. */
+  opening?: string;
+  closing?: string;
 }

@@ -4,7 +4,7 @@ import { shortName } from '../reading/people.ts';
 import { capitalised, sharedCount, stemsOf } from '../reading/reading.ts';
 import { evidenceOf, type Sentence } from '../reading/sentences.ts';
 import { type Clause, clausesOf } from './clauses.ts';
-import { type Candidate, type Context, deliveryOf, inSetting, mannerOf, WHOLE } from './context.ts';
+import { type Candidate, type Context, deliveryOf, inSetting, LONGEST_CLEAR, mannerOf, WHOLE } from './context.ts';
 import { deadlineIn, dueOf } from './due.ts';
 import type { Features, Layers } from './model.ts';
 import { isOwn, type Ownership, ownershipOf } from './owners.ts';
@@ -182,11 +182,15 @@ function featuresOf(
 
 /** In plain talk any task is clear. Elsewhere it must be whole and name its matter, and in a speech it must be explicit. */
 function isUnclear({ sentence, text, isBlank }: Task, [{ explicit, errand }]: Layers, context: Context): boolean {
-  const { halting, speeches, rambling } = mannerOf(context);
-  if (rambling < 0.5 && halting < 0.1) return fluencyOf(sentence, context) < WHOLE / 2;
+  const { speeches, isLoose } = mannerOf(context);
+  if (!isLoose) return fluencyOf(sentence, context) < WHOLE / 2;
   if (speeches > 0.5 && !(explicit && errand)) return true;
-  const isBare = isBlank || stemsOf(text, context.lexicon).size < 2 || context.cues.tasks.pronounObject.test(text);
-  return isBare || fluencyOf(sentence, context) < WHOLE || (halting > 0.5 && text.length > 130);
+  const isBare =
+    isBlank ||
+    stemsOf(text, context.lexicon).size < 2 ||
+    context.cues.tasks.pronounObject.test(text) ||
+    context.cues.talk.pointers.has(text.slice(text.lastIndexOf(' ') + 1));
+  return isBare || fluencyOf(sentence, context) < WHOLE || (context.isRough && text.length > LONGEST_CLEAR);
 }
 
 /** Everything in some sentences that has the grammar of a task. */

@@ -13,6 +13,8 @@ export const hasCues = (reading: Reading): reading is Context => reading.cues !=
 
 /** A sentence that is less fluent than this does not read as a whole one. */
 export const WHOLE = 0.5;
+/** In a verbatim transcript, an item of more characters than this has run on into something else. */
+export const LONGEST_CLEAR = 120;
 
 /** Something that the grammar found, for a fitted model to weigh. */
 export interface Candidate<Item> {
@@ -59,18 +61,24 @@ export function deliveryOf(sentence: Sentence, context: Context): Features {
 const ramp = (value: number, from: number, to: number): number =>
   Math.max(0, Math.min(1, (value - from) / (to - from)));
 
-/** Each from 0 to 1, and 0 in a short meeting: how far people speak haltingly, make speeches, or do either. */
-export const mannerOf = memoised(
-  ({ sentences, wordsBefore, utterances }: Context): { halting: number; speeches: number; rambling: number } => {
-    const words = at(wordsBefore, sentences.length);
-    const halting =
-      ramp(sentences.filter(({ repairs }) => repairs).length / (sentences.length + 1), 0.03, 0.2) *
-      ramp(words, 600, 1600);
-    const turns = turnsOf(utterances);
-    const speeches = (turns.length > 1 ? ramp(words / turns.length, 35, 65) : 0) * ramp(words, 600, 1600);
-    return { halting, speeches, rambling: Math.max(halting, speeches, 0.4 * ramp(words, 2500, 8000)) };
-  },
-);
+interface Manner {
+  /** Each from 0 to 1, and 0 in a short meeting: how far people speak haltingly, make speeches, or do either. */
+  halting: number;
+  speeches: number;
+  rambling: number;
+  /** Whether so much is said loosely that an item has to prove itself clear. */
+  isLoose: boolean;
+}
+
+export const mannerOf = memoised(({ sentences, wordsBefore, utterances }: Context): Manner => {
+  const words = at(wordsBefore, sentences.length);
+  const mended = ramp(sentences.filter(({ repairs }) => repairs).length / (sentences.length + 1), 0.03, 0.2);
+  const halting = mended * ramp(words, 600, 1600);
+  const turns = turnsOf(utterances);
+  const speeches = (turns.length > 1 ? ramp(words / turns.length, 35, 65) : 0) * ramp(words, 600, 1600);
+  const rambling = Math.max(halting, speeches, 0.4 * ramp(words, 2500, 8000));
+  return { halting, speeches, rambling, isLoose: rambling >= 0.5 || (mended === 1 && words > 400) };
+});
 
 /**
  * Adds the setting to some features. Where people think aloud or make speeches, the same words bind them less, so there

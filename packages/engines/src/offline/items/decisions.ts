@@ -4,7 +4,16 @@ import { fluencyOf } from '../reading/fluency.ts';
 import { capitalised, substanceOf, termsOf, unstopped } from '../reading/reading.ts';
 import { evidenceOf, type Sentence } from '../reading/sentences.ts';
 import { type Choice, choicesIn, FAINT, PROPOSALS } from './choices.ts';
-import { type Candidate, type Context, deliveryOf, inSetting, mannerOf, repliesTo, WHOLE } from './context.ts';
+import {
+  type Candidate,
+  type Context,
+  deliveryOf,
+  inSetting,
+  LONGEST_CLEAR,
+  mannerOf,
+  repliesTo,
+  WHOLE,
+} from './context.ts';
 import type { Features, Layers } from './model.ts';
 import { withReferent } from './referents.ts';
 
@@ -86,14 +95,15 @@ function featuresOf(choice: Choice, neighbours: number, context: Context): Layer
 
 /** Where talk rambles, a clear decision is whole, is the group's own, and names what was chosen. */
 function isUnclear({ sentence, claim }: Choice, context: Context): boolean {
-  if (mannerOf(context).rambling < 0.5) return false;
+  if (!mannerOf(context).isLoose) return false;
   const { choices, talk, tasks } = context.cues;
   const [, subject, deed = claim] = choices.subject.exec(claim) ?? [];
   const names = sentence.words.some(
     ({ kind, bare }) => (kind === 'noun' || kind === 'either' || kind === 'adjective') && deed.includes(bare),
   );
   const leans = subject ? tasks.pronounObject.test(deed) : talk.dangling.test(claim) || talk.anecdotal.test(claim);
-  return !names || leans || claim.split(' ').length < 5 || fluencyOf(sentence, context) < WHOLE;
+  const runsOn = context.isRough && claim.length > LONGEST_CLEAR;
+  return !names || runsOn || leans || claim.split(' ').length < 5 || fluencyOf(sentence, context) < WHOLE;
 }
 
 /** Everything in some sentences that has the grammar of a decision. */

@@ -47,7 +47,7 @@ function isWorthAsking(question: Sentence, context: Context): boolean {
   const { talk, questions } = context.cues;
   const { text, words, mark } = question;
   if (talk.smallTalk.test(text)) return false;
-  if (mannerOf(context).rambling < 0.5) return true;
+  if (!mannerOf(context).isLoose) return true;
   const named = words.filter(({ kind }) => kind === 'noun' || kind === 'either');
   const firstName = words.findIndex(({ kind }) => kind === 'noun');
   const leans = words
@@ -56,7 +56,7 @@ function isWorthAsking(question: Sentence, context: Context): boolean {
   const [reply] = repliesTo(question, context, 1);
   return (
     mark === '?' &&
-    (questions.open.test(text) || questions.yesOrNo.test(text)) &&
+    (questions.open.test(text) || questions.yesOrNo.test(text) || words[0]?.kind === 'pronoun') &&
     firstName >= 0 &&
     named.length > 1 &&
     !leans &&

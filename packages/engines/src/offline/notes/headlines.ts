@@ -8,6 +8,8 @@ const { headlineCharacters } = TREE_RULES;
 /** A subject that scores less than this share of the best is not worth naming beside it. */
 const LEAST_SHARE = 0.3;
 
+const BOOKEND = { words: 250, share: 0.12 };
+
 const overlap = (a: Subject, b: Subject): boolean => a.terms.some((term) => b.terms.includes(term));
 
 /** The first `most` subjects that say different things. */
@@ -42,7 +44,9 @@ export function leadsOf(stretches: readonly Stretch[], most: number): Subject[] 
     .sort((a, b) => worth(b) - worth(a))) {
     const lead =
       stretch.announced ??
-      stretch.subjects.slice(0, 4).find((subject) => ![...leads.values()].some((other) => overlap(subject, other)));
+      stretch.subjects
+        .slice(0, 4)
+        .find((subject) => !subject.isPassing && ![...leads.values()].some((other) => overlap(subject, other)));
     if (lead && leads.size < most) leads.set(stretch, lead);
     if (leads.size === most) break;
   }
@@ -71,7 +75,9 @@ export function subjectsOfSiblings(spans: readonly Span[], topics: readonly Span
       .filter(({ name }) => stretch.announced || !announcedNames.has(name))
       .map((subject) => ({ ...subject, score: subject.score * (taken.has(subject.terms.join()) ? 0.5 : 1) }))
       .sort((a, b) => b.score - a.score);
-    const best = ranked.filter(({ score }) => score >= LEAST_SHARE * at(ranked, 0).score);
+    const best = ranked.filter(
+      ({ score, isPassing }) => score >= LEAST_SHARE * at(ranked, 0).score && (!isPassing || at(ranked, 0).isPassing),
+    );
     const { announced } = stretch;
     if (leads.length > 1) named.push(leads);
     else if (!announced) named.push(best.slice(0, best.slice(0, 2).every(({ terms }) => terms.length === 1) ? 3 : 2));
@@ -82,8 +88,19 @@ export function subjectsOfSiblings(spans: readonly Span[], topics: readonly Span
   return named;
 }
 
+/** A few words at either end of a long meeting are its greetings or its goodbyes, whatever nouns they hold. */
+function bookendOf(span: Span, reading: Reading): string | undefined {
+  const { words, announced } = stretchOf(span, reading);
+  const { opening, closing } = proseOf(reading.cues);
+  if (announced || words > Math.min(BOOKEND.words, BOOKEND.share * (reading.wordsBefore.at(-1) ?? 0))) return undefined;
+  return span.first === 0 ? opening : span.last === reading.utterances.length - 1 ? closing : undefined;
+}
+
 export function headlineOf(subjects: readonly Subject[], span: Span, reading: Reading): string {
   const prose = proseOf(reading.cues);
+  const bookend = bookendOf(span, reading);
+  const [lead] = subjects;
+  if (bookend) return clip(lead && !lead.isPassing ? `${bookend}: ${lead.name}` : bookend, headlineCharacters);
   for (let count = subjects.length; count > 0; count--) {
     const headline = prose.list(subjects.slice(0, count).map(({ name }) => name));
     if (headline.length <= headlineCharacters || count === 1) return clip(capitalised(headline), headlineCharacters);

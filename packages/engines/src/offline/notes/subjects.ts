@@ -12,6 +12,8 @@ export interface Subject {
   /** Whether it is spoken of with "the". */
   definite: boolean;
   terms: number[];
+  /** Whether it is only a word that somebody said once. */
+  isPassing: boolean;
   score: number;
 }
 
@@ -55,6 +57,7 @@ export function announcedBy(sentence: Sentence, reading: Reading): Subject | nul
     name: nameOf({ words, opensSentence: false }, reading),
     definite,
     terms: termsOf({ words }),
+    isPassing: false,
     score: Infinity,
   };
 }
@@ -111,7 +114,11 @@ export function subjectsOf(sentences: readonly Sentence[], reading: Reading): Su
     const spellings = groupBy((whole.length ? whole : all).slice(0, 5), (mention) => nameOf(mention, reading));
     const [name] = [...spellings].reduce((best, next) => (next[1].length > best[1].length ? next : best));
     const definite = takesArticle(name, whole.length ? whole : all);
-    if (subjects.push({ name, definite, terms, score }) === MOST_SUBJECTS) break;
+    if (
+      subjects.push({ name, definite, terms, isPassing: all.length === 1 && terms.length === 1, score }) ===
+      MOST_SUBJECTS
+    )
+      break;
   }
   return subjects;
 }

@@ -2,6 +2,9 @@ import { speakersOf, type Utterance } from '@gistree/core';
 import type { Word } from '@gistree/core/language';
 
 const TITLES = /^(?:(?:mr|mrs|ms|mme|dr|prof|rt|right|hon|sir)\.? )+/i;
+/** Labels and speech may spell one name with and without its accents. */
+const unaccented = (name: string): string =>
+  /[\u00c0-\u017f]/.test(name) ? name.normalize('NFD').replace(/[\u0300-\u036f]/g, '') : name;
 const CAPITAL = /^\p{Lu}\p{Ll}/u;
 
 /** The people in a meeting, and what they are called aloud. */
@@ -23,7 +26,7 @@ export function peopleOf(utterances: readonly Utterance[]): People {
   // Null for a name that several share.
   const called = new Map<string, string | null>();
   for (const speaker of speakers) {
-    const full = shortName(speaker).replace(TITLES, '').toLowerCase();
+    const full = unaccented(shortName(speaker).replace(TITLES, '').toLowerCase());
     for (const name of new Set([full, ...full.split(/[ ,]+/).filter((part) => part.length > 1 && part !== 'the')])) {
       called.set(name, called.has(name) ? null : speaker);
     }
@@ -39,8 +42,8 @@ export function peopleOf(utterances: readonly Utterance[]): People {
   return {
     speakers,
     chair,
-    isName: ({ bare, lower }) => bare !== lower && called.has(lower.replace(/'s$/, '')),
-    find: (name) => called.get(name.replace(TITLES, '').toLowerCase()) ?? undefined,
+    isName: ({ bare, lower }) => bare !== lower && called.has(unaccented(lower).replace(/'s$/, '')),
+    find: (name) => called.get(unaccented(name.replace(TITLES, '').toLowerCase())) ?? undefined,
   };
 }
 

@@ -114,6 +114,8 @@ const prose: Prose = {
   covers: (subjects) => `Стана дума за ${subjects}.`,
   quote: (speaker, sentence) => `${speaker} ${sentence.endsWith('?') ? 'попита' : 'каза'}: „${sentence}“`,
   smallTalk: 'Общи бележки',
+  opening: 'Откриване',
+  closing: 'Закриване',
 };
 
 export const bulgarian: Cues = { talk, tasks, dates, choices, questions, feelings, prose };

@@ -85,6 +85,8 @@ const prose: Prose = {
   },
   regarding: (topic) => `On ${topic}, `,
   smallTalk: 'General remarks',
+  opening: 'Opening',
+  closing: 'Closing',
 };
 
 export const english: Cues = { talk, tasks, dates, choices, questions, feelings, prose };

@@ -28,7 +28,7 @@ export const talk: TalkCues = {
   pointers: wordSet("it it's it'll they they're them that this these those that's he she him here ones"),
   personal: pattern`\b(?:i|me|my|mine|myself|we|us|our|ours|you|your|yours|let's)\b`,
   smallTalk: pattern`\b(?:thanks|thank you|good (?:morning|afternoon|evening)|welcome|sorry|apologies|hear me|on mute|my screen
-    |next slide|i don't know|i'm not (?:\w+ )?sure|(?:i|we)(?:'ll| will| want to| wanna|'d like to|'m going to|'m gonna) (?:just )?(?:ask|start|say|show|talk|tell|present|go)
+    |next slide|i don't know|i'm not (?:\w+ )?sure|(?:i|we)(?: just)?(?:'ll| will| want to| wanna|'d like to|'m going to|'m gonna) (?:just )?(?:ask|start|say|show|talk|tell|present|go)
     |talk(?:ing)? about|agenda|presentations?|(?:a|the|this|last|next) meeting|(?:my|your|the) question
     |i'm \w+ and i'm|am i starting|go ahead|mr\.? ?chair|madam chair|has the floor|have the floor|honourable (?:member|minister)|can i (?:just )?ask)\b`,
   anecdotal: pattern`\b(?:you|your|my|i(?! (?:think|believe|propose|suggest|found)))\b`,

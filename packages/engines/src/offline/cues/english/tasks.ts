@@ -7,7 +7,7 @@ const PADDING = pattern`^(?:(?:also|just|then|now|first|please|kindly|maybe|perh
   |happily|gladly|(?:hoping|aiming|planning) to|aim to|both|all|go ahead and|go and|try (?:to|and)|make sure (?:to|i|we|you)|be sure to|have to|need to|be able to|remember to),? )+`;
 const NOT_A_DEED = pattern`^(?:\w+ (?:i|we|if)(?<!(?:check|ask|confirm|test) if)|not|never|be|been|have|has|had|need|want|like|love|hate|see|know|think(?! about| through| of)|hope|guess|bet|admit|believe|imagine
   |suppose|assume|agree|disagree|understand|remember|recall|notice|feel|hear|miss|survive|live|lose|forget|die|mean|seem|become|wait|receive|end up|find that
-  |get (?:there|used|lost|wet|an? (?:email|alert|chance|lot|bit))|find (?:it|them|this) (?:on|in|at|under)|try not|don't|regret|always|only|ever|no|appreciate|expect|say|continue|keep (?:(?:that|it|this) in mind|my fingers|you posted)|wish|worry|enjoy|care|learn all|share (?:the|your|that) (?:concern|view)|get (?:\w+ ){0,3}instructions|\w+(?: to)? (?:is|was|are|were|will)|go home)\b`;
+  |get (?:there|used|lost|wet|an? (?:email|alert|chance|lot|bit))|find (?:it|them|this) (?:on|in|at|under)|try not|don't|regret|always|only|ever|no|appreciate|expect|say|continue|keep (?:(?:that|it|this) in mind|my fingers|you posted)|wish|worry|enjoy|care|learn all|share (?:the|your|that) (?:concern|view)|get (?:\w+ ){0,3}instructions|\w+(?: to)? (?:is|was|are|were|will)|go home|\w+ (?:that|this) (?:might|would|could))\b`;
 /** Idioms in which "have" or "be" is something to do. */
 const DEEDS: [RegExp, string][] = [
   [/^(?:get|have) (?=.* from me\b)/i, 'send '],
@@ -77,7 +77,7 @@ export const tasks: TaskCues = {
     (?: (?:on|up|done|ready|out|over|sorted|happen|finished|to you|for you))*|take a look|have a look|do so|do|help|try|sort out|take on|handle|pick up|turn it around)\W*$`,
   pronounObject: pattern`^[a-z-]+(?: (?:you|me|us|up|on|at|into|with))? (?:it|them|(?:that|this|those|these|one)(?=$|,| (?:one|to|up|out|over|in|on|off|with|for|by|and|too|now|today|after|before)\b))\b`,
   joint: pattern`(?:[,;:—]|,? (?:and|but|so|then|while|-)|,? and then)(?: (?:then|also|\w+day|tomorrow|today))?,? ?$`,
-  aside: pattern`,? (?:because|'cause|so that|so (?:we|you|i|they|it|he|she|everyone)|since (?:it|we|i|you)|if (?:that's|that|you|it) (?:okay|ok|helps|works|like|want)|just in case|when you get a)\b|, (?:so|but|which|since|as|it|that's|i|we|no problem)\b|;| ?[—–]| - `,
+  aside: pattern`,? (?:because|'cause|so that|so (?:we|you|i|they|it|he|she|everyone)|since (?:it|we|i|you)|if (?:that's|that|you|it) (?:okay|ok|helps|works|like|want)|just in case|when you get a)\b|, (?:so|but|which|since|as|it|that's|i|we|no problem)\b|, and you (?:could|can)\b| or whatever\b|;| ?[—–]| - `,
   afterthought: pattern`(?:,? (?:myself|yourself|then|too|as well|please|for me|for us|for you|anyway|real quick|quickly))+$`,
   delivery: pattern`^(?:(?:it|that|they)(?:'ll| will| should| can) be|should (?:be|have)|you'll (?:have|get)|(?:i|we) need (?:it|that|them)|it (?:has|needs) to be|(?:the )?deadline|due|by|before|let's say|say|probably|ideally|expect it|give me until|is \w+day|\w+day\b|tomorrow|today|end of|first thing)\b`,
   ongoing: pattern`\b(?:be \w+ing|work(?:ing)? (?:on|together))\b`,
