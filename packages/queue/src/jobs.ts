@@ -42,8 +42,9 @@ export const BULK_PRIORITY = 10;
 /** More files or conversations than this are a big batch. */
 export const MOST_WITHOUT_WAITING = 10;
 
+/** In whole milliseconds: the embedded queue refuses a fraction. */
 export const backoffOf = (attemptsMade: number, { backoffMilliseconds }: RetryRules): number =>
-  Math.min(60_000, backoffMilliseconds * 2 ** (attemptsMade - 1)) * (0.75 + Math.random() / 2);
+  Math.ceil(Math.min(60_000, backoffMilliseconds * 2 ** (attemptsMade - 1)) * (0.75 + Math.random() / 2));
 
 const retried = ({ attempts }: RetryRules, priority?: number): JobsOptions => ({
   attempts,
