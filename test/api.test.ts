@@ -192,7 +192,6 @@ describe.each(['embedded', 'Redis'])('on the %s queue', (backend) => {
     [400, '/v1/jobs?limit=0', {}],
     [400, '/v1/meetings/%E0%A4%A', {}],
     [413, '/v1/jobs?name=big.txt', { body: 'x'.repeat(400_001) }],
-    [413, '/v1/jobs', { body: formOf({ 'small.txt': 'x', 'big.txt': 'x'.repeat(400_001) }) }],
   ])('%i is a problem for %s (%#), and nothing of the request stays', async (status, path, call) => {
     const before = uploads();
     const reply = await server.call(path, call);

@@ -24,10 +24,19 @@ const STATUSES: Partial<Record<ErrorCode, number>> = {
   store_failed: 503,
 };
 
+const LINGER_MILLISECONDS = 5000;
+
+/** The rest of a refused body is dropped for a while: a client that is cut off in mid-write never hears why. */
+function linger(reply: FastifyReply): void {
+  const { raw } = reply.request;
+  reply.removeHeader('connection');
+  raw.unpipe().resume();
+  setTimeout(() => raw.complete || raw.destroy(), LINGER_MILLISECONDS).unref();
+}
+
 export function sendProblem(reply: FastifyReply, status: number, code: string, detail: string): FastifyReply {
   if (status === 503) reply.header('retry-after', '5');
-  // What is left of a refused upload is not worth reading.
-  if (status === 413) reply.header('connection', 'close');
+  if (!reply.request.raw.complete) linger(reply);
   const problem = { type: 'about:blank', title: STATUS_CODES[status], status, detail, code };
   return reply.status(status).type('application/problem+json').send(JSON.stringify(problem));
 }

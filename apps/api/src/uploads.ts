@@ -11,7 +11,7 @@ import {
   parseValue,
 } from '@gistree/core';
 import { deleteAll, JOB_KEYS } from '@gistree/pipeline/jobs';
-import type { Source } from '@gistree/storage';
+import { type Source, sourceSchema } from '@gistree/storage';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import type { Service } from './service.ts';
@@ -25,7 +25,13 @@ export interface FileFacts {
   modified?: string | undefined;
   /** Read it whatever its name. The default is true for a name without a folder. */
   direct?: boolean | undefined;
+  /** These two stand in for content that the sender could not or need not send. */
+  size?: number | undefined;
+  refusal?: Source['refusal'];
 }
+
+/** Forms write these three characters of a file's name as escapes. */
+const unescapeName = (name: string): string => name.replace(/%(22|0D|0A)/g, decodeURIComponent);
 
 export const tooLarge = (what: string, limit: number, flag: string): GistreeError =>
   new GistreeError(
@@ -42,7 +48,9 @@ export class Upload {
 
   constructor(private readonly service: Service) {}
 
-  async add({ name, modified, direct }: FileFacts, body: Readable): Promise<void> {
+  /** A file over the limit is only measured. Its job then fails it alone, as `run` would. */
+  async add({ name, modified, direct, size = 0, refusal }: FileFacts, body: Readable): Promise<void> {
+    const { store } = this.service.archive;
     const relative = name
       .toWellFormed()
       .split(/[/\\]/)
@@ -51,18 +59,20 @@ export class Upload {
     if (!relative) throw new GistreeError('usage', 'An uploaded file needs a name');
     const place = JOB_KEYS.upload(this.id) + this.files.length;
     const file = { place, relative, shown: relative, direct: direct ?? !relative.includes('/'), size: 0, stamp: '' };
-    const source = { ...file, modified: modified ? Date.parse(modified) : Date.now() };
-    await this.service.archive.store.putStream(place, this.measure(source, body));
+    const source = { ...file, refusal, modified: modified ? Date.parse(modified) : Date.now() };
+    await store.putStream(place, this.measure(source, body));
+    source.size = Math.max(source.size, size);
+    if (refusal || source.size > limitsOf(this.service.options).maxFileBytes) await store.delete([place]);
     this.files.push(source);
   }
 
-  /** `modified` and `direct` fields speak of the file that follows them. */
+  /** Every field but `options` speaks of the file that follows it. */
   async addParts(request: FastifyRequest): Promise<void> {
     let facts: Omit<FileFacts, 'name'> = {};
     try {
       for await (const part of request.parts()) {
         if (part.type === 'file' && part.fieldname === 'file') {
-          await this.add({ name: part.filename ?? '', ...facts }, part.file);
+          await this.add({ name: unescapeName(part.filename ?? ''), ...facts }, part.file);
           facts = {};
           continue;
         }
@@ -75,10 +85,13 @@ export class Upload {
         if (part.fieldname === 'options') this.options = parseJson(optionsSchema, value, 'options', 'usage');
         else if (part.fieldname === 'modified') facts.modified = parseValue(modifiedSchema, value, 'modified', 'usage');
         else if (part.fieldname === 'direct') facts.direct = value === 'true';
+        else if (part.fieldname === 'size') facts.size = parseJson(z.int().nonnegative(), value, 'size', 'usage');
+        else if (part.fieldname === 'refusal')
+          facts.refusal = parseJson(sourceSchema.shape.refusal, value, 'refusal', 'usage');
         else
           throw new GistreeError(
             'usage',
-            `The part "${part.fieldname}" is not a "file" with a file name, "modified", "direct" or "options"`,
+            `The part "${part.fieldname}" is not a "file" with a file name, "modified", "direct", "size", "refusal" or "options"`,
           );
       }
     } catch (error) {
@@ -102,10 +115,9 @@ export class Upload {
       for await (const chunk of body.iterator({ destroyOnReturn: false })) {
         source.size += chunk.length;
         this.bytes += chunk.length;
-        if (source.size > maxFileBytes) throw tooLarge(source.relative, maxFileBytes, '--max-file-bytes');
         if (this.bytes > maxUploadBytes) throw tooLarge('The request', maxUploadBytes, '--max-upload-bytes');
         hash.update(chunk);
-        yield chunk;
+        if (source.size <= maxFileBytes) yield chunk;
       }
     } catch (error) {
       throw error instanceof GistreeError

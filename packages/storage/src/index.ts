@@ -1,3 +1,3 @@
 export { parseBucketAddress } from './locations.ts';
 export { openStore } from './open-store.ts';
-export { fetchSource, isUnderRoots, type Source, scanSources, sourceSchema } from './sources.ts';
+export { fetchSource, isUnderRoots, openSource, type Source, scanSources, sourceSchema } from './sources.ts';

@@ -1,3 +1,4 @@
+import { openAsBlob } from 'node:fs';
 import fs from 'node:fs/promises';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { compareText, GistreeError, hasCode, messageOf } from '@gistree/core';
@@ -133,6 +134,17 @@ export async function scanSources(locations: readonly string[], rules: ScanRules
     }
   }
   return [...found.values()].sort((a, b) => compareText(a.place, b.place));
+}
+
+/** A local file's content, to be read later, or why it cannot be. */
+export async function openSource(path: string): Promise<Blob | NonNullable<Source['refusal']>> {
+  try {
+    // A blob opens its file only when it is read, and then does not say what went wrong.
+    await (await fs.open(path)).close();
+    return await openAsBlob(path);
+  } catch (error) {
+    return { status: 'failed', reason: describeProblem(error) };
+  }
 }
 
 export async function fetchSource(place: string): Promise<Buffer> {

@@ -1,6 +1,14 @@
 import multipart from '@fastify/multipart';
 import { digest, GistreeError, limitsOf, optionsSchema, parseJson } from '@gistree/core';
-import { acceptJob, type JobOrder, jobIdForKey, jobSchema, type StoredJob, selectInputs } from '@gistree/pipeline/jobs';
+import {
+  acceptJob,
+  type JobOrder,
+  jobIdForKey,
+  jobSchema,
+  type StoredJob,
+  selectInputs,
+  serverLimitsSchema,
+} from '@gistree/pipeline/jobs';
 import { requireFinished } from '@gistree/pipeline/meetings';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
@@ -34,6 +42,11 @@ export const SUBMIT_BODY = {
           options: { type: 'string', description: 'As JSON' },
           modified: { type: 'string', format: 'date-time', description: 'Of the file that follows' },
           direct: { type: 'boolean', description: 'Read the file that follows, whatever its name' },
+          size: { type: 'integer', minimum: 0, description: 'Of the file that follows, sent empty for being too big' },
+          refusal: {
+            type: 'string',
+            description: 'Why the file that follows is sent empty, as JSON: { status: "skipped" or "failed", reason }',
+          },
         },
       },
     },
@@ -52,8 +65,11 @@ async function orderUpload(service: Service, request: FastifyRequest, query: Que
   if (request.isMultipart()) await upload.addParts(request);
   else if (name === undefined)
     throw new GistreeError('usage', 'Send multipart "file" parts, a body with ?name=, or JSON with a source');
-  else if (length > maxFileBytes) throw tooLarge(name, maxFileBytes, '--max-file-bytes');
-  else await upload.add({ name, modified, direct: true }, request.raw);
+  else {
+    // The file is the whole request, so refusing the one refuses the other. A chunked body has no length.
+    if (!(length > maxFileBytes)) await upload.add({ name, modified, direct: true }, request.raw);
+    if ((upload.files[0]?.size ?? length) > maxFileBytes) throw tooLarge(name, maxFileBytes, '--max-file-bytes');
+  }
   if (replaces && upload.files.length > 1) throw new GistreeError('usage', 'Only one file can replace a meeting');
 
   const options = await settleOptions(service, { ...asked, ...upload.options });
@@ -109,6 +125,12 @@ export const submitRoutes: Routes = async (app, service) => {
   app.removeAllContentTypeParsers();
   app.addContentTypeParser('*', (_request, _body, done) => done(null));
   await app.register(multipart, { preservePath: true, limits: { fileSize: Infinity, parts: MOST_PARTS } });
+
+  app.get(
+    '/v1/limits',
+    { schema: { summary: 'The most that a job may ask for', response: { 200: serverLimitsSchema } } },
+    async () => ({ ...limitsOf(service.options), maxUploadBytes: service.maxUploadBytes }),
+  );
 
   const schema = {
     summary: 'Start a job from uploaded files, or from a source that the server can reach',

@@ -1,30 +1,10 @@
-import { openAsBlob } from 'node:fs';
-import { GistreeError, type Options } from '@gistree/core';
+import { GistreeError } from '@gistree/core';
 import { jobSchema } from '@gistree/pipeline/job';
 import type { Command } from 'commander';
 import { configure, type Flags } from '../configuration.ts';
 import { addOptionFlags, waitFlag, withClientFlags } from '../flags.ts';
 import { Client } from '../service/client.ts';
 import { follow } from '../service/follow.ts';
-
-/** Files go with the paths and times that `run` would see. One that is no transcript goes empty, only to be reported. */
-async function formOf(sources: string[], { include, exclude, ...options }: Options): Promise<FormData> {
-  const { findInputs, tellingPath } = await import('@gistree/pipeline');
-  const inputs = await findInputs(sources, undefined, { include, exclude });
-  if (!inputs.length) throw new GistreeError('usage', `There are no files in ${sources.join(', ')}`);
-  const form = new FormData();
-  form.append('options', JSON.stringify(options));
-  for (const input of inputs) {
-    const { place, shown, refusal, modified, direct } = input;
-    if (refusal?.status === 'failed') throw new GistreeError('usage', `Cannot read ${shown}: ${refusal.reason}`);
-    // Without a stamp it is a folder or a link that was not followed.
-    if (!input.stamp) continue;
-    form.append('modified', new Date(modified).toISOString());
-    form.append('direct', String(direct));
-    form.append('file', refusal ? new Blob([]) : await openAsBlob(place), tellingPath(input));
-  }
-  return form;
-}
 
 async function submit(sources: string[], flags: Flags): Promise<void> {
   const configuration = configure(flags);
@@ -35,9 +15,12 @@ async function submit(sources: string[], flags: Flags): Promise<void> {
   }
   const client = new Client(configuration);
   const query = flags.replaces ? `?replaces=${encodeURIComponent(String(flags.replaces))}` : '';
+  const body = isOnServer
+    ? { source: sources[0], options }
+    : await (await import('../service/form.ts')).formOf(client, sources, options);
   const job = await client.call(`/v1/jobs${query}`, jobSchema, {
     method: 'POST',
-    body: isOnServer ? { source: sources[0], options } : await formOf(sources, options),
+    body,
     headers: flags.idempotencyKey ? { 'idempotency-key': String(flags.idempotencyKey) } : {},
   });
   await follow(client, job, flags);

@@ -37,10 +37,13 @@ export class Client {
       });
       text = await reply.text();
     } catch (error) {
-      const cause = messageOf(error instanceof Error && error.cause ? error.cause : error);
+      const cause = error instanceof Error && error.cause ? error.cause : error;
+      if (cause instanceof Error && cause.name === 'NotReadableError') {
+        throw new GistreeError('unreadable', 'A file changed while it was being sent, so no job was made. Try again.');
+      }
       throw new GistreeError(
         'unavailable',
-        `No answer from ${url} (${cause}). Is gistree serve running? --url names another.`,
+        `No answer from ${url} (${messageOf(cause)}). Is gistree serve running? --url names another.`,
       );
     }
     if (reply.ok) return parseJson(schema, text || 'null', `The answer of ${url}`);

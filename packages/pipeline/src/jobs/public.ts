@@ -49,6 +49,12 @@ export const jobSchema = z.object({
   results: z.record(z.string(), z.string()).describe('Routes that give what the job made'),
 });
 
+export const serverLimitsSchema = optionsSchema
+  .pick({ maxFileBytes: true, maxUnpackedBytes: true, maxWords: true, maxJsonDepth: true, maxEntities: true })
+  .required()
+  .extend({ maxUploadBytes: z.int().describe('the largest request') })
+  .strip();
+
 export const scheduleNameSchema = z
   .string()
   .regex(/^[A-Za-z0-9][\w.-]{0,63}$/, 'use up to 64 letters, digits, dots, hyphens or underscores');
