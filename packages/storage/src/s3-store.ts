@@ -1,9 +1,11 @@
 import { Readable } from 'node:stream';
+import { setTimeout } from 'node:timers/promises';
 import {
   DeleteObjectCommand,
   GetObjectCommand,
   HeadObjectCommand,
   PutObjectCommand,
+  type PutObjectCommandOutput,
   paginateListObjectsV2,
   S3Client,
   S3ServiceException,
@@ -21,6 +23,8 @@ const CONTENT_TYPES: Record<string, string> = {
   svg: 'image/svg+xml',
 };
 
+const ATTEMPTS = 4;
+
 let sharedClient: S3Client | undefined;
 
 /** One client for each thread. The endpoint, region and credentials come from the SDK's standard sources. */
@@ -33,7 +37,7 @@ function client(): S3Client {
     // Several compatible stores refuse the checksums that the SDK adds by default.
     requestChecksumCalculation: 'WHEN_REQUIRED',
     responseChecksumValidation: 'WHEN_REQUIRED',
-    maxAttempts: 4,
+    maxAttempts: ATTEMPTS,
     cacheMiddleware: true,
     requestHandler: {
       connectionTimeout: 10_000,
@@ -50,6 +54,26 @@ const statusOf = (error: unknown): number | undefined =>
 
 const isMissingKey = (error: unknown): boolean => statusOf(error) === 404 && (error as Error).name !== 'NoSuchBucket';
 
+/** The SDK does not try again after a conditional put's 409, which decides nothing, or once a body has begun. */
+async function persist<T>(act: () => Promise<T>, isPassing: (error: unknown) => boolean): Promise<T> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await act();
+    } catch (error) {
+      if (attempt === ATTEMPTS || !isPassing(error)) throw error;
+      await setTimeout(Math.random() * 50 * 2 ** attempt);
+    }
+  }
+}
+
+/** Whether waiting cannot help. A slow upload is a 400, a full disk a 507, and a missing feature a 501. */
+function isRefusal(error: unknown): boolean {
+  const [status, name] = [statusOf(error), error instanceof Error ? error.name : ''];
+  if (!status) return /Credentials|Region/.test(name + messageOf(error));
+  if (status >= 500) return status === 501 || status === 507;
+  return ![408, 409, 429].includes(status) && name !== 'RequestTimeout';
+}
+
 export class S3Store implements Store {
   readonly location: string;
   private readonly prefix: string;
@@ -62,11 +86,15 @@ export class S3Store implements Store {
   }
 
   get(key: string): Promise<StoredObject | null> {
-    return this.attempt('read', key, isMissingKey, async () => {
+    let hasBegun = false;
+    const download = async (): Promise<StoredObject> => {
+      hasBegun = false;
       const { Body, ETag = '' } = await client().send(new GetObjectCommand(this.object(key)));
+      hasBegun = true;
       const bytes = (await Body?.transformToByteArray()) ?? new Uint8Array();
       return { bytes: Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), version: ETag };
-    });
+    };
+    return this.attempt('read', key, isMissingKey, () => persist(download, () => hasBegun));
   }
 
   async has(key: string): Promise<boolean> {
@@ -110,11 +138,17 @@ export class S3Store implements Store {
       ...(version ? { IfMatch: version } : { IfNoneMatch: '*' }),
     });
     let wasRetried = false;
-    const hasLost = (error: unknown): boolean => {
-      wasRetried = error instanceof S3ServiceException && (error.$metadata.attempts ?? 1) > 1;
-      return statusOf(error) === 412 || statusOf(error) === 409 || isMissingKey(error);
-    };
-    const reply = await this.attempt('write', key, hasLost, () => client().send(put));
+    const send = (): Promise<PutObjectCommandOutput> =>
+      client()
+        .send(put)
+        .catch((error) => {
+          wasRetried ||= error.$metadata?.attempts > 1;
+          throw error;
+        });
+    // One conflict after another means that others are writing.
+    const hasLost = (error: unknown): boolean =>
+      statusOf(error) === 412 || statusOf(error) === 409 || isMissingKey(error);
+    const reply = await this.attempt('write', key, hasLost, () => persist(send, (error) => statusOf(error) === 409));
     if (reply || !wasRetried) return reply?.ETag ?? null;
     // The SDK may have repeated a put whose reply was lost, and been refused because of its own first try.
     const current = await this.get(key);
@@ -152,13 +186,11 @@ export class S3Store implements Store {
   }
 
   private failure(verb: string, key: string, error: unknown): GistreeError {
-    const status = statusOf(error);
     const name = error instanceof Error ? error.name : '';
-    const isRefusal = status
-      ? status < 500 && status !== 408 && status !== 429
-      : /Credentials|Region/.test(name + messageOf(error));
-    const cause = status === 403 ? `access is denied (${name}); check the AWS credentials` : messageOf(error) || name;
+    // An object in cold storage and a wrong clock are 403 too.
+    const isDenied = statusOf(error) === 403 && !['InvalidObjectState', 'RequestTimeTooSkewed'].includes(name);
+    const cause = isDenied ? `access is denied (${name}); check the AWS credentials` : messageOf(error) || name;
     const message = `Cannot ${verb} ${this.location}/${key}: ${cause}`;
-    return new GistreeError(isRefusal ? 'store_failed' : 'unavailable', message, { cause: error });
+    return new GistreeError(isRefusal(error) ? 'store_failed' : 'unavailable', message, { cause: error });
   }
 }
