@@ -23,6 +23,7 @@ async function setUp(misbehave?, options = {}, settings = {}) {
 }
 
 const once = (mischief) => (call) => call.number === 1 && mischief;
+const saying = (status: number, message: string) => ({ status, error: { message } });
 
 describe('an answer', () => {
   test('is paid for once, however many ask, and is counted', async () => {
@@ -68,6 +69,9 @@ describe('a failure', () => {
   test.each([
     ['500', FAULTS.serverError, /server failed: 500/],
     ['a page of nonsense', { body: { hello: 1 } }, /no chat completion/],
+    ['an error under a 200', { body: { error: { code: 502, message: 'Down' } } }, /server failed: 502 Down/],
+    ['an error in a choice', { body: { choices: [{ message: {}, error: { message: 'Down' } }] } }, /failed: 500 Down/],
+    ['no choices', { body: { choices: [] } }, /no chat completion/],
     ['a hang', { connection: 'hang' }, /did not answer in time/],
     ['half a body', { connection: 'stall' }, /did not answer in time/],
     ['a dropped connection', { connection: 'drop' }, /connection failed/],
@@ -92,6 +96,18 @@ describe('a failure', () => {
     ['a cut answer', { finish: 'length' }, 'model_failed', /cut off/],
     ['an overflow', FAULTS.overflow, 'model_failed', /too long/],
     ['a bare error', { status: 400, body: { message: 'Over the maximum context length' } }, 'model_failed', /too long/],
+    [
+      'more than a minute allows',
+      saying(429, 'Request too large for gpt-6-luna on tokens'),
+      'model_failed',
+      /too long/,
+    ],
+    [
+      'a flagged prompt',
+      saying(403, 'This model requires moderation. Your input was flagged'),
+      'model_failed',
+      /flagged/,
+    ],
     ['a cut prompt', { promptTokens: 9 }, 'model_failed', /silently truncated the prompt/],
   ])('such as %s is not', async (_, mischief, code, message) => {
     const { server, model } = await setUp(() => mischief);
@@ -158,6 +174,14 @@ describe('limits', () => {
     await askMany(model, 3);
     expect(server.calls).toHaveLength(4);
     expect(server.calls[1].startedAt - server.calls[0].endedAt).toBeGreaterThanOrEqual(1000);
+  });
+
+  test.each([
+    ['that speaks of tokens', saying(429, 'Too many tokens, please wait before trying again.')],
+    ['under a 200', { body: { error: { code: 429, message: 'Slow down' } } }],
+  ])('a rate limit %s is waited out, for longer than a failure', async (_, mischief) => {
+    const { model } = await setUp(({ number }) => number <= 3 && mischief);
+    expect(await model.ask(prompt())).toEqual(GOOD);
   });
 
   test('a slot is kept by a call that outlasts its lease', async () => {

@@ -5,7 +5,7 @@ import { Agent, fetch } from 'undici';
 import { z } from 'zod';
 import { costOf, endpointOf, type Setup, type Tokens } from '../setup.ts';
 import { bodyOf, correctDialect, type Dialect, guessDialect, outputLimitOf } from './dialect.ts';
-import { type Fault, faultOf } from './faults.ts';
+import { errorIn, type Fault, faultOf } from './faults.ts';
 import { inputTokensOf, type Request, TOKENIZER_MARGIN } from './request.ts';
 
 /** A shorter prompt may succeed. */
@@ -104,8 +104,11 @@ function send(request: Request, dialect: Dialect, setup: Setup, account: Account
       // The SDK's own timeout ends with the headers; the signal covers the body too.
       const signal = AbortSignal.timeout(setup.timeoutMilliseconds);
       reply = await client.chat.completions.create(bodyOf(request, dialect, setup), { signal });
+      const lateError = errorIn(reply);
+      if (lateError) throw lateError;
     } catch (error) {
-      const fault = faultOf(error, setup.model, endpoint);
+      // After a 200, the work may have been billed.
+      const fault = { ...faultOf(error, setup.model, endpoint), ...(reply !== undefined && { isFree: false }) };
       const { kind, message, waitMilliseconds: wait } = fault;
       if (fault.isFree) report(NO_USAGE);
       if (kind === 'rejected') throw new GistreeError('model_rejected', message);

@@ -1,5 +1,6 @@
 import { clip, messageOf } from '@gistree/core';
 import { APIError, APIUserAbortError } from 'openai';
+import { z } from 'zod';
 
 /**
  * Why a call gave no answer:
@@ -21,6 +22,9 @@ export interface Fault {
 const QUOTA = /insufficient_quota|credit_balance_exhausted|(spend|usage)_limit_exceeded|billing_hard_limit/;
 const OVERFLOW =
   /context.(length|size|window)|maximum context|prompt is too long|too many tokens|(request|tokens is) too large/i;
+/** A rate limit may speak of too many tokens too. Only this one will never lift for this prompt. */
+const OVER_RATE = /request too large/i;
+const FLAGGED = /flagged|moderation|guardrail/i;
 const UNKNOWN_MODEL = /model_not_found|DeploymentNotFound|(invalid|unknown) model|model .* (not found|does not exist)/i;
 const UNREACHABLE = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT|SSL/;
 
@@ -66,12 +70,22 @@ export function faultOf(error: unknown, model: string, { url, key }: { url: URL;
   if (status === 404 || UNKNOWN_MODEL.test(all)) {
     return fault('rejected', `${server} does not know the model ${model}. Check --model and OPENAI_BASE_URL: ${said}`);
   }
-  if (status === 401 || status === 403) {
+  if (status === 401 || (status === 403 && !FLAGGED.test(all))) {
     return fault('rejected', `${server} refused the API key. Check OPENAI_API_KEY: ${said}`);
   }
-  if (status === 413 || OVERFLOW.test(all)) return fault('overflow', `the prompt is too long for the server: ${said}`);
+  if (status === 413 || (status === 429 ? OVER_RATE : OVERFLOW).test(all))
+    return fault('overflow', `the prompt is too long for the server: ${said}`);
   if (status === 429) return fault('busy', `the server's rate limit did not lift: ${said}`);
   if (status >= 500 || status === 408 || status === 409) return fault('passing', `the server failed: ${said}`);
   if (/service.tier/.test(all)) return fault('rejected', `${server} has no flex tier. Leave out --flex: ${said}`);
   return fault('invalid', `the server refused the request${error.param ? ` (${error.param})` : ''}: ${said}`);
+}
+
+const failedSchema = z.object({ error: z.looseObject({ message: z.string(), code: z.unknown().optional() }) });
+const failedChoiceSchema = z.object({ choices: z.tuple([failedSchema], z.unknown()) });
+
+/** A gateway such as OpenRouter sends its 200 early, so an error that comes later is in the body. */
+export function errorIn(reply: unknown): APIError | undefined {
+  const error = (failedSchema.safeParse(reply).data ?? failedChoiceSchema.safeParse(reply).data?.choices[0])?.error;
+  return error && new APIError(z.int().min(400).max(599).catch(500).parse(error.code), error, undefined, undefined);
 }
