@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { gistree } from './support/cli.ts';
-import { type Server, spawnServer } from './support/service.ts';
+import { formOf, type Server, spawnServer } from './support/service.ts';
 
 const out = mkdtempSync(join(tmpdir(), 'gistree-'));
 let server: Server;
@@ -85,4 +85,18 @@ test('a cycle fails its job, and is named', async () => {
   });
   expect(job).toMatchObject({ status: 'failed', error: { message: expect.stringMatching(/Ann.*Bo|Bo.*Ann/) } });
   expect((await gistree(['verify', out, '--json'])).json.faults).toEqual([]);
+});
+
+const JSON_TYPE = { 'content-type': 'application/json' };
+const nested = (depth: number) => `{"question":"Q?","adr":${'['.repeat(depth)}${']'.repeat(depth)}}`;
+
+test.each([
+  ['a session id too long for a file', 404, `/v1/meetings/2024-01-01-00-00-${'字'.repeat(100)}`, {}],
+  ['a name too long for a file', 404, `/v1/hierarchies/${'字'.repeat(100)}`, {}],
+  ['JSON at its depth limit', 201, '/v1/dialogues', { body: nested(200), headers: JSON_TYPE }],
+  ['JSON past it', 413, '/v1/dialogues', { body: nested(100_000), headers: JSON_TYPE }],
+  ['a glob too long', 400, '/v1/jobs', { body: formOf({ 'a.txt': 'x' }, { include: ['a'.repeat(70_000)] }) }],
+  ['a time in the year 10000', 400, '/v1/jobs?name=a.txt&modified=9999-12-31T23:00:00-05:00', { body: 'x' }],
+])('%s gets %i', async (_, status, path, call) => {
+  expect((await server.call(path, call)).status).toBe(status);
 });

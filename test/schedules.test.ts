@@ -2,12 +2,14 @@ import { prepareArchive } from '@gistree/pipeline';
 import {
   acceptJob,
   changeJob,
+  deleteSchedule,
   ended,
   expireJobs,
   fireSchedules,
   JOB_KEYS,
   jobIdForKey,
   listJobs,
+  listSchedules,
   newJobId,
   readSchedule,
   saveSchedule,
@@ -23,6 +25,7 @@ async function scheduleAt(now: string, cron = '0 2 * * *', timezone = 'Europe/So
   await save();
   const jobs = async () => (await listJobs(store, 100)).jobs;
   return {
+    store,
     save,
     read: () => readSchedule(store, 'nightly'),
     finish: async (facts = {}) => changeJob(store, (await jobs())[0].id, (job) => ended({ ...job, ...facts })),
@@ -73,6 +76,21 @@ test('an hour that the clocks repeat gives one run', async () => {
   expect(await at('2025-11-02T05:30:02Z')).toBe(1);
   await finish();
   expect([await at('2025-11-02T06:30:02Z'), await at('2025-11-03T06:30:02Z')]).toEqual([1, 2]);
+});
+
+test('a damaged schedule or job holds up no run, and the schedule can be deleted', async () => {
+  const { at, store, read } = await scheduleAt('2025-07-01T12:00:00Z');
+  await store.put(JOB_KEYS.schedule('damaged'), '');
+  await expect(fireSchedules(store, new Date('2025-07-01T23:00:01Z'))).rejects.toThrow('damaged.json');
+  await store.put(JOB_KEYS.job((await read()).lastRun.jobId), '');
+  await deleteSchedule(store, 'damaged');
+  expect(await at('2025-07-02T23:00:01Z')).toBe(1);
+});
+
+test('a schedule that is deleted during a listing is left out', async () => {
+  const { store } = await scheduleAt('2025-07-01T12:00:00Z');
+  vi.spyOn(store, 'get').mockResolvedValue(null);
+  expect(await listSchedules(store)).toEqual([]);
 });
 
 test('of two uploads with one id, the job keeps the one that its stored request names', async () => {

@@ -18,6 +18,8 @@ import type { Service } from './service.ts';
 
 export const modifiedSchema = z.iso
   .datetime({ offset: true })
+  // In another zone, these could fall in a year that no session id can hold.
+  .refine((time) => !/^(0000|9999)/.test(time), 'the year is out of range')
   .describe("The file's last modification, used when nothing else gives a date");
 
 export interface FileFacts {

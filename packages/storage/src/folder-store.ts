@@ -18,7 +18,7 @@ const SCRATCH = '.gistree/tmp';
 /** A conditional put holds its guard for microseconds; one this old belongs to a dead process. */
 const DEAD_GUARD_MILLISECONDS = 3000;
 const DEAD_SCRATCH_MILLISECONDS = 3_600_000;
-const ABSENT = ['ENOENT', 'ENOTDIR', 'EISDIR'];
+const ABSENT = ['ENOENT', 'ENOTDIR', 'EISDIR', 'ENAMETOOLONG'];
 
 export const describeFile = (key: string, stats: fs.Stats): ListedObject => ({
   key,

@@ -1,4 +1,4 @@
-import { GistreeError, type Options, optionsSchema } from '@gistree/core';
+import { GistreeError, limitsOf, type Options, optionsSchema } from '@gistree/core';
 import { KEYS } from '@gistree/pipeline';
 import {
   appendRound,
@@ -42,6 +42,11 @@ const shownSchema = dialogueSchema.extend({
   ...listedSchema.shape,
   rounds: z.array(z.object({ round: z.int(), status: statusSchema })),
 });
+
+function isDeeperThan(value: unknown, levels: number): boolean {
+  if (typeof value !== 'object' || !value) return false;
+  return !levels || Object.values(value).some((inner) => isDeeperThan(inner, levels - 1));
+}
 
 export const dialogueRoutes: Routes = (app, service) => {
   const { store } = service.archive;
@@ -91,6 +96,11 @@ export const dialogueRoutes: Routes = (app, service) => {
     async ({ body }, reply) => {
       const { question, adr, max_rounds } = body;
       const options = await settleOptions(service, body.options);
+      const { maxJsonDepth } = limitsOf(options);
+      if (isDeeperThan(adr, maxJsonDepth)) {
+        const message = `adr is nested over the limit of ${maxJsonDepth} levels; the server's --max-json-depth raises it`;
+        throw new GistreeError('limit_exceeded', message);
+      }
       const metadata = { created: new Date().toISOString(), status: 'in_progress' as const, max_rounds };
       const id = await createDialogue(store, { metadata, question, adr, dialogue: [] }, body.id);
       await store.putIf(optionsKey(id), JSON.stringify(options), null);

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { countOutcomes, digest, GistreeError, NO_USAGE, type Options, type Store } from '@gistree/core';
 import pMap from 'p-map';
 import { z } from 'zod';
-import { listKeys, readJson, updateJson, writeJson } from '../archive/json.ts';
+import { listKeys, readJson, unlessDamaged, updateJson, writeJson } from '../archive/json.ts';
 import { sessionOfKey } from '../archive/keys.ts';
 import { batchRequestSchema, JOB_ID, type StoredJob, storedJobSchema, type Ticket } from './job.ts';
 import { JOB_KEYS } from './keys.ts';
@@ -35,8 +35,9 @@ export async function listTickets(store: Store): Promise<Ticket[]> {
   });
 }
 
+/** A job that a power cut left damaged is gone, so that it holds up no list, schedule or expiry. */
 export const findJob = async (store: Store, id: string): Promise<StoredJob | null> =>
-  JOB_ID.test(id) ? readJson(store, JOB_KEYS.job(id), storedJobSchema) : null;
+  JOB_ID.test(id) ? unlessDamaged(readJson(store, JOB_KEYS.job(id), storedJobSchema), null) : null;
 
 export async function readJob(store: Store, id: string): Promise<StoredJob> {
   const job = await findJob(store, id);

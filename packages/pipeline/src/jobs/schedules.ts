@@ -40,22 +40,30 @@ export function saveSchedule(
   }));
 }
 
-export async function readSchedule(store: Store, name: string): Promise<Schedule> {
+const noSuchSchedule = (name: string): GistreeError => new GistreeError('not_found', `There is no schedule ${name}`);
+
+async function findSchedule(store: Store, name: string): Promise<Schedule | null> {
   const schedule = await readJson(store, JOB_KEYS.schedule(name), storedSchema);
-  if (!schedule) throw new GistreeError('not_found', `There is no schedule ${name}`);
-  return withLastJob(schedule, schedule.lastRun && (await findJob(store, schedule.lastRun.jobId)));
+  return schedule && withLastJob(schedule, schedule.lastRun && (await findJob(store, schedule.lastRun.jobId)));
 }
 
+export async function readSchedule(store: Store, name: string): Promise<Schedule> {
+  const schedule = await findSchedule(store, name);
+  if (!schedule) throw noSuchSchedule(name);
+  return schedule;
+}
+
+/** It does not read the schedule, so that a damaged one can be deleted. */
 export async function deleteSchedule(store: Store, name: string): Promise<void> {
-  await readSchedule(store, name);
+  if (!(await store.has(JOB_KEYS.schedule(name)))) throw noSuchSchedule(name);
   await store.delete([JOB_KEYS.schedule(name)]);
 }
 
-const scheduleNames = async (store: Store): Promise<string[]> =>
-  (await listKeys(store, JOB_KEYS.schedules)).map(sessionOfKey).sort();
-
-export const listSchedules = async (store: Store): Promise<Schedule[]> =>
-  pMap(await scheduleNames(store), (name) => readSchedule(store, name), { concurrency: 8 });
+export async function listSchedules(store: Store): Promise<Schedule[]> {
+  const names = (await listKeys(store, JOB_KEYS.schedules)).map(sessionOfKey).sort();
+  const schedules = await pMap(names, (name) => findSchedule(store, name), { concurrency: 8 });
+  return schedules.filter((schedule) => schedule !== null);
+}
 
 function withLastJob(schedule: StoredSchedule, job: StoredJob | null): StoredSchedule {
   if (!job || !schedule.lastRun) return schedule;
@@ -98,19 +106,25 @@ async function nextState(store: Store, before: StoredSchedule, now: Date): Promi
   };
 }
 
+async function fireSchedule(store: Store, key: string, now: Date): Promise<void> {
+  for (let isClaimed = true; isClaimed; ) {
+    const current = await readVersioned(store, key, storedSchema);
+    if (!current) break;
+    const next = await nextState(store, current.value, now);
+    const body = JSON.stringify(next);
+    isClaimed =
+      body !== JSON.stringify(current.value) && !!(await store.putIf(key, body, current.version)) && !next.isAccepted;
+  }
+}
+
 /**
  * Starts every run that is due. A run is claimed by a conditional put, so it starts once however many servers do this;
- * and however many times were missed, they are made up by one run.
+ * and however many times were missed, they are made up by one run. One schedule's failure stops no other.
  */
 export async function fireSchedules(store: Store, now: Date): Promise<void> {
+  const errors: unknown[] = [];
   for (const key of await listKeys(store, JOB_KEYS.schedules)) {
-    for (let isClaimed = true; isClaimed; ) {
-      const current = await readVersioned(store, key, storedSchema);
-      if (!current) break;
-      const next = await nextState(store, current.value, now);
-      const body = JSON.stringify(next);
-      isClaimed =
-        body !== JSON.stringify(current.value) && !!(await store.putIf(key, body, current.version)) && !next.isAccepted;
-    }
+    await fireSchedule(store, key, now).catch((error) => errors.push(error));
   }
+  if (errors.length) throw errors[0];
 }
