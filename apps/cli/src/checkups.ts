@@ -2,7 +2,7 @@ import { accessSync, constants, existsSync, mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { hasCode, messageOf, plural } from '@gistree/core';
-import { checkOptions, checkStore, modelFor } from '@gistree/pipeline';
+import { checkOptions, checkStore, engineNameOf, modelAccessOf, modelFor } from '@gistree/pipeline';
 import { inspectRedis, Queues } from '@gistree/queue';
 import { openStore, parseBucketAddress } from '@gistree/storage';
 import { z } from 'zod';
@@ -33,7 +33,7 @@ const CHECKUPS: Record<string, (configuration: Configuration) => Promise<Finding
   async configuration({ options, apiKeys }) {
     const unknown = unknownVariables();
     if (unknown.length) return { warning: `${unknown.join(', ')} means nothing to gistree. Check the spelling.` };
-    return `Node ${process.versions.node}; the ${options.engine ?? 'offline'} engine; ${plural(apiKeys.length, 'API key')}`;
+    return `Node ${process.versions.node}; the ${engineNameOf(options)} engine; ${plural(apiKeys.length, 'API key')}`;
   },
 
   async store({ store, cache }) {
@@ -56,7 +56,8 @@ const CHECKUPS: Record<string, (configuration: Configuration) => Promise<Finding
 
   async model(configuration) {
     const { options } = configuration;
-    if (options.engine !== 'openai') return 'not used, so nothing leaves this machine. Add --engine openai to try it.';
+    const access = modelAccessOf(options);
+    if (!access) return 'not used, so nothing leaves this machine. Add --engine openai to try it.';
     const settings = settingsOf({
       ...configuration,
       modelAttempts: 1,
@@ -74,14 +75,11 @@ const CHECKUPS: Record<string, (configuration: Configuration) => Promise<Finding
         schema,
         maxOutputTokens: 50,
       });
-      const answered = `it answered a test prompt of ${plural(model.usage.inputTokens, 'token')} with valid JSON`;
-      return model.usage.costUsd === null
-        ? { warning: `${answered}, but its price is unknown. --prices gives it.` }
-        : answered;
+      const { inputTokens, costUsd } = model.usage;
+      const answered = `it answered a test prompt of ${plural(inputTokens, 'token')} with valid JSON`;
+      return costUsd === null ? { warning: `${answered}, but its price is unknown. --prices gives it.` } : answered;
     } catch (error) {
-      throw hasCode(error, 'model_failed')
-        ? new Error(`${messageOf(error)}. Check OPENAI_BASE_URL and --model.`)
-        : error;
+      throw hasCode(error, 'model_failed') ? new Error(`${messageOf(error)}. ${access.remedy}`) : error;
     } finally {
       rmSync(folder, { recursive: true, force: true });
     }

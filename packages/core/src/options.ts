@@ -4,6 +4,8 @@ import { isTimeZone } from './text/dates.ts';
 const count = z.int().positive();
 
 export const ENGINES = ['offline', 'openai'] as const;
+export type EngineName = (typeof ENGINES)[number];
+export const DEFAULT_ENGINE: EngineName = 'offline';
 
 export const timeZoneSchema = z.string().refine(isTimeZone, 'not a time zone such as UTC or Europe/Sofia');
 
@@ -38,7 +40,7 @@ export const readOptionsSchema = z
 /** What changes the words and files written for a meeting. The archive remembers these. */
 export const noteOptionsSchema = z
   .object({
-    engine: z.enum(ENGINES).describe('who writes the notes (default: offline)'),
+    engine: z.enum(ENGINES).describe(`who writes the notes (default: ${DEFAULT_ENGINE})`),
     model: z.string().min(1).describe("the model's name"),
     contextTokens: z.int().min(4096).describe("the size of the model's context"),
     language: z.string().min(1).max(60).describe("the language of a model's notes (default: the meeting's own)"),
@@ -49,7 +51,7 @@ export const noteOptionsSchema = z
   .partial();
 
 /** US dollars per million tokens. */
-export const priceSchema = z.strictObject({
+const priceSchema = z.strictObject({
   input: z.number().nonnegative(),
   cachedInput: z.number().nonnegative().optional(),
   output: z.number().nonnegative(),

@@ -1,10 +1,16 @@
-import { digest, inTimeZone, noteOptionsSchema, type Store, type Transcript } from '@gistree/core';
+import { digest, ENGINES, inTimeZone, noteOptionsSchema, type Store, type Transcript } from '@gistree/core';
 import { z } from 'zod';
+import { ENGINE_TABLE, engineNameOf } from '../engines/index.ts';
 import { readJson, unlessDamaged } from './json.ts';
 import { KEYS } from './keys.ts';
 
 /** Raise a stage's number when its output changes: `run` then counts older meetings as outdated, and `--refresh` redoes them. */
-export const STAGE_VERSIONS = { read: 1, tree: 1, offline: 1, openai: 1, packet: 1 };
+export const STAGE_VERSIONS = {
+  read: 1,
+  tree: 1,
+  ...Object.fromEntries(ENGINES.map((name) => [name, ENGINE_TABLE[name].version])),
+  packet: 1,
+};
 
 /** What lists of meetings show, so that they need not read records. */
 export const listingSchema = z.object({
@@ -77,6 +83,7 @@ export const markOf = (path: string, content: string | Uint8Array): string =>
   digest(`${path}\n${digest(content)}`).slice(0, 16);
 
 export function outdatedStages({ versions, options }: Written): string[] {
-  const used = ['read', 'tree', options.engine ?? 'offline', 'packet'] as const;
-  return used.filter((stage) => (versions[stage] ?? 0) < STAGE_VERSIONS[stage]);
+  const current: Written['versions'] = STAGE_VERSIONS;
+  const used = ['read', 'tree', engineNameOf(options), 'packet'];
+  return used.filter((stage) => (versions[stage] ?? 0) < (current[stage] ?? 0));
 }

@@ -1,4 +1,4 @@
-import { type Failure, type Outcome, reachOf } from '@gistree/core';
+import { addUsage, type Failure, NO_USAGE, type Outcome, reachOf, type Usage } from '@gistree/core';
 
 export const labelOf = (shown: string, key: string): string => (key ? `${shown}#${key}` : shown);
 
@@ -10,3 +10,6 @@ export function outcomeOfFailure(source: string, { code, message }: Failure, ses
   if (reach === 'fatal' || reach === 'temporary') return { source, status: 'pending', error: { code, message } };
   return { source, status: 'failed', ...known, error: { code, message: `${source}: ${message}` } };
 }
+
+export const usageOf = (outcomes: readonly Outcome[]): Usage =>
+  outcomes.reduce((all, { usage = NO_USAGE }) => addUsage(all, usage), NO_USAGE);

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import {
-  addUsage,
   type Counts,
   countOutcomes,
   type Failure,
@@ -15,14 +14,14 @@ import { openStore, parseBucketAddress } from '@gistree/storage';
 import pMap from 'p-map';
 import { updateCatalogue } from '../archive/catalogue.ts';
 import { prepareArchive } from '../archive/open.ts';
-import { forgetSpending, spentBy } from '../spending/budget.ts';
-import { checkOptions } from '../spending/check-options.ts';
+import { usesModel } from '../engines/index.ts';
+import { closeSpending } from '../spending/budget.ts';
 import { outcomesWithoutWork } from '../stages/unchanged.ts';
 import { type ThreadPlan, Threads } from '../threads/threads.ts';
 import { batchOf, type Context, newStopFlag, type Settings, stopBatch, throwIfStopped } from './batch.ts';
-import { checkReading } from './check-reading.ts';
+import { checkOptions, checkReading } from './check-options.ts';
 import { markDuplicates } from './duplicates.ts';
-import { outcomeOfFailure } from './outcomes.ts';
+import { outcomeOfFailure, usageOf } from './outcomes.ts';
 import { findInputs, findLeftovers, type Input } from './plan.ts';
 
 export interface RunRequest {
@@ -49,7 +48,7 @@ export interface RunReport {
 const WORTH_THREADS_BYTES = 400_000;
 
 function inputsAtOnce({ storeLocation, options }: Context, threads: Threads): number {
-  const waits = parseBucketAddress(storeLocation) !== null || options.engine === 'openai';
+  const waits = parseBucketAddress(storeLocation) !== null || usesModel(options);
   return threads.count * (waits ? 8 : 2);
 }
 
@@ -121,11 +120,6 @@ export async function runBatch(request: RunRequest): Promise<RunReport> {
   } finally {
     await threads.close();
   }
-  let usage = items.reduce((all, item) => addUsage(all, item.usage ?? NO_USAGE), NO_USAGE);
-  if (options.engine === 'openai') {
-    // The store also knows the calls of a thread that died. If it is out of reach, only litter is left.
-    usage = await spentBy(store, context.id).catch(() => usage);
-    await forgetSpending(store, context.id).catch(() => {});
-  }
+  const usage = usesModel(options) ? await closeSpending(store, context.id).catch(() => usageOf(items)) : NO_USAGE;
   return { counts: countOutcomes(items), items, usage, ...(error && { error }) };
 }

@@ -14,10 +14,11 @@ import type { Status } from '@gistree/dialogue/schema';
 import { openStore } from '@gistree/storage';
 import pMap from 'p-map';
 import type { Settings } from '../batch/batch.ts';
+import { checkOptions } from '../batch/check-options.ts';
 import { outcomeOfFailure } from '../batch/outcomes.ts';
 import type { RunReport } from '../batch/run.ts';
-import { forgetSpending, spentBy } from '../spending/budget.ts';
-import { checkOptions } from '../spending/check-options.ts';
+import { usesModel } from '../engines/index.ts';
+import { closeSpending } from '../spending/budget.ts';
 import { DIALOGUE_FILES } from './state.ts';
 import { type DialogueResult, summarizeDialogue } from './summarize.ts';
 
@@ -70,8 +71,6 @@ export async function runDialogues(path: string, options: Options, settings: Set
   }
 
   const items = await pMap(sources, outcomeOf, { concurrency: 4 });
-  const isPaid = options.engine === 'openai';
-  const usage = isPaid ? await spentBy(payer.store, payer.id) : NO_USAGE;
-  if (isPaid) await forgetSpending(payer.store, payer.id);
+  const usage = usesModel(options) ? await closeSpending(payer.store, payer.id) : NO_USAGE;
   return { counts: countOutcomes(items), items, usage, ...(error && { error }) };
 }

@@ -25,8 +25,8 @@ import {
 import pMap from 'p-map';
 import { listKeys } from '../archive/json.ts';
 import { type Lease, withLease } from '../archive/lease.ts';
+import { engineKeyOf, engineNameOf, usesModel } from '../engines/index.ts';
 import type { Payer } from '../spending/account.ts';
-import { engineKeyOf } from '../stages/decide.ts';
 import { type MeteredModel, modelFor } from '../stages/engine.ts';
 import { DIALOGUE_FILES, type DialogueState, type RoundState, readDialogueState } from './state.ts';
 
@@ -46,7 +46,7 @@ export const roundOfSnapshot = (key: string): number => Number(SNAPSHOT.exec(key
 /** A forgotten flag never replaces a model's notes: only an option that was given, and differs, does. */
 function stillHolds(kept: RoundState, basis: string, { options }: Payer): boolean {
   const given = withoutUndefined(noteOptionsSchema.parse(options));
-  const mayRedo = (options.engine ?? 'offline') === kept.options.engine;
+  const mayRedo = engineNameOf(options) === kept.options.engine;
   if (kept.basis !== basis || (mayRedo && (options.force || kept.failure !== undefined))) return false;
   return engineKeyOf({ ...kept.options, ...given }) === engineKeyOf(kept.options);
 }
@@ -74,7 +74,7 @@ async function workThrough(
   kept: RoundState[],
   model?: MeteredModel,
 ): Promise<{ states: RoundState[]; summaries: string[] }> {
-  const options = { engine: 'offline' as const, ...withoutUndefined(noteOptionsSchema.parse(payer.options)) };
+  const options = { engine: engineNameOf(payer.options), ...withoutUndefined(noteOptionsSchema.parse(payer.options)) };
   const [states, summaries] = [[] as RoundState[], [] as string[]];
   let ledger = new Ledger();
   for (const [index, round] of rounds.entries()) {
@@ -133,8 +133,7 @@ export async function summarizeDialogue(
     if (!file) throw new GistreeError('not_found', `${sessionId} has no ${DIALOGUE_FILES.dialogue}`);
     const rounds = roundsOf(parseDialogue(file.bytes.toString(), DIALOGUE_FILES.dialogue));
     if (!rounds.length) throw new GistreeError('empty', `${DIALOGUE_FILES.dialogue} has no rounds yet`);
-    const model =
-      payer.options.engine === 'openai' ? await modelFor(payer, prefix + DIALOGUE_FILES.answers, store) : undefined;
+    const model = usesModel(payer.options) ? await modelFor(payer, prefix + DIALOGUE_FILES.answers, store) : undefined;
     const kept = (await readDialogueState(store, prefix))?.rounds ?? [];
     const { states, summaries } = await workThrough(payer, sessionId, rounds, kept, model);
 

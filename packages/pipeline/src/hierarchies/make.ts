@@ -12,8 +12,8 @@ import { type Hierarchy, type HierarchyRequest, hierarchySchema, type NeedsInput
 import { readJson } from '../archive/json.ts';
 import { KEYS } from '../archive/keys.ts';
 import { withLease } from '../archive/lease.ts';
+import { engineKeyOf, usesModel } from '../engines/index.ts';
 import type { Payer } from '../spending/account.ts';
-import { engineKeyOf } from '../stages/decide.ts';
 import { modelFor } from '../stages/engine.ts';
 
 export interface MadeHierarchy {
@@ -48,7 +48,7 @@ export const formatHierarchy = (hierarchy: Hierarchy): string => `${JSON.stringi
 export async function makeHierarchy(payer: Payer, request: HierarchyRequest): Promise<HierarchyResult> {
   const { store, options, settings } = payer;
   const { buildHierarchy, drawChart } = await import('@gistree/hierarchy');
-  const model = options.engine === 'openai' ? await modelFor(payer, KEYS.hierarchyAnswers) : undefined;
+  const model = usesModel(options) ? await modelFor(payer, KEYS.hierarchyAnswers) : undefined;
   const built = await buildHierarchy(request, limitsOf(options).maxEntities, model);
   if (built.status === 'needs_input') return built;
   const { hierarchy, subject } = built.chart;

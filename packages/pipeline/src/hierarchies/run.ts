@@ -5,8 +5,9 @@ import { readSource } from '@gistree/readers';
 import { fetchSource } from '@gistree/storage';
 import { prepareArchive } from '../archive/open.ts';
 import type { Settings } from '../batch/batch.ts';
+import { checkOptions } from '../batch/check-options.ts';
+import { usesModel } from '../engines/index.ts';
 import { forgetSpending } from '../spending/budget.ts';
-import { checkOptions } from '../spending/check-options.ts';
 import { type HierarchyResult, makeHierarchy } from './make.ts';
 
 /** A person who can be asked. */
@@ -71,6 +72,6 @@ export async function runHierarchy({
     return await makeHierarchy(payer, { ...request, interpretation: reply === '1' ? 1 : 2 });
   } finally {
     // Only litter is left if this fails.
-    if (options.engine === 'openai') await forgetSpending(payer.store, payer.id).catch(() => {});
+    if (usesModel(options)) await forgetSpending(payer.store, payer.id).catch(() => {});
   }
 }

@@ -50,3 +50,11 @@ export async function settle(store: Store, batchId: string, call: string, used: 
     return { spent: addUsage(spent, used), reserved: others };
   });
 }
+
+/** Ends a batch that ran in this process, and gives what it used. The store also knows the calls of a thread that died. */
+export async function closeSpending(store: Store, batchId: string): Promise<Usage> {
+  const usage = await spentBy(store, batchId);
+  // Only litter is left if this fails.
+  await forgetSpending(store, batchId).catch(() => {});
+  return usage;
+}

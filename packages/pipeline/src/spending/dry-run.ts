@@ -9,23 +9,22 @@ import {
   type Store,
   type Usage,
 } from '@gistree/core';
-import { serverUrl } from '@gistree/engines/openai/setup';
 import { openStore } from '@gistree/storage';
 import pMap from 'p-map';
 import { KEYS } from '../archive/keys.ts';
 import { openArchive } from '../archive/open.ts';
 import { type Context, newStopFlag } from '../batch/batch.ts';
 import { markDuplicates } from '../batch/duplicates.ts';
-import { outcomeOfFailure } from '../batch/outcomes.ts';
+import { outcomeOfFailure, usageOf } from '../batch/outcomes.ts';
 import { findInputs, findLeftovers, type Input } from '../batch/plan.ts';
 import type { RunReport, RunRequest } from '../batch/run.ts';
+import { modelAccessOf, usesModel } from '../engines/index.ts';
 import { chunk, combine, summarize } from '../stages/analyse.ts';
 import { openInput } from '../stages/read.ts';
 import type { Task } from '../stages/task.ts';
 import { outcomesWithoutWork } from '../stages/unchanged.ts';
 import { Threads } from '../threads/threads.ts';
 import { rememberIn } from './account.ts';
-import { checkPlan } from './check-options.ts';
 import { DraftStore } from './draft-store.ts';
 
 export interface DryRunReport extends RunReport {
@@ -39,7 +38,7 @@ async function estimate(batch: Context, task: Task): Promise<Usage> {
   // A draft of its own, so that its guesses are not held in memory for the rest of the batch.
   const context = { ...batch, store: new DraftStore(batch.store) };
   let usage = NO_USAGE;
-  if (task.options.engine !== 'openai' || task.reusesAnalysis) return usage;
+  if (!usesModel(task.options) || task.reusesAnalysis) return usage;
   const account: Account = {
     remember: rememberIn(context.store, KEYS.answers(task.sessionId), context.settings.leaseMilliseconds),
     spend: (_most, call) =>
@@ -84,8 +83,9 @@ async function timezoneOf(store: Store): Promise<string> {
 /** What `runBatch` would do and spend. It writes nothing, calls no model and needs no key. */
 export async function dryRunBatch(request: RunRequest): Promise<DryRunReport> {
   const { sources, options, settings, onProgress } = request;
-  checkPlan(options, settings);
-  const server = options.engine === 'openai' ? serverUrl().origin : undefined;
+  const access = modelAccessOf(options);
+  access?.checkPlan(options, settings);
+  const server = access?.server();
   const draft = new DraftStore(await openStore(request.store));
   const found = await findInputs(sources, draft.location, options);
   const timezone = await timezoneOf(draft);
@@ -110,7 +110,7 @@ export async function dryRunBatch(request: RunRequest): Promise<DryRunReport> {
   const seen = new Set(read.flatMap(({ sessionId }) => sessionId ?? []));
   const items = read.concat(await rehearseAll(await findLeftovers(context, sources.length > 0, seen)));
 
-  const usage = items.reduce((all, item) => addUsage(all, item.usage ?? NO_USAGE), NO_USAGE);
+  const usage = usageOf(items);
   const error = items.find((item) => item.status === 'pending' && item.error)?.error;
   return { dryRun: true, counts: countOutcomes(items), items, usage, server, ...(error && { error }) };
 }

@@ -5,7 +5,8 @@ import { withLease } from '../archive/lease.ts';
 import { formatRecord, recoverTranscript } from '../archive/meetings.ts';
 import { detailsOf, type MeetingState, readState } from '../archive/state.ts';
 import type { Context } from '../batch/batch.ts';
-import { engineKeyOf, type Need, needOf, optionsFor, outcomeOfWritten } from './decide.ts';
+import { engineKeyOf, usesModel } from '../engines/index.ts';
+import { type Need, needOf, optionsFor, outcomeOfWritten } from './decide.ts';
 import type { Candidate } from './identify.ts';
 import { analysisSchema, type Task } from './task.ts';
 
@@ -22,11 +23,11 @@ async function taskFor(
 ): Promise<Admission> {
   const { sessionId, written } = state;
   const options = optionsFor(context, written, keepsOptions);
-  const usesModel = options.engine !== 'offline';
+  const isPaid = usesModel(options);
   const kept =
-    usesModel && need !== 'notes' && (await readJson(context.store, KEYS.keptAnalysis(sessionId), analysisSchema));
+    isPaid && need !== 'notes' && (await readJson(context.store, KEYS.keptAnalysis(sessionId), analysisSchema));
   const reusesAnalysis = !!kept && kept.identity === subject.identity && kept.engineKey === engineKeyOf(options);
-  if (usesModel && !reusesAnalysis && context.options.engine !== options.engine) {
+  if (isPaid && !reusesAnalysis && context.options.engine !== options.engine) {
     // Neither spend money unasked, nor replace a model's notes because a flag was forgotten.
     const reason = `a model wrote its notes, and they need redoing: give --engine ${options.engine}, or --engine offline to replace them`;
     return { outcome: { source: subject.source, status: 'pending', sessionId, reason } };

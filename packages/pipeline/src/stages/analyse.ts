@@ -16,7 +16,7 @@ import { readJson, writeJson } from '../archive/json.ts';
 import { KEYS } from '../archive/keys.ts';
 import { STAGE_VERSIONS } from '../archive/state.ts';
 import type { Context } from '../batch/batch.ts';
-import { engineKeyOf } from './decide.ts';
+import { engineKeyOf, usesModel } from '../engines/index.ts';
 import { engineFor } from './engine.ts';
 import { type Analysis, analysisSchema, type Task } from './task.ts';
 
@@ -86,7 +86,7 @@ export async function combine(
     sentiment: windows.some(({ sentiment }) => sentiment) ? windows.flatMap(({ sentiment }) => sentiment ?? []) : null,
   };
   // Kept, so that the files can be written again without the model, whatever gistree's prompts have become by then.
-  if (engine !== offlineEngine) await writeJson(context.store, KEYS.keptAnalysis(task.sessionId), analysis);
+  if (usesModel(task.options)) await writeJson(context.store, KEYS.keptAnalysis(task.sessionId), analysis);
   return analysis;
 }
 

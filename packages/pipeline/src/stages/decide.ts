@@ -1,18 +1,15 @@
-import { inTimeZone, type NoteOptions, noteOptionsSchema, type Outcome, withoutUndefined } from '@gistree/core';
-import { DEFAULT_CONTEXT_TOKENS, DEFAULT_MODEL } from '@gistree/engines/openai/setup';
+import {
+  DEFAULT_ENGINE,
+  inTimeZone,
+  type NoteOptions,
+  noteOptionsSchema,
+  type Outcome,
+  withoutUndefined,
+} from '@gistree/core';
 import { KEYS } from '../archive/keys.ts';
 import { type MeetingState, outdatedStages, type Written } from '../archive/state.ts';
 import type { Context } from '../batch/batch.ts';
-
-/** What decides a model's notes. The other options are applied afterwards, for free. */
-export const engineKeyOf = ({
-  engine = 'offline',
-  model,
-  contextTokens,
-  language,
-  instructions,
-}: NoteOptions): string =>
-  JSON.stringify(engine === 'offline' ? [engine] : [engine, model, contextTokens, language, instructions]);
+import { engineKeyOf, modelAccessOf } from '../engines/index.ts';
 
 export const optionsKeyOf = (options: NoteOptions): string =>
   JSON.stringify([engineKeyOf(options), Object.entries(options.speakers ?? {}).sort(), options.parent]);
@@ -20,10 +17,8 @@ export const optionsKeyOf = (options: NoteOptions): string =>
 /** A meeting's options: those given now, and for the rest those that it was written with. */
 export function optionsFor(context: Context, written: Written | undefined, keepsOptions = false): NoteOptions {
   const given = keepsOptions ? {} : withoutUndefined(noteOptionsSchema.parse(context.options));
-  const options: NoteOptions = { engine: 'offline', ...written?.options, ...given };
-  // Written down, so that a later change of these defaults redoes nothing.
-  const defaults = options.engine === 'openai' && { model: DEFAULT_MODEL, contextTokens: DEFAULT_CONTEXT_TOKENS };
-  return { ...defaults, ...options };
+  const options: NoteOptions = { engine: DEFAULT_ENGINE, ...written?.options, ...given };
+  return { ...modelAccessOf(options)?.defaults, ...options };
 }
 
 /**

@@ -1,8 +1,8 @@
 import type { Engine, Model, NoteOptions, Store, Usage } from '@gistree/core';
-import { offlineEngine } from '@gistree/engines/offline';
-import { setupOf } from '@gistree/engines/openai/setup';
 import { KEYS } from '../archive/keys.ts';
 import type { Context } from '../batch/batch.ts';
+import { ENGINE_TABLE, engineNameOf, modelAccessOf } from '../engines/index.ts';
+import { openai } from '../engines/openai.ts';
 import { type MeteredAccount, openAccount, type Payer } from '../spending/account.ts';
 
 export interface MeteredModel extends Model {
@@ -11,26 +11,25 @@ export interface MeteredModel extends Model {
 }
 
 /** A meeting's own options decide its notes; the batch's decide only what they cost. */
-export async function engineFor(context: Context, options: NoteOptions): Promise<Engine> {
-  if (options.engine !== 'openai') return offlineEngine;
-  const { createEngine, createModel, rehearseModel } = await import('@gistree/engines/openai');
-  const { prices, flex } = context.options;
-  const setup = setupOf({ ...options, prices, flex }, context.settings.model);
-  return createEngine(setup, context.isDryRun ? rehearseModel : createModel, offlineEngine);
+export function engineFor(
+  { options: { prices, flex }, settings, isDryRun = false }: Context,
+  options: NoteOptions,
+): Promise<Engine> {
+  return ENGINE_TABLE[engineNameOf(options)].load({ ...options, prices, flex }, settings, isDryRun);
 }
 
 export const accountFor = (context: Context, sessionId: string): MeteredAccount =>
   openAccount(context, KEYS.answers(sessionId));
 
 /**
- * The model of the payer's options, with its answers kept under `prefix`: in the payer's store, or in `answerStore`
- * when one cap is to cover several places. Whoever ends the batch calls `forgetSpending`.
+ * The model of the payer's engine, or else OpenAI's, so ask `usesModel` first. Answers are kept under `prefix`: in the
+ * payer's store, or in `answerStore` when one cap is to cover several places. Whoever ends the batch clears its spending.
  */
 export async function modelFor(payer: Payer, prefix: string, answerStore?: Store): Promise<MeteredModel> {
-  const { createModel } = await import('@gistree/engines/openai');
+  const access = modelAccessOf(payer.options) ?? openai.model;
   const account = openAccount(payer, prefix, answerStore);
   return {
-    ...createModel(setupOf(payer.options, payer.settings.model), account),
+    ...(await access.connect(payer.options, payer.settings, account)),
     get usage() {
       return account.usage;
     },
