@@ -164,3 +164,18 @@ test('a long catalogue is split by period, and one more meeting rewrites only it
   expect(pages().filter((page) => !before.includes(page))).toEqual([expect.stringContaining('2024-02-03-00-00-late')]);
   expect((await gistree(['verify', out, '--json'])).json).toMatchObject({ checked: 501, faults: [] });
 });
+
+test('a dry run refuses what a run would refuse, and nothing else', async () => {
+  const cwd = scratch({ 'a.txt': CHAT, 'littered/Thumbs.db': '', 'taken/.mine': '' });
+  const cases = [
+    ['--out', 'littered'],
+    ['--out', 'taken'],
+    ['--encoding', 'runes'],
+  ];
+  const results = await Promise.all(cases.map((flags) => gistree(['run', 'a.txt', '--dry-run', ...flags], { cwd })));
+  expect(results).toMatchObject([
+    { status: 0 },
+    { status: 2, stderr: expect.stringContaining('it holds .mine') },
+    { status: 2, stderr: expect.stringContaining('--encoding runes') },
+  ]);
+});

@@ -1,33 +1,14 @@
 import { failureOf, type Outcome, reachOf } from '@gistree/core';
 import pMap from 'p-map';
-import type { MeteredAccount } from '../spending/account.ts';
-import { chunk, combine, keptAnalysis, summarize } from '../stages/analyse.ts';
+import { analyse } from '../stages/analyse.ts';
 import { accountFor } from '../stages/engine.ts';
 import { publish } from '../stages/publish.ts';
 import { closeInput, type Entry, type Found, openInput } from '../stages/read.ts';
-import type { Analysis, Task } from '../stages/task.ts';
 import { type Context, stopBatch } from './batch.ts';
 import { outcomeOfFailure } from './outcomes.ts';
 import type { Input } from './plan.ts';
 
 const CONVERSATIONS_AT_ONCE = 4;
-const WINDOWS_AT_ONCE = 8;
-
-async function analyse(context: Context, task: Task, account: MeteredAccount): Promise<Analysis> {
-  if (task.reusesAnalysis) return keptAnalysis(context, task);
-  const outline = await chunk(context, task);
-  // Calls that are under way end before a failure is passed on, so that what they cost is kept and counted.
-  const results = await pMap(
-    outline.windows.keys(),
-    async (index) => (await Promise.allSettled([summarize(context, task, outline, index, account)]))[0],
-    { concurrency: WINDOWS_AT_ONCE },
-  );
-  const windows = results.map((result) => {
-    if (result.status === 'rejected') throw result.reason;
-    return result.value;
-  });
-  return combine(context, task, outline, windows, account);
-}
 
 async function finish(context: Context, found: Found): Promise<Entry> {
   if (!('task' in found)) return found;

@@ -12,6 +12,7 @@ import {
 } from '@gistree/core';
 import { offlineEngine } from '@gistree/engines/offline';
 import { outlineOf } from '@gistree/tree';
+import pMap from 'p-map';
 import { readJson, writeJson } from '../archive/json.ts';
 import { KEYS } from '../archive/keys.ts';
 import { STAGE_VERSIONS } from '../archive/state.ts';
@@ -19,6 +20,8 @@ import type { Context } from '../batch/batch.ts';
 import { engineKeyOf, usesModel } from '../engines/index.ts';
 import { engineFor } from './engine.ts';
 import { type Analysis, analysisSchema, type Task } from './task.ts';
+
+const WINDOWS_AT_ONCE = 8;
 
 function meetingOf({ timezone }: Context, { transcript }: Task, outline: Outline): Meeting {
   const { title, date, utterances } = transcript;
@@ -94,4 +97,21 @@ export async function keptAnalysis({ store }: Context, { sessionId, identity }: 
   const analysis = await readJson(store, KEYS.keptAnalysis(sessionId), analysisSchema);
   if (analysis?.identity === identity) return analysis;
   throw new GistreeError('conflict', `another run changed ${sessionId} meanwhile; run this again`);
+}
+
+/** Chunk, summarize and combine, one after another. Workers run the same three as jobs. */
+export async function analyse(context: Context, task: Task, account: Account): Promise<Analysis> {
+  if (task.reusesAnalysis) return keptAnalysis(context, task);
+  const outline = await chunk(context, task);
+  // Calls that are under way end before a failure is passed on, so that what they cost is kept and counted.
+  const results = await pMap(
+    outline.windows.keys(),
+    async (index) => (await Promise.allSettled([summarize(context, task, outline, index, account)]))[0],
+    { concurrency: WINDOWS_AT_ONCE },
+  );
+  const windows = results.map((result) => {
+    if (result.status === 'rejected') throw result.reason;
+    return result.value;
+  });
+  return combine(context, task, outline, windows, account);
 }

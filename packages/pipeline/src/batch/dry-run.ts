@@ -1,31 +1,23 @@
 import { randomUUID } from 'node:crypto';
-import {
-  type Account,
-  addUsage,
-  countOutcomes,
-  failureOf,
-  NO_USAGE,
-  type Outcome,
-  type Store,
-  type Usage,
-} from '@gistree/core';
+import { type Account, addUsage, countOutcomes, failureOf, NO_USAGE, type Outcome, type Usage } from '@gistree/core';
 import { openStore } from '@gistree/storage';
 import pMap from 'p-map';
 import { KEYS } from '../archive/keys.ts';
-import { openArchive } from '../archive/open.ts';
-import { type Context, newStopFlag } from '../batch/batch.ts';
-import { markDuplicates } from '../batch/duplicates.ts';
-import { outcomeOfFailure, usageOf } from '../batch/outcomes.ts';
-import { findInputs, findLeftovers, type Input } from '../batch/plan.ts';
-import type { RunReport, RunRequest } from '../batch/run.ts';
+import { inspectStore, openArchive } from '../archive/open.ts';
 import { modelAccessOf, usesModel } from '../engines/index.ts';
-import { chunk, combine, summarize } from '../stages/analyse.ts';
+import { rememberIn } from '../spending/account.ts';
+import { analyse } from '../stages/analyse.ts';
 import { openInput } from '../stages/read.ts';
 import type { Task } from '../stages/task.ts';
 import { outcomesWithoutWork } from '../stages/unchanged.ts';
 import { Threads } from '../threads/threads.ts';
-import { rememberIn } from './account.ts';
+import { type Context, newStopFlag } from './batch.ts';
+import { checkReading } from './check-options.ts';
 import { DraftStore } from './draft-store.ts';
+import { markDuplicates } from './duplicates.ts';
+import { outcomeOfFailure, usageOf } from './outcomes.ts';
+import { findInputs, findLeftovers, type Input } from './plan.ts';
+import type { RunReport, RunRequest } from './run.ts';
 
 export interface DryRunReport extends RunReport {
   dryRun: true;
@@ -38,7 +30,7 @@ async function estimate(batch: Context, task: Task): Promise<Usage> {
   // A draft of its own, so that its guesses are not held in memory for the rest of the batch.
   const context = { ...batch, store: new DraftStore(batch.store) };
   let usage = NO_USAGE;
-  if (!usesModel(task.options) || task.reusesAnalysis) return usage;
+  if (!usesModel(task.options)) return usage;
   const account: Account = {
     remember: rememberIn(context.store, KEYS.answers(task.sessionId), context.settings.leaseMilliseconds),
     spend: (_most, call) =>
@@ -47,10 +39,7 @@ async function estimate(batch: Context, task: Task): Promise<Usage> {
       }),
     async pause() {},
   };
-  const outline = await chunk(context, task);
-  const windows = [];
-  for (const index of outline.windows.keys()) windows.push(await summarize(context, task, outline, index, account));
-  await combine(context, task, outline, windows, account);
+  await analyse(context, task, account);
   return usage;
 }
 
@@ -72,23 +61,16 @@ async function rehearse(context: Context, input: Input, planned: Set<string>): P
   return outcomes;
 }
 
-/** A place that holds nothing yet would become a new archive. */
-async function timezoneOf(store: Store): Promise<string> {
-  for await (const { key } of store.list('')) {
-    if (key === KEYS.archive || !key.startsWith('.')) return (await openArchive(store.location)).timezone;
-  }
-  return 'UTC';
-}
-
 /** What `runBatch` would do and spend. It writes nothing, calls no model and needs no key. */
 export async function dryRunBatch(request: RunRequest): Promise<DryRunReport> {
   const { sources, options, settings, onProgress } = request;
   const access = modelAccessOf(options);
   access?.checkPlan(options, settings);
   const server = access?.server();
+  await checkReading(options);
   const draft = new DraftStore(await openStore(request.store));
   const found = await findInputs(sources, draft.location, options);
-  const timezone = await timezoneOf(draft);
+  const timezone = (await inspectStore(draft)) ? (await openArchive(draft.location)).timezone : 'UTC';
   const context: Context = {
     store: draft,
     timezone: options.timezone ?? timezone,
