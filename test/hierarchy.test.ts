@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { loadHierarchy, loadPicture } from '@gistree/pipeline/hierarchies';
+import { listHierarchies, loadHierarchy, loadPicture } from '@gistree/pipeline/hierarchies';
 import { openStore } from '@gistree/storage';
 import { expect, onTestFinished, test } from 'vitest';
 import { filesIn, gistree, ROOT, scratch, snapshot } from './support/cli.ts';
@@ -149,6 +149,22 @@ test("a spreadsheet's own character sets are read", async () => {
   }
 });
 
+test('an outline of headings alone is read, and is listed even if its subject looks like a session id', async () => {
+  const [out, file] = [scratch(), fileOf('# Company\n## Sales\n### Export\n## Product\n')];
+  const { json } = await gistree([
+    'hierarchy',
+    file,
+    '--yes',
+    '--json',
+    '--out',
+    out,
+    '--subject',
+    '2026-03-10 09:30 plan',
+  ]);
+  expect(placesOf(json)).toMatchObject({ Export: [3, 'Sales'], Product: [2, 'Company'] });
+  expect(await listHierarchies(await openStore(out))).toEqual([expect.stringMatching(/^2026-03-10-09-30-plan-/)]);
+});
+
 test("a meeting has its topics' hierarchy for as long as it has topics enough, and verify checks it", async () => {
   const talk = (words: string, turns: number) => {
     return Array.from(
@@ -169,6 +185,7 @@ test("a meeting has its topics' hierarchy for as long as it has topics enough, a
   expect(hierarchy.entities.filter(({ level }) => level === 2).map(({ name }) => name)).toEqual(
     topics.map(({ title }) => title),
   );
+  expect(await listHierarchies(await openStore(out))).toEqual([]);
   expect((await gistree(['verify', json, '--json'])).json).toMatchObject({ ok: true, kind: 'hierarchy' });
 
   writeFileSync(json, JSON.stringify({ ...hierarchy, parent_child_relationships: [] }));

@@ -7,6 +7,5 @@ export {
   sharesSpeech,
   sketchOf,
 } from './likeness.ts';
-export { FORMATS, reasonToSkip } from './names.ts';
-export { checkReadOptions, readSource } from './read-source.ts';
+export { checkReadOptions, readPlainText, readSource } from './read-source.ts';
 export type { Reading, SourceFile } from './reading.ts';

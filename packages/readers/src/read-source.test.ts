@@ -1,7 +1,7 @@
 import { sha256 } from '@gistree/core';
 import { expect, test } from 'vitest';
 import { reasonToSkip } from './names.ts';
-import { readSource } from './read-source.ts';
+import { readPlainText, readSource } from './read-source.ts';
 import { chatgptConversation, docx, EXPORTS, remarks, zip } from './testing/exports.ts';
 import { failure, readAll, readOne, sample } from './testing/read.ts';
 
@@ -120,4 +120,12 @@ test('tells by name what is not a transcript', () => {
     expect(reasonToSkip(path)).toEqual(expect.any(String));
   }
   for (const path of ['a.PDF', 'a.doc']) expect(reasonToSkip(path)).toContain('.docx');
+});
+
+test("plain text is all of a file's text, even where nobody speaks, and other kinds of file are refused", () => {
+  const textOf = (bytes) => readPlainText({ path: 'a', bytes: Buffer.from(bytes) }, {});
+  expect(textOf('\uFEFF# One\n## Two\n')).toBe('# One\n## Two\n');
+  expect(textOf(sample('Harbour Works Phase 2-20240521_140312-Meeting Recording.docx'))).toMatch(/^Harbour Works/);
+  expect(() => textOf(sample('slack-export.zip'))).toThrow('it is a zip');
+  expect(() => textOf('%PDF-1.7')).toThrow('a PDF cannot be read');
 });

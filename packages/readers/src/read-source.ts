@@ -2,7 +2,7 @@ import { GistreeError, limitsOf, type Options, sha256 } from '@gistree/core';
 import { isKnownEncoding, toUtf8 } from './bytes/decode.ts';
 import { textOfDocx } from './bytes/docx.ts';
 import { jsonIn } from './bytes/json-records.ts';
-import { entriesIn, isZip } from './bytes/zip.ts';
+import { entriesIn, isZip, type ZipEntry } from './bytes/zip.ts';
 import type { Context } from './format.ts';
 import { TEXT_READERS } from './formats/index.ts';
 import { slackNamesIn } from './formats/slack.ts';
@@ -28,15 +28,29 @@ const originOf = (bytes: Buffer, { path }: Context): Origin => ({
   sha256: sha256(bytes),
 });
 
-function* readPacked(bytes: Buffer, context: Context): Generator<Reading> {
-  const entries = entriesIn(bytes);
+const bufferOf = ({ buffer, byteOffset, byteLength }: Uint8Array): Buffer =>
+  Buffer.from(buffer, byteOffset, byteLength);
+
+function decodeText(utf8: Buffer, { limits }: Context): string {
+  checkTextBulk(utf8, limits);
+  return utf8.toString();
+}
+
+/** A Word document's text; nothing for an ordinary zip. */
+function textOfOfficeFile(entries: ZipEntry[], context: Context): string | undefined {
   const advice = OTHER_OFFICE_FILES.find(([part]) => entries.some(({ name }) => name === part))?.[1];
   if (advice) throw new GistreeError('unsupported_format', advice);
   const body = entries.find(({ name }) => /^word\/document\d?\.xml$/.test(name));
-  if (!body) return yield* readZip(entries, readFile, context);
+  if (!body) return undefined;
   spendOnUnpacking(body.size, context);
-  const text = textOfDocx(body.unpack(), context.limits);
-  yield { key: '', transcript: readText(text, true, originOf(bytes, context), context) };
+  return textOfDocx(body.unpack(), context.limits);
+}
+
+function* readPacked(bytes: Buffer, context: Context): Generator<Reading> {
+  const entries = entriesIn(bytes);
+  const text = textOfOfficeFile(entries, context);
+  if (text === undefined) yield* readZip(entries, readFile, context);
+  else yield { key: '', transcript: readText(text, true, originOf(bytes, context), context) };
 }
 
 function* readFile(bytes: Buffer, context: Context): Generator<Reading> {
@@ -48,10 +62,12 @@ function* readFile(bytes: Buffer, context: Context): Generator<Reading> {
   if (json && ACCOUNT_DATA.test(baseName(context.path)) && !holdsConversations(json, context)) {
     yield { key: '', skipped: "an export's account data, not a conversation" };
   } else if (json) yield* readJson(json, originOf(bytes, context), context);
-  else {
-    checkTextBulk(utf8, context.limits);
-    yield { key: '', transcript: readText(utf8.toString(), false, originOf(bytes, context), context) };
-  }
+  else yield { key: '', transcript: readText(decodeText(utf8, context), false, originOf(bytes, context), context) };
+}
+
+function contextOf(path: string, options: Options): Context {
+  checkReadOptions(options);
+  return { path, options, limits: limitsOf(options), warnings: [], zipDepth: 0, unpacked: { bytes: 0 } };
 }
 
 export function checkReadOptions(options: Options): void {
@@ -71,11 +87,17 @@ export function checkReadOptions(options: Options): void {
  * `format` or `encoding` does, at once.
  */
 export function readSource({ path, bytes, companion }: SourceFile, options: Options): Iterable<Reading> {
-  checkReadOptions(options);
-  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  const limits = limitsOf(options);
-  const slackNames = companion && new Map(slackNamesIn(Buffer.from(companion), limits));
-  return orFailure(
-    readFile(buffer, { path, options, limits, warnings: [], zipDepth: 0, unpacked: { bytes: 0 }, slackNames }),
-  );
+  const context = contextOf(path, options);
+  const slackNames = companion && new Map(slackNamesIn(bufferOf(companion), context.limits));
+  return orFailure(readFile(bufferOf(bytes), { ...context, slackNames }));
+}
+
+/** All the text of a text file in any character set, or of a Word document, whether or not anyone speaks in it. */
+export function readPlainText({ path, bytes }: SourceFile, options: Options): string {
+  const [buffer, context] = [bufferOf(bytes), contextOf(path, options)];
+  checkLimit('maxFileBytes', buffer.length, context.limits);
+  if (!isZip(buffer)) return decodeText(toUtf8(buffer, context), context);
+  const text = textOfOfficeFile(entriesIn(buffer), context);
+  if (text === undefined) throw new GistreeError('unsupported_format', 'it is a zip: unpack it first');
+  return text;
 }

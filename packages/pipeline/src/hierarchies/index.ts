@@ -1,3 +1,3 @@
 export * from '@gistree/hierarchy/schema';
 export { listHierarchies } from './list.ts';
-export { type HierarchyResult, loadHierarchy, loadPicture, type MadeHierarchy, makeHierarchy } from './make.ts';
+export { loadHierarchy, loadPicture, type MadeHierarchy } from './make.ts';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { errorOf, GistreeError, messageOf, type Options } from '@gistree/core';
+import { GistreeError, messageOf, type Options, reachOf } from '@gistree/core';
 import { type Answers, answered, answersIn, type NeedsInput, questionsFor } from '@gistree/hierarchy';
-import { readSource } from '@gistree/readers';
+import { readPlainText } from '@gistree/readers';
 import { fetchSource } from '@gistree/storage';
 import { prepareArchive } from '../archive/open.ts';
 import type { Settings } from '../batch/batch.ts';
@@ -30,13 +30,16 @@ async function readContent(path: string, options: Options): Promise<string> {
   const bytes = await fetchSource(path).catch((error) => {
     throw new GistreeError('not_found', `Cannot read ${path}: ${messageOf(error)}`);
   });
-  const [reading] = readSource({ path, bytes }, { ...options, format: 'text' });
-  if (reading && 'transcript' in reading) return reading.transcript.text;
-  const { code, message } =
-    reading && 'error' in reading ? reading.error : { code: 'empty', message: 'the file is empty' };
-  const cause =
-    code === 'limit_exceeded' ? message : `${message.replace(/: .*/, '')}. Save the hierarchy as .txt, .md or .csv.`;
-  throw errorOf({ code, message: `${path}: ${cause}` });
+  try {
+    return readPlainText({ path, bytes }, options);
+  } catch (error) {
+    if (!(error instanceof GistreeError) || reachOf(error) === 'usage') throw error;
+    const { code, message } = error;
+    // The readers' own advice is about transcripts.
+    const cause =
+      code === 'limit_exceeded' ? message : `${message.replace(/: .*/, '')}. Save the hierarchy as .txt, .md or .csv.`;
+    throw new GistreeError(code, `${path}: ${cause}`);
+  }
 }
 
 /** Asks each open question until its reply is understood. An answer that was given as a flag stands. */
