@@ -175,7 +175,7 @@ test('a model is paid once for each round, even by two runs at once, and a late 
 
   // Neither a new status nor a forgotten flag costs anything, or replaces the model's words.
   save(roundsUpTo(50), { status: 'completed' });
-  await gistree(['dialogue', folder], { env });
+  await gistree(['dialogue', folder, '--language', 'French'], { env });
   expect(model.calls).toHaveLength(50);
   expect(read()).toMatch(/FAILED.*Minute 1\./s);
   await gistree(['dialogue', folder, '--engine', 'offline']);

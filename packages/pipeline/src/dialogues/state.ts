@@ -12,6 +12,10 @@ export const DIALOGUE_FILES = {
   answers: '.gistree/answers/',
 };
 
+const SNAPSHOT = /(?:^|\/)summary-(\d{3,})\.md$/;
+
+export const roundOfSnapshot = (key: string): number => Number(SNAPSHOT.exec(key)?.[1]);
+
 const roundStateSchema = z.object({
   /** Covers the round's entries and all that came before them. */
   basis: z.string(),

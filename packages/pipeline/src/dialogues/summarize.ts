@@ -1,34 +1,13 @@
-import {
-  at,
-  digest,
-  GistreeError,
-  hasCode,
-  messageOf,
-  NO_USAGE,
-  noteOptionsSchema,
-  type Store,
-  type Usage,
-  withoutUndefined,
-} from '@gistree/core';
-import {
-  isDialogueId,
-  Ledger,
-  parseDialogue,
-  type Round,
-  readRoundOffline,
-  readRoundWithModel,
-  renderSummary,
-  roundsOf,
-  type Status,
-  snapshotPath,
-} from '@gistree/dialogue';
+import { at, digest, GistreeError, NO_USAGE, type Store, type Usage } from '@gistree/core';
+import { isDialogueId, parseDialogue, roundsOf, type Status, snapshotPath } from '@gistree/dialogue';
 import pMap from 'p-map';
 import { listKeys } from '../archive/json.ts';
 import { type Lease, withLease } from '../archive/lease.ts';
-import { engineKeyOf, engineNameOf, usesModel } from '../engines/index.ts';
+import { usesModel } from '../engines/index.ts';
 import type { Payer } from '../spending/account.ts';
-import { type MeteredModel, modelFor } from '../stages/engine.ts';
-import { DIALOGUE_FILES, type DialogueState, type RoundState, readDialogueState } from './state.ts';
+import { modelFor } from '../stages/engine.ts';
+import { DIALOGUE_FILES, type DialogueState, readDialogueState, roundOfSnapshot } from './state.ts';
+import { workThrough } from './work-through.ts';
 
 export interface DialogueResult {
   sessionId: string;
@@ -37,71 +16,6 @@ export interface DialogueResult {
   rounds: { round: number; status: Status; written: boolean; partial: boolean }[];
   warnings: string[];
   usage: Usage;
-}
-
-const SNAPSHOT = /(?:^|\/)summary-(\d{3,})\.md$/;
-
-export const roundOfSnapshot = (key: string): number => Number(SNAPSHOT.exec(key)?.[1]);
-
-/** A forgotten flag never replaces a model's notes: only an option that was given, and differs, does. */
-function stillHolds(kept: RoundState, basis: string, { options }: Payer): boolean {
-  const given = withoutUndefined(noteOptionsSchema.parse(options));
-  const mayRedo = engineNameOf(options) === kept.options.engine;
-  if (kept.basis !== basis || (mayRedo && (options.force || kept.failure !== undefined))) return false;
-  return engineKeyOf({ ...kept.options, ...given }) === engineKeyOf(kept.options);
-}
-
-async function readRound(
-  round: Round,
-  ledger: Ledger,
-  before: RoundState | undefined,
-  model?: MeteredModel,
-): Promise<Pick<RoundState, 'notes' | 'failure'>> {
-  if (!model) return { notes: readRoundOffline(round, ledger) };
-  try {
-    return { notes: await readRoundWithModel(model, round, ledger, before?.notes.narrative ?? null) };
-  } catch (error) {
-    if (!hasCode(error, 'model_failed')) throw error;
-    return { notes: readRoundOffline(round, ledger), failure: messageOf(error) };
-  }
-}
-
-/** Each round's notes and summary. Only a round that is new, or follows a change, goes to an engine. */
-async function workThrough(
-  payer: Payer,
-  sessionId: string,
-  rounds: Round[],
-  kept: RoundState[],
-  model?: MeteredModel,
-): Promise<{ states: RoundState[]; summaries: string[] }> {
-  const options = { engine: engineNameOf(payer.options), ...withoutUndefined(noteOptionsSchema.parse(payer.options)) };
-  const [states, summaries] = [[] as RoundState[], [] as string[]];
-  let ledger = new Ledger();
-  for (const [index, round] of rounds.entries()) {
-    const [before, earlier] = [states.at(-1), kept[index]];
-    const said = round.entries.map(({ role, content, consensus }) => [role, content, Boolean(consensus)]);
-    const basis = digest(JSON.stringify([before?.basis, before?.notes, round.question, said]));
-    const state =
-      earlier && stillHolds(earlier, basis, payer)
-        ? earlier
-        : { basis, options, ...(await readRound(round, ledger, before, model)) };
-    states.push(state);
-    ledger = ledger.after(round.entries, state.notes);
-    const failed = states.flatMap(({ failure }, place) => (failure === undefined ? [] : place + 1));
-    const caveat = failed.length
-      ? `This summary is partial: the model failed in round ${failed.slice(-10).join(', ')}, and the offline engine stood in.`
-      : undefined;
-    summaries.push(
-      renderSummary(
-        sessionId,
-        round,
-        ledger,
-        state.notes,
-        [caveat ?? [], state.notes.warnings.map((warning) => `${warning}.`)].flat(),
-      ),
-    );
-  }
-  return { states, summaries };
 }
 
 /** Whether the object had to be written. */

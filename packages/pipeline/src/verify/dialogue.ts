@@ -9,8 +9,7 @@ import {
   statusOf,
 } from '@gistree/dialogue';
 import { listKeys } from '../archive/json.ts';
-import { DIALOGUE_FILES, loadCurrentSummary, readDialogueState } from '../dialogues/state.ts';
-import { roundOfSnapshot } from '../dialogues/summarize.ts';
+import { DIALOGUE_FILES, loadCurrentSummary, readDialogueState, roundOfSnapshot } from '../dialogues/state.ts';
 import { type Problem, problemsAt } from './verdict.ts';
 
 /** Checks a dialogue's folder: each summary alone, and against dialogue.json. Paths start with `prefix`. */
