@@ -15,6 +15,10 @@ test('the examples become an archive that verifies, and the last line says what 
     ok: true,
     checked: 4,
   });
+  expect((await gistree(['verify', 'gistree-archive/index.md', '--json'], { cwd })).json).toMatchObject({
+    ok: true,
+    kind: 'archive',
+  });
 });
 
 test('read prints the text that reconstruct gives back: for a plain file, the file', async () => {

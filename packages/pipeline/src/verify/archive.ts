@@ -1,0 +1,62 @@
+import { posix } from 'node:path';
+import type { Store } from '@gistree/core';
+import pMap from 'p-map';
+import { listKeys } from '../archive/json.ts';
+import { KEYS, sessionOfKey } from '../archive/keys.ts';
+import { openArchive } from '../archive/open.ts';
+import { findDialogues, folderNameOf } from '../dialogues/run.ts';
+import { checkDialogue } from './dialogue.ts';
+import { checkStoredHierarchy } from './hierarchy.ts';
+import { checkMeeting, readFiles } from './meeting.ts';
+import { type Problem, problemsAt, type Verdict } from './verdict.ts';
+
+export const PACKET_FOLDER = /(?:^|\/)packets\/([^/]+)-transcript-output(?:\/|$)/;
+
+async function checkCatalogue(store: Store, finished: Set<string>): Promise<Problem[]> {
+  const index = (await store.get(KEYS.catalogueIndex))?.bytes.toString();
+  if (index === undefined) return finished.size ? problemsAt(KEYS.catalogueIndex, ['it is missing']) : [];
+  const pages = [index, ...(await readFiles(store, KEYS.cataloguePages)).values()];
+  const listed = new Set(
+    pages.flatMap((page) => Array.from(page.matchAll(/^- \[(\d{4}(?:-\d\d){4}-[^\]]+)\]/gm), ([, id]) => String(id))),
+  );
+  return problemsAt(KEYS.catalogueIndex, [
+    ...[...finished].filter((id) => !listed.has(id)).map((id) => `the catalogue leaves out ${id}`),
+    ...[...listed]
+      .filter((id) => !finished.has(id))
+      .map((id) => `the catalogue lists ${id}, which has no finished packet`),
+  ]);
+}
+
+async function checkHierarchies(store: Store): Promise<Problem[]> {
+  const files = (await listKeys(store, KEYS.hierarchies)).filter((key) => /\.(?:json|svg)$/.test(key));
+  const names = new Set(files.map((key) => key.slice(KEYS.hierarchies.length, key.lastIndexOf('.'))));
+  return (await pMap(names, (name) => checkStoredHierarchy(store, name), { concurrency: 4 })).flat();
+}
+
+export async function checkDialogues(store: Store, prefixes: string[]): Promise<Problem[]> {
+  const check = (prefix: string): Promise<Problem[]> =>
+    checkDialogue(store, prefix, posix.basename(prefix) || folderNameOf(store));
+  return (await pMap(prefixes, check, { concurrency: 4 })).flat();
+}
+
+export async function verifyArchive(location: string): Promise<Verdict> {
+  const { store } = await openArchive(location);
+  const [sessionIds, finished] = [new Set((await listKeys(store, KEYS.records)).map(sessionOfKey)), new Set<string>()];
+  for await (const { key } of store.list(KEYS.packets)) {
+    const sessionId = PACKET_FOLDER.exec(key)?.[1];
+    if (sessionId) sessionIds.add(sessionId);
+    if (sessionId && key === KEYS.packetIndex(sessionId)) finished.add(sessionId);
+  }
+  const faults = await pMap([...sessionIds].sort(), (sessionId) => checkMeeting(store, sessionId), { concurrency: 4 });
+  return {
+    kind: 'archive',
+    checked: sessionIds.size,
+    faults: [
+      ...faults.flat(),
+      ...(await checkCatalogue(store, finished)),
+      ...(await checkHierarchies(store)),
+      ...(await checkDialogues(store, await findDialogues(store, KEYS.dialogues))),
+    ],
+    warnings: [],
+  };
+}
