@@ -1,4 +1,4 @@
-export { checkSummary, type Expected } from './check.ts';
+export { checkSummary } from './check.ts';
 export { Ledger } from './ledger.ts';
 export { readRoundWithModel } from './model/read-round.ts';
 export { readRoundOffline } from './offline/read-round.ts';

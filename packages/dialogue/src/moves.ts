@@ -3,7 +3,7 @@ import { z } from 'zod';
 export const ACTS = ['propose', 'ask', 'object', 'reject', 'accept', 'resolve', 'withdraw'] as const;
 
 /** One thing that an agent does to the debate. Engines only find moves; the ledger decides what follows from them. */
-export const moveSchema = z.object({
+const moveSchema = z.object({
   /** Also the id of the point that the move makes. */
   id: z.string(),
   /** Which of the round's entries, from 0. */

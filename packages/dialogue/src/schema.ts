@@ -1,7 +1,7 @@
 import { GistreeError, parseJson } from '@gistree/core';
 import { z } from 'zod';
 
-export { type RoundNotes, roundNotesSchema } from './moves.ts';
+export { roundNotesSchema } from './moves.ts';
 
 export const entrySchema = z.object({
   round: z.int().positive(),

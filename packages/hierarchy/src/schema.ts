@@ -7,7 +7,7 @@ export const TOPS = ['peak', 'foundation', 'radial'] as const;
 export const importanceSchema = z.enum(['primary', 'secondary', 'tertiary']);
 export const rankingSchema = z.enum(['absolute', 'relative']);
 
-export const entitySchema = z.object({
+const entitySchema = z.object({
   entity_id: z.string(),
   name: z.string(),
   level: z.int(),
@@ -16,7 +16,7 @@ export const entitySchema = z.object({
   importance: importanceSchema,
 });
 
-export const levelSchema = z.object({
+const levelSchema = z.object({
   level_number: z.int(),
   level_name: z.string(),
   entities: z.array(z.string()),
@@ -67,12 +67,6 @@ export const interpretationSchema = z.object({
   levels: z.array(z.array(z.string())).describe("Each level's first few names, from the top"),
 });
 
-export const needsInputSchema = z.object({
-  status: z.literal('needs_input'),
-  questions: z.array(z.string()),
-  interpretations: z.array(interpretationSchema).optional(),
-});
-
 export type HierarchyType = (typeof TYPES)[number];
 export type Layout = (typeof LAYOUTS)[number];
 export type Top = (typeof TOPS)[number];
@@ -82,7 +76,12 @@ export type Hierarchy = z.infer<typeof hierarchySchema>;
 export type Answers = z.infer<typeof answersSchema>;
 export type HierarchyRequest = z.infer<typeof requestSchema>;
 export type Interpretation = z.infer<typeof interpretationSchema>;
-export type NeedsInput = z.infer<typeof needsInputSchema>;
+
+export interface NeedsInput {
+  status: 'needs_input';
+  questions: string[];
+  interpretations?: Interpretation[];
+}
 
 /** For each of the three questions, whether it has its answer. */
 export const answered = ({ subject, type, levels, top, yes }: Answers): boolean[] =>

@@ -12,6 +12,14 @@ export const JSON_FORMATS = [
 /** The names that `--format` accepts. */
 export const FORMATS: readonly string[] = [...TEXT_FORMATS, ...JSON_FORMATS].sort();
 
+/** A chat is never another export of a meeting, however many words they share. */
+export const isChat = (format: string): boolean => /chat|^(?:slack|irc|claude|messages)$/.test(format);
+
+/** A file in a folder is opened only if it has one of these, which is then no part of its title. */
+export const EXTENSIONS = 'txt text md markdown vtt webvtt srt sbv json jsonl ndjson csv tsv log irc docx zip'.split(
+  ' ',
+);
+
 export const ADVICE = {
   pdf: 'a PDF cannot be read: export the transcript as .docx, .vtt or .txt instead',
   document: 'this kind of document cannot be read: save it as .docx or .txt instead',
@@ -21,8 +29,6 @@ export const ADVICE = {
   image: 'an image, not a transcript',
   slides: 'slides, not a transcript',
 };
-
-const READABLE = /^(?:txt|text|md|markdown|vtt|webvtt|srt|sbv|json|jsonl|ndjson|csv|tsv|log|irc|docx|zip)$/;
 
 const OTHER_KINDS: [extensions: RegExp, reason: string][] = [
   [/^pdf$/, ADVICE.pdf],
@@ -49,7 +55,7 @@ export function reasonToSkip(path: string): string | null {
   if (parts.some((part) => part.startsWith('.'))) return 'a hidden file';
   if (baseName(path).startsWith('~$')) return 'an Office lock file';
   const extension = extensionOf(path);
-  if (READABLE.test(extension)) return null;
+  if (EXTENSIONS.includes(extension)) return null;
   const known = OTHER_KINDS.find(([extensions]) => extensions.test(extension));
   const kind = extension ? `.${extension} is not a transcript's extension` : 'it has no extension';
   return known?.[1] ?? `${kind}: name the file directly to have it read`;

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { reasonToSkip } from './names.ts';
 import { readPlainText, readSource } from './read-source.ts';
 import { chatgptConversation, docx, EXPORTS, remarks, zip } from './testing/exports.ts';
-import { failure, readAll, readOne, sample } from './testing/read.ts';
+import { failure, readAll, readOne, sample, sampleNames } from './testing/read.ts';
 
 const CHAT = 'Ana: Hello.\nBo: Hi.';
 
@@ -125,7 +125,7 @@ test('tells by name what is not a transcript', () => {
 test("plain text is all of a file's text, even where nobody speaks, and other kinds of file are refused", () => {
   const textOf = (bytes) => readPlainText({ path: 'a', bytes: Buffer.from(bytes) }, {});
   expect(textOf('\uFEFF# One\n## Two\n')).toBe('# One\n## Two\n');
-  expect(textOf(sample('Harbour Works Phase 2-20240521_140312-Meeting Recording.docx'))).toMatch(/^Harbour Works/);
+  expect(textOf(sample(sampleNames().find((name) => name.startsWith('Harbour'))))).toMatch(/^Harbour Works/);
   expect(() => textOf(sample('slack-export.zip'))).toThrow('it is a zip');
   expect(() => textOf('%PDF-1.7')).toThrow('a PDF cannot be read');
 });

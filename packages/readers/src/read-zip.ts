@@ -2,7 +2,7 @@ import { GistreeError, groupBy, sum } from '@gistree/core';
 import type { ZipEntry } from './bytes/zip.ts';
 import type { Context } from './format.ts';
 import { slackNamesIn } from './formats/slack.ts';
-import { findDuplicates, likenessOf } from './likeness.ts';
+import { findDuplicates, likenessOf } from './likeness/duplicates.ts';
 import { checkLimit, spendOnUnpacking } from './limits.ts';
 import { baseName, reasonToSkip } from './names.ts';
 import { orFailure, type Reading, uniqueKey } from './reading.ts';

@@ -14,7 +14,8 @@ export type Reading = {
   key: string;
 } & (
   | { transcript: Transcript }
-  | { skipped: string /** The key of a better export of the same meeting. */; duplicateOf?: string }
+  /** `duplicateOf` is the key of a better export of the same meeting. */
+  | { skipped: string; duplicateOf?: string }
   | { error: Failure }
 );
 

@@ -4,16 +4,16 @@ import { type MeetingFiles, type Passage, viewerLink } from './passages.ts';
 import { baseOf, LAST_ROW, rowsOfDays } from './rows.ts';
 import type { FoundItem, Hit, ItemQuery, SearchQuery } from './schema.ts';
 import { snippetOf } from './snippet.ts';
-import { CLOSE, matchOf, OPEN, phraseOf } from './terms.ts';
+import { CLOSE, matchOf, OPEN, ownerKeyOf, phraseOf } from './terms.ts';
 
 /** Only this many of the newest matches in speech, and as many in notes, are ranked. It bounds the cost of a common word. */
-export const MOST_RANKED = 1000;
+const MOST_RANKED = 1000;
 /** What was decided about a thing matters more than that it was mentioned. */
 const WEIGHT_OF_NOTES = 1.5;
 
 type Table = 'speech' | 'notes';
 
-export type Place = Omit<Passage, 'text'>;
+type Place = Omit<Passage, 'text'>;
 
 export interface Found<Row> {
   items: Row[];
@@ -73,15 +73,6 @@ export function findHits(database: Database, query: SearchQuery): Found<Hit> & {
     isCapped: matches.some(({ length }) => length === MOST_RANKED),
   };
 }
-
-/** Each word after a space, so that the start of any can be looked for. */
-export const ownerKeyOf = (name: string): string =>
-  ` ${
-    name
-      .toLowerCase()
-      .match(/[\p{L}\p{M}\p{N}]+/gu)
-      ?.join(' ') ?? name
-  }`;
 
 /** The newest meeting first, and in a meeting the order of its items. */
 export function findItems(database: Database, query: ItemQuery): Found<FoundItem> {

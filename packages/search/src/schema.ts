@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-export const ITEM_KIND_NAMES = ['action', 'decision', 'question', 'idea'] as const;
+const ITEM_KIND_NAMES = ['action', 'decision', 'question', 'idea'] as const;
 export const hitKindSchema = z.enum(['speech', 'summary', 'topic', ...ITEM_KIND_NAMES]);
 
 const period = {

@@ -36,3 +36,12 @@ export function matchOf(query: string): string {
   const wanted = groups.map((terms) => `(${terms.join(' OR ')})`).join(' AND ');
   return [`(${wanted})`, ...unwanted].join(' NOT ');
 }
+
+/** Each word after a space, so that the start of any can be looked for. */
+export const ownerKeyOf = (name: string): string =>
+  ` ${
+    name
+      .toLowerCase()
+      .match(/[\p{L}\p{M}\p{N}]+/gu)
+      ?.join(' ') ?? name
+  }`;

@@ -1,9 +1,8 @@
 import { dayOfSession, type MeetingRecord, SURE } from '@gistree/core';
 import type { Database } from 'node-sqlite3-wasm';
-import { ownerKeyOf } from './find.ts';
 import { itemsOf, type MeetingFiles, notesOf, speechOf } from './passages.ts';
 import { LAST_ROW, rowsOfDays } from './rows.ts';
-import { indexable } from './terms.ts';
+import { indexable, ownerKeyOf } from './terms.ts';
 
 export interface IndexedMeeting {
   record: MeetingRecord;

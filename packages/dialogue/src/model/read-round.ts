@@ -1,8 +1,8 @@
 import { clip, countTokens, GistreeError, type Model, oneLine, plural, wholeCharacterEnd } from '@gistree/core';
 import { isDissent, type Ledger, type Point, roundOf } from '../ledger.ts';
 import { type Move, POINT_CHARACTERS, type RoundNotes } from '../moves.ts';
-import { Subjects } from '../offline/subjects.ts';
 import type { Round } from '../round.ts';
+import { Subjects } from '../subjects.ts';
 import { type Answer, answerSchema, INSTRUCTIONS } from './prompt.ts';
 
 /** Tokens, for a context of 16,000 or more; a smaller one shrinks them alike. */

@@ -101,7 +101,7 @@ const LABELS: [Stance, RegExp][] = [
   ],
 ];
 
-export const CONDITIONAL = pattern`\b(?:(?<!even |what )if|unless|until|once (?!a |per |every )|provided|as long as|on (?:the )?condition|only when|before i|ако|стига|при условие|докато|щом)\b`;
+const CONDITIONAL = pattern`\b(?:(?<!even |what )if|unless|until|once (?!a |per |every )|provided|as long as|on (?:the )?condition|only when|before i|ако|стига|при условие|докато|щом)\b`;
 export const REPLACING = pattern`\b(?:instead|rather than|replac\w+|switch\w*|in place of|supersed\w+|mov(?:e|ing) (?:\w+ ){0,3}from|revis(?:e|ed)|drop|now (?:think|believe)|вместо|замен[а-я]+|преминем|сменим)\b`;
 /** What a proposal would do away with: B in "A instead of B", "replace B with A" and "from B to A". */
 export const LOSER =
@@ -114,10 +114,6 @@ export const RESTATING = pattern`\b(?:still|remains?|stands?|again|unresolved|un
 /** The words with which a proposal is put forward. They would read oddly once it is agreed. */
 export const PREAMBLE = pattern`^(?:(?:so|then|next|also|first|second|finally|separately|instead|вместо това|освен това),? )?(?:(?:i|we)(?:'d| would| also| now| still| therefore| strongly)* (?:propose|suggest|recommend)(?::| that we| we| that| to)?(?: should)?
   |let's|let us|(?:that )?we (?:should|could|can|will)|предлагам(?: също)?)(?: also| then)? `;
-
-/** The words of debating itself, which say nothing of what is debated. */
-export const DEBATING =
-  /^(?:agree|disagree|accept|propos|suggest|recommend|concern|object(?:ion|s?$)|dissent|worr|resolv|address(?:e[sd])?$|withdr|earlier|previous|round|point|architect|approach|design|plan$|idea|right$|good|fair|fine|use[sd]?$|using|need|think|remain|still|instead|issue|problem|satisf|conced|support|approv|revis|revers|overturn|retract|drop|reopen|mind|wrong|open$|further|answer|settle|convinc|sound|look|work|make|sense|keep|add|happy|valid|overall|position|decision|choice|съглас|прием|прие[тх]|предл[ао]|възра[жз]|притесн|опасени|оттегл|кръг|рунд|архитект|използва|ползва|подкреп|решава|отпада|остава|прав[аи]?$)/;
 
 const firstMatch = (table: typeof CUES, text: string): Stance | undefined =>
   table.find(([, cue]) => cue.test(text.replaceAll('’', "'")))?.[0];

@@ -2,11 +2,11 @@ import type { Ledger } from '../ledger.ts';
 import type { RoundNotes } from '../moves.ts';
 import type { Round } from '../round.ts';
 import { declaresConsensus } from '../status.ts';
+import { Subjects } from '../subjects.ts';
 import type { Stance } from './cues.ts';
 import { dissent, explain, propose, reverse } from './raising.ts';
 import { accept, acceptLatest, nod, resolve } from './settling.ts';
 import { type Statement, statementsOf } from './statements.ts';
-import { Subjects } from './subjects.ts';
 import { Turn } from './turn.ts';
 
 const MOST_STATEMENTS = 400;

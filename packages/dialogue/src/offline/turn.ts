@@ -2,8 +2,8 @@ import { clip } from '@gistree/core';
 import { isDissent, type Ledger, type Point } from '../ledger.ts';
 import { type Move, POINT_CHARACTERS } from '../moves.ts';
 import type { Entry } from '../schema.ts';
+import type { Subjects } from '../subjects.ts';
 import { type Statement, statementsOf } from './statements.ts';
-import type { Subjects } from './subjects.ts';
 
 /** How alike two statements must be to touch on one subject, and to be about the same point. */
 export const [RELATED, SAME_POINT] = [0.14, 0.3];

@@ -1,7 +1,7 @@
 import { clip, GistreeError, type Model, wholeCharacterEnd } from '@gistree/core';
 import { levelColours } from '../colours.ts';
 import type { Chart } from '../compose.ts';
-import { plain } from '../offline/items.ts';
+import { plain } from '../items.ts';
 import type { Entity, Hierarchy, HierarchyRequest, Layout } from '../schema.ts';
 import { CLASSIFY, DESCRIBE } from './prompts.ts';
 

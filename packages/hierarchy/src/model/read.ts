@@ -1,7 +1,7 @@
 import { clip, countTokens, formatCount, GistreeError, groupBy, type Model } from '@gistree/core';
 import { type Draft, FLAT_LIST, NoHierarchy, quoted, SEQUENCE } from '../draft.ts';
 import { Graph, keyOf } from '../graph.ts';
-import { itemOf } from '../offline/items.ts';
+import { itemOf } from '../items.ts';
 import type { Hints } from '../offline/vocabulary.ts';
 import { READ, type Reading } from './prompts.ts';
 

@@ -1,7 +1,7 @@
 import { at } from '@gistree/core';
 import type { Item, Ladder, Tier } from '../draft.ts';
+import { itemOf, namesIn, parseItem } from '../items.ts';
 import type { HierarchyType } from '../schema.ts';
-import { itemOf, namesIn, parseItem } from './items.ts';
 import { BASE_WORDS, capitalised, FRAMEWORKS, GRADE, type Hints, PEAK_WORDS, typeOfWords } from './vocabulary.ts';
 
 /** One line of a list of levels, with whatever is written under it. */

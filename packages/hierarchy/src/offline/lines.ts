@@ -1,5 +1,5 @@
 import { countWords } from '@gistree/core';
-import { plain } from './items.ts';
+import { plain } from '../items.ts';
 
 export interface Line {
   text: string;

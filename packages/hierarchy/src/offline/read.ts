@@ -1,5 +1,5 @@
 import { checkSize, type Draft, NoHierarchy, SEQUENCE } from '../draft.ts';
-import { splitList, titleOf } from './items.ts';
+import { splitList, titleOf } from '../items.ts';
 import { frameworkOf, ladderOf } from './ladder.ts';
 import { isProse, type Line, linesOf } from './lines.ts';
 import { readOutline } from './outline.ts';

@@ -3,7 +3,7 @@ import { pattern } from '@gistree/core/language';
 import { parse } from 'csv-parse/sync';
 import { checkSize, quoted, type Tree } from '../draft.ts';
 import { Graph, keyOf } from '../graph.ts';
-import { itemOf, plain } from './items.ts';
+import { itemOf, plain } from '../items.ts';
 import { type Hints, rankOf, typeOfWords } from './vocabulary.ts';
 
 const BOSS = pattern`\b(?:manager|reports? ?to|boss|supervisor|superior|ръководител|началник|мениджър|подчинен[а-я]*|докладва|отчита)\b`;

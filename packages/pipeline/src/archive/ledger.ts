@@ -4,7 +4,7 @@ import { readJson, unlessDamaged } from './json.ts';
 import { KEYS } from './keys.ts';
 
 /** One conversation of a file, or one part that gave none. */
-export const partSchema = z.object({
+const partSchema = z.object({
   key: z.string(),
   skipped: z.string().optional(),
   duplicateOf: z.string().optional(),
@@ -14,7 +14,7 @@ export const partSchema = z.object({
 });
 
 /** A null session id means that the meeting was removed; its sketch then tells an edit of it from a new meeting. */
-export const knownMeetingSchema = z.object({
+const knownMeetingSchema = z.object({
   key: z.string(),
   identity: z.string(),
   sessionId: z.string().nullable(),

@@ -34,10 +34,8 @@ export const newStopFlag = (): Int32Array => new Int32Array(new SharedArrayBuffe
 
 export const stopBatch = ({ stop }: Pick<Batch, 'stop'>): void => void Atomics.store(stop, 0, 1);
 
-export const isStopped = ({ stop }: Pick<Batch, 'stop'>): boolean => Atomics.load(stop, 0) !== 0;
-
-export function throwIfStopped(batch: Pick<Batch, 'stop'>): void {
-  if (isStopped(batch)) throw new GistreeError('cancelled', 'The batch was stopped first');
+export function throwIfStopped({ stop }: Pick<Batch, 'stop'>): void {
+  if (Atomics.load(stop, 0) !== 0) throw new GistreeError('cancelled', 'The batch was stopped first');
 }
 
 export const batchOf = ({ store: _, ...batch }: Context): Batch => batch;

@@ -17,7 +17,7 @@ export interface Candidate {
   known: KnownMeeting | undefined;
 }
 
-export function sessionIdOf({ title, date }: Transcript, modified: number, timezone: string): string {
+function sessionIdOf({ title, date }: Transcript, modified: number, timezone: string): string {
   const shown = date ? inTimeZone(date, timezone) : inTimeZone(new Date(modified).toISOString(), timezone).slice(0, 10);
   return `${shown.slice(0, 10)}-${shown.slice(11, 16).replace(':', '-') || '00-00'}-${slugOf(title, 'meeting')}`;
 }

@@ -1,10 +1,8 @@
-import { plural } from '@gistree/core';
 import { z } from 'zod';
 import { type Context, type Draft, type JsonFormat, said } from '../format.ts';
-import { branchTo } from '../pieces/branch.ts';
+import { branchTo, openingWords, warnOfOtherBranches } from '../pieces/chats.ts';
 import { instantOf } from '../pieces/dates.ts';
 import { dig, isObject, list, optional, optionalText } from '../pieces/json.ts';
-import { openingWords } from './messages.ts';
 
 const messageSchema = z.object({
   author: z.object({ role: z.string() }),
@@ -64,7 +62,7 @@ function read(record: unknown, context: Context): Draft {
   });
   const live = new Set(branch);
   const others = [...nodes.values()].filter((node) => !live.has(node) && dig(node, 'message')).length;
-  if (others) warnings.push(`Left out ${plural(others, 'message')} on branches that were edited or regenerated.`);
+  warnOfOtherBranches(others, context);
   const date = instantOf(dig(record, 'create_time'), context);
   return {
     speech,

@@ -1,10 +1,9 @@
 import { plural, sum } from '@gistree/core';
 import { z } from 'zod';
 import { type Context, type Draft, type JsonFormat, said } from '../format.ts';
-import { branchTo } from '../pieces/branch.ts';
+import { branchTo, openingWords, textOfParts, warnOfOtherBranches } from '../pieces/chats.ts';
 import { instantOf } from '../pieces/dates.ts';
 import { dig, entriesOf, hasList, list, optional, optionalText } from '../pieces/json.ts';
-import { openingWords, textOfParts } from './messages.ts';
 
 const messageSchema = z.object({
   sender: z.string(),
@@ -42,12 +41,8 @@ function read(record: unknown, context: Context): Draft {
       (text.includes('block is not supported') || content.some((block) => dig(block, 'thinking') === text.trim()));
     return said(sender, textOfParts(content) || (isRepeat ? '' : text));
   });
-  const [others, attachments] = [
-    all.length - messages.length,
-    sum(messages.map(({ attachments }) => attachments?.length ?? 0)),
-  ];
-  if (others)
-    context.warnings.push(`Left out ${plural(others, 'message')} on branches that were edited or regenerated.`);
+  warnOfOtherBranches(all.length - messages.length, context);
+  const attachments = sum(messages.map((message) => message.attachments?.length ?? 0));
   if (attachments) context.warnings.push(`Left out ${plural(attachments, 'attached file')}.`);
   const date = instantOf(dig(record, 'created_at') ?? messages[0]?.created_at, context);
   return {

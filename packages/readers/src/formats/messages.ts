@@ -1,6 +1,7 @@
-import { clip, plural } from '@gistree/core';
+import { plural } from '@gistree/core';
 import { z } from 'zod';
 import { type Context, type Draft, type JsonFormat, said } from '../format.ts';
+import { openingWords, textOfParts } from '../pieces/chats.ts';
 import { instantOf } from '../pieces/dates.ts';
 import { dig, entriesOf, hasList, isObject, list, optionalText } from '../pieces/json.ts';
 
@@ -16,25 +17,6 @@ const messageSchema = z.object({
 
 const LISTS = ['messages', 'conversation', 'conversations', 'dialogue', 'history', 'contents'];
 const NOT_SPEECH = /^(?:tool|function|ipython)$/i;
-
-/** The text of a string or of typed parts. Images, tool traffic and thinking are not speech. */
-export function textOfParts(content: unknown): string {
-  const texts = [content].flat().map((part) => {
-    if (!isObject(part)) return part;
-    return (
-      /^(?:input_|output_)?text$/.test(optionalText.parse(part.type) ?? 'text') &&
-      !part.thought &&
-      (dig(part.text, 'value') ?? part.text)
-    );
-  });
-  return texts.filter((text) => typeof text === 'string' && text).join('\n\n');
-}
-
-/** A chat without a title is known by how it starts. */
-export const openingWords = ({ speech }: Pick<Draft, 'speech'>): string | undefined => {
-  const first = speech.find(({ speaker, text }) => !/^(?:system|developer)$/.test(speaker ?? '') && text.trim());
-  return first && clip(first.text.slice(0, 500), 60);
-};
 
 function readMessages(records: unknown, context: Context): Draft {
   const messages = entriesOf(messageSchema, records, context).filter(({ role }) => !NOT_SPEECH.test(role));

@@ -5,8 +5,8 @@ import { isTimeOfDay } from '../pieces/clock.ts';
 import { headingOf, readPreamble } from '../pieces/heading.ts';
 import { givesRole, isField, isFieldValue, shapeOf, speakersAmong } from '../pieces/labels.ts';
 import { plainMarkdown } from '../pieces/markdown.ts';
+import { type Line, linesOf } from '../pieces/text-lines.ts';
 import { tidyLine, utterancesOf, withPlainSpaces } from '../pieces/utterances.ts';
-import { type Line, linesOf } from './text-lines.ts';
 
 /** A paragraph of speech at `body` to `to` in the file. Its label, and any heading above it, start at `from`. */
 type Paragraph = Omit<Speech, 'text'> & Pick<Line, 'from' | 'body' | 'to'>;

@@ -56,7 +56,7 @@ const pad = (number: number): string => String(number).padStart(2, '0');
 let foreignMonths: string[][] | undefined;
 
 /** From 1 to 12, or 0. */
-export function monthNamed(word: string): number {
+function monthNamed(word: string): number {
   const name = word.toLowerCase();
   const english = ENGLISH_MONTHS.findIndex((month) => month === name || month.slice(0, 3) === name);
   if (english >= 0 || name === 'sept') return english + 1 || 9;

@@ -1,8 +1,12 @@
 import type { Context } from '../format.ts';
+import { EXTENSIONS } from '../names.ts';
 import { type FoundDate, findDate } from './dates.ts';
 
-const EXTENSIONS =
-  /(?:\.(?:transcript|cc|wav|mp[34]|m4a|webm|[a-z]{2}(?:-[A-Za-z]{2,4})?(?=\.(?:vtt|srt|sbv)$)))*\.(?:txt|text|md|markdown|(?:web)?vtt|srt|sbv|(?:nd)?jsonl?|[ct]sv|log|irc|docx|zip)$/i;
+/** The extension, and what a tool puts before it: `.transcript.vtt`, `.wav.json`, `.en.srt`. */
+const ENDING = new RegExp(
+  String.raw`(?:\.(?:transcript|cc|wav|mp[34]|m4a|webm|[a-z]{2}(?:-[a-z]{2,4})?(?=\.(?:vtt|srt|sbv)$)))*\.(?:${EXTENSIONS.join('|')})$`,
+  'i',
+);
 
 /** What tools put around the title, once the date is gone. */
 const BEFORE_DATE = /^(?:Transcript|Chat messages)_|(?:-transcript-|GMT)$/g;
@@ -58,7 +62,7 @@ export interface Place {
 export function placeOf(context: Context): Place {
   const parts = context.path.split('/').filter((part) => !/^\.{0,2}$/.test(part));
   const name = (parts.pop() ?? '').slice(-300);
-  const stem = name.replace(VIDEO_ID, '').replace(EXTENSIONS, '');
+  const stem = name.replace(VIDEO_ID, '').replace(ENDING, '');
   const folders = parts.slice(-3).map((folder) => folder.slice(0, 300).replace(/\.zip$/i, ''));
   const folder = folders.at(-1) ?? '';
 

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
-import { findDuplicates, likenessOf, likenessSchema, sharesSpeech } from './likeness.ts';
-import { EXPORTS, remarks } from './testing/exports.ts';
-import { readOne } from './testing/read.ts';
+import { EXPORTS, remarks } from '../testing/exports.ts';
+import { readOne } from '../testing/read.ts';
+import { findDuplicates, likenessOf, likenessSchema } from './duplicates.ts';
+import { sharesSpeech } from './edits.ts';
 
 const meeting = remarks(1500);
 const entry = (name, format, spoken = meeting) => ({

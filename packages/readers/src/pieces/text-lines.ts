@@ -1,6 +1,6 @@
 import { groupBy } from '@gistree/core';
-import { CLOCK, parseClock } from '../pieces/clock.ts';
-import { type Label, labelOf, shapeOf } from '../pieces/labels.ts';
+import { CLOCK, parseClock } from './clock.ts';
+import { type Label, labelOf, shapeOf } from './labels.ts';
 
 /** A line of plain text that is not blank. */
 export interface Line {

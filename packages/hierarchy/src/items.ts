@@ -1,5 +1,5 @@
 import { clip, countWords, oneLine } from '@gistree/core';
-import type { Item } from '../draft.ts';
+import type { Item } from './draft.ts';
 
 const LONGEST = { name: 200, caption: 1000 };
 

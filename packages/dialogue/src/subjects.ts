@@ -1,6 +1,9 @@
 import { sum } from '@gistree/core';
 import { type Lexicon, speechOf } from '@gistree/core/language';
-import { DEBATING } from './cues.ts';
+
+/** The words of debating itself, which say nothing of what is debated. */
+const DEBATING =
+  /^(?:agree|disagree|accept|propos|suggest|recommend|concern|object(?:ion|s?$)|dissent|worr|resolv|address(?:e[sd])?$|withdr|earlier|previous|round|point|architect|approach|design|plan$|idea|right$|good|fair|fine|use[sd]?$|using|need|think|remain|still|instead|issue|problem|satisf|conced|support|approv|revis|revers|overturn|retract|drop|reopen|mind|wrong|open$|further|answer|settle|convinc|sound|look|work|make|sense|keep|add|happy|valid|overall|position|decision|choice|съглас|прием|прие[тх]|предл[ао]|възра[жз]|притесн|опасени|оттегл|кръг|рунд|архитект|използва|ползва|подкреп|решава|отпада|остава|прав[аи]?$)/;
 
 const CONTENT = new Set(['noun', 'either', 'gerund', 'participle', 'verb', 'adjective']);
 
