@@ -63,7 +63,7 @@ export type Flags = Record<string, unknown>;
 
 export type Configuration = z.infer<typeof settingsSchema> & { options: Options };
 
-export const variableOf = (name: string): string => `GISTREE_${name.replace(/[A-Z]/g, '_$&').toUpperCase()}`;
+const variableOf = (name: string): string => `GISTREE_${name.replace(/[A-Z]/g, '_$&').toUpperCase()}`;
 
 const VARIABLE_NAMES = [...Object.keys(settingsSchema.shape), 'engine', 'model'];
 

@@ -9,7 +9,9 @@ import {
   optionsSchema,
   parseJson,
 } from '@gistree/core';
+import { STAGES } from '@gistree/queue/stages';
 import { FORMATS } from '@gistree/readers/names';
+import type { ItemQuery } from '@gistree/search/schema';
 import { type Command, Option } from 'commander';
 import { z } from 'zod';
 
@@ -98,3 +100,23 @@ export const withClientFlags = (command: Command): Command =>
     .addOption(jsonFlag());
 
 export const waitFlag = (): Option => new Option('--wait', 'poll until the job ends, and exit with its outcome');
+
+export const withPeriodFlags = (command: Command): Command =>
+  command
+    .option('--from <date>', 'meetings on or after this day, as YYYY-MM-DD')
+    .option('--to <date>', 'meetings on or before this day');
+
+export const withItemFlags = (command: Command, kind: ItemQuery['kind']): Command =>
+  withPeriodFlags(command)
+    .addOption(new Option('--kind <kind>', 'action, decision, question (the open ones), idea or all').default(kind))
+    .option('--owner <name>', 'who owns, decided or asked it')
+    .option('--due-by <date>', 'due on or before this day')
+    .option('--due-from <date>', 'due on or after this day')
+    .option('--unsure', 'include the items that the engine is unsure of');
+
+export const withWorkerFlags = (command: Command): Command =>
+  command
+    .addOption(outFlag())
+    .option('--stages <list>', `the stages to work on, with commas between (default: ${STAGES.join(',')})`)
+    .option('--concurrency <number>', 'the most jobs of one stage at once (default: 8)')
+    .option('--threads <number>', 'how many threads to use (default: one for each core)');

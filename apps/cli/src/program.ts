@@ -1,9 +1,9 @@
 import { Command } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
+import { addActions } from './commands/actions.ts';
 import { addDialogue } from './commands/dialogue.ts';
 import { addDoctor } from './commands/doctor.ts';
 import { addExport } from './commands/export.ts';
-import { addFindCommands } from './commands/find.ts';
 import { addHierarchy } from './commands/hierarchy.ts';
 import { addJobCommands } from './commands/jobs.ts';
 import { addRead } from './commands/read.ts';
@@ -11,17 +11,20 @@ import { addReconstruct } from './commands/reconstruct.ts';
 import { addRemove } from './commands/remove.ts';
 import { addRun } from './commands/run.ts';
 import { addSchedule } from './commands/schedule.ts';
-import { addServe, addWorker } from './commands/serve.ts';
+import { addSearch } from './commands/search.ts';
+import { addServe } from './commands/serve.ts';
 import { addShow } from './commands/show.ts';
 import { addSubmit } from './commands/submit.ts';
 import { addVerify } from './commands/verify.ts';
+import { addWorker } from './commands/worker.ts';
 
 const COMMANDS = [
   addRun,
   addRead,
   addReconstruct,
   addVerify,
-  addFindCommands,
+  addSearch,
+  addActions,
   addShow,
   addExport,
   addRemove,

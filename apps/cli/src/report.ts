@@ -1,4 +1,5 @@
-import { type Counts, formatCount, type Outcome, plural, type Usage } from '@gistree/core';
+import { type Counts, formatClock, formatCount, type Outcome, plural, type Usage } from '@gistree/core';
+import type { FoundItem, Hit } from '@gistree/search/schema';
 
 const MOST_LINES = 20;
 
@@ -45,3 +46,8 @@ export function describeOutcomes(outcomes: readonly Outcome[]): string[] {
     ),
   ];
 }
+
+export const whoAndWhen = ({ speaker, time }: Hit | FoundItem): string[] => [
+  ...(speaker ? [speaker] : []),
+  ...(time === null ? [] : [formatClock(time)]),
+];

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { GistreeError, groupBy, messageOf, plural } from '@gistree/core';
 import { foundItemSchema } from '@gistree/search/schema';
 import { type Command, Option } from 'commander';
+import { itemsFor, openToBrowse } from '../archive.ts';
 import { type Configuration, configure, type Flags } from '../configuration.ts';
-import { jsonFlag, outFlag } from '../flags.ts';
-import { itemsFor, withItemFlags } from '../index-access.ts';
+import { jsonFlag, outFlag, withItemFlags } from '../flags.ts';
 import { print, printJson } from '../output.ts';
 
 const ALL = 2 ** 31;
@@ -14,11 +14,8 @@ async function textOf(configuration: Configuration, flags: Flags): Promise<strin
   const { format, sessionId } = flags;
   if (format === 'html') {
     if (!sessionId) throw new GistreeError('usage', 'Name the meeting, as in: gistree export SESSION_ID --format html');
-    const [{ openArchive }, { exportPage }] = await Promise.all([
-      import('@gistree/pipeline'),
-      import('@gistree/pipeline/browse'),
-    ]);
-    return exportPage(await openArchive(configuration.store), String(sessionId));
+    const { store, browse } = await openToBrowse(configuration);
+    return browse.exportPage({ store }, String(sessionId));
   }
   const { items } = await itemsFor(configuration, flags, ALL);
   if (format === 'jsonl') return items.map((item) => `${JSON.stringify(item)}\n`).join('');
@@ -27,8 +24,8 @@ async function textOf(configuration: Configuration, flags: Flags): Promise<strin
 
 /** Numbers go on from the tasks that the folder has, so that none of them is overwritten. */
 async function writeTasks(configuration: Configuration, flags: Flags, folder: string): Promise<string[]> {
-  const { exportTasks } = await import('@gistree/pipeline/browse');
-  const { store, items } = await itemsFor(configuration, { ...flags, kind: 'action' }, ALL);
+  const { store, browse } = await openToBrowse(configuration);
+  const { items } = await itemsFor(configuration, { ...flags, kind: 'action' }, ALL);
   const taken = (existsSync(folder) ? readdirSync(folder) : []).map((name) =>
     Number(/^TASK-(\d+)/.exec(name)?.[1] ?? 0),
   );
@@ -37,13 +34,8 @@ async function writeTasks(configuration: Configuration, flags: Flags, folder: st
   mkdirSync(folder, { recursive: true });
   for (const [sessionId, own] of [...groupBy(items, (item) => item.sessionId)].reverse()) {
     const ids = own.map(({ id }) => id);
-    for (const { name, text } of await exportTasks(
-      store,
-      sessionId,
-      ids,
-      first + written.length,
-      configuration.options.parent,
-    )) {
+    const tasks = await browse.exportTasks(store, sessionId, ids, first + written.length, configuration.options.parent);
+    for (const { name, text } of tasks) {
       writeFileSync(join(folder, name), text, { flag: 'wx' });
       written.push(join(folder, name));
     }
@@ -59,11 +51,8 @@ async function exportFrom(sessionId: string | undefined, given: Flags): Promise<
   if (!output && (given.json || given.format === 'tasks'))
     throw new GistreeError('usage', 'Say where to write, with --output');
   if (sessionId) {
-    const [{ openArchive }, { requireKnown }] = await Promise.all([
-      import('@gistree/pipeline'),
-      import('@gistree/pipeline/browse'),
-    ]);
-    await requireKnown((await openArchive(configuration.store)).store, sessionId);
+    const { store, browse } = await openToBrowse(configuration);
+    await browse.requireKnown(store, sessionId);
   }
   if (!output) return void process.stdout.write(await textOf(configuration, flags));
   let files = [output];

@@ -1,6 +1,7 @@
 import { GistreeError, parseValue, plural } from '@gistree/core';
 import type { Command } from 'commander';
 import { z } from 'zod';
+import { openToBrowse } from '../archive.ts';
 import { configure, type Flags, settingsOf } from '../configuration.ts';
 import { jsonFlag, outFlag } from '../flags.ts';
 import { print, printJson } from '../output.ts';
@@ -10,11 +11,7 @@ async function remove(named: string[], flags: Flags): Promise<void> {
     throw new GistreeError('usage', 'Give either session ids or --before DATE');
   const before = parseValue(z.iso.date('write it as YYYY-MM-DD').optional(), flags.before, '--before', 'usage');
   const configuration = configure(flags);
-  const [{ openArchive }, browse] = await Promise.all([
-    import('@gistree/pipeline'),
-    import('@gistree/pipeline/browse'),
-  ]);
-  const { store } = await openArchive(configuration.store);
+  const { store, browse } = await openToBrowse(configuration);
   for (const sessionId of named) await browse.requireKnown(store, sessionId);
   const sessionIds = before ? await browse.meetingsBefore(store, before) : [...new Set(named)];
   const dryRun = Boolean(flags.dryRun);

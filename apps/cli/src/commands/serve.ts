@@ -1,15 +1,7 @@
-import { STAGES } from '@gistree/queue/stages';
 import type { Command } from 'commander';
 import { configure, type Flags } from '../configuration.ts';
-import { addOptionFlags, jsonFlag, outFlag } from '../flags.ts';
+import { addOptionFlags, jsonFlag, withWorkerFlags } from '../flags.ts';
 import { print } from '../output.ts';
-
-const withWorkerFlags = (command: Command): Command =>
-  command
-    .addOption(outFlag())
-    .option('--stages <list>', `the stages to work on, with commas between (default: ${STAGES.join(',')})`)
-    .option('--concurrency <number>', 'the most jobs of one stage at once (default: 8)')
-    .option('--threads <number>', 'how many threads to use (default: one for each core)');
 
 async function serve(flags: Flags): Promise<void> {
   const configuration = configure(flags);
@@ -48,13 +40,4 @@ export function addServe(program: Command): void {
     .addOption(jsonFlag())
     .action(serve);
   addOptionFlags(withWorkerFlags(command), ['Reading', 'Notes', 'Model', 'Limits']);
-}
-
-export function addWorker(program: Command): void {
-  const command = program
-    .command('worker')
-    .summary("work on a service's jobs")
-    .description("Works on the jobs in the Redis at REDIS_URL. Start as many as you like, with the server's --out.")
-    .action(async (flags: Flags) => (await import('../service/worker.ts')).runWorker(configure(flags)));
-  withWorkerFlags(command);
 }

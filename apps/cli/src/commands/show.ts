@@ -1,6 +1,7 @@
 import { formatClock, formatCount, plural } from '@gistree/core';
 import type { ShownNode, ShownUtterances } from '@gistree/pipeline/browse';
 import { type Command, Option } from 'commander';
+import { openToBrowse } from '../archive.ts';
 import { configure, type Flags } from '../configuration.ts';
 import { jsonFlag, outFlag } from '../flags.ts';
 import { print, printJson } from '../output.ts';
@@ -27,14 +28,10 @@ function describeUtterances({ utterances, total }: ShownUtterances): string {
 }
 
 async function show(sessionId: string, flags: Flags): Promise<void> {
-  const [{ openArchive }, { showNode, showUtterances }] = await Promise.all([
-    import('@gistree/pipeline'),
-    import('@gistree/pipeline/browse'),
-  ]);
-  const { store } = await openArchive(configure(flags).store);
+  const { store, browse } = await openToBrowse(configure(flags));
   const shown = flags.utterances
-    ? await showUtterances(store, sessionId, String(flags.utterances))
-    : await showNode({ store }, sessionId, String(flags.node ?? 'root'));
+    ? await browse.showUtterances(store, sessionId, String(flags.utterances))
+    : await browse.showNode({ store }, sessionId, String(flags.node ?? 'root'));
   if (flags.json) printJson(shown);
   else print('node' in shown ? describeNode(shown) : describeUtterances(shown));
 }

@@ -1,3 +1,4 @@
+export { openArchive } from '../archive/open.ts';
 export { exportPage, exportTasks } from './export.ts';
 export { finderOf } from './find.ts';
 export { meetingsBefore, removeMeetings, requireKnown } from './remove.ts';
