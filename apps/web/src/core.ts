@@ -1,10 +1,10 @@
-// What the viewer takes from the packages at run time. Their entry points would bring Node and zod along.
+// What the viewer takes from the packages at run time. Their main entry points would bring Node and zod along.
 import type { SURE as CORE_SURE } from '@gistree/core';
 import type { Job } from '@gistree/pipeline/job';
 
-export { messageOf } from '../../../packages/core/src/errors.ts';
-export { at, floorIndex, groupBy, sum } from '../../../packages/core/src/lists.ts';
-export { formatClock } from '../../../packages/core/src/text/dates.ts';
+export { formatClock } from '@gistree/core/dates';
+export { messageOf } from '@gistree/core/errors';
+export { at, floorIndex, groupBy, sum } from '@gistree/core/lists';
 
 /** Its type holds it equal to the archive's own threshold. */
 export const SURE: typeof CORE_SURE = 0.6;
