@@ -34,8 +34,11 @@ test('a chosen file is uploaded, its job is watched to the end, and its meeting 
   await page.getByText('Choose files').click();
   await (await chooser).setFiles(join(EXAMPLES, 'library-board.md'));
   await reaches(page, 'Completed');
+  await title(page, 'Upload: library-board.md');
   await link(page, 'library-board.md').click();
   await title(page, /library board/i);
+  await link(page, 'Jobs').click();
+  await link(page, 'Upload: library-board.md').waitFor();
 });
 
 test('a dropped folder keeps its paths and dates, and each failure gives its cause', async () => {
@@ -112,6 +115,7 @@ test('a hierarchy asks its three questions, and is drawn as answered', async () 
   await page.getByRole('spinbutton', { name: 'Levels' }).fill('3');
   await page.getByRole('combobox', { name: 'At the top' }).selectOption('radial');
   await button(page, 'Draw it').click();
+  await title(page, 'Hierarchy: Town library');
   await link(page, 'Open the hierarchy').click();
   await title(page, 'Town library');
   expect(await page.locator('.lead').innerText()).toMatch(/Authority\s+Radial\s+3\slevels\s+5\sentities/);

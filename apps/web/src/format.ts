@@ -44,3 +44,6 @@ export const capitalised = (text: string): string => text.charAt(0).toUpperCase(
 
 /** `needs_input` and `IN_PROGRESS` as people write them. */
 export const inWords = (name: string): string => capitalised(name.toLowerCase().replaceAll('_', ' '));
+
+/** A hierarchy's name is its subject's slug and a short hash. */
+export const subjectOf = (name: string): string => inWords(name.replace(/-[\da-f]{8}$/, '').replaceAll('-', ' '));

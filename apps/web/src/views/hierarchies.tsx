@@ -2,7 +2,7 @@ import type { Hierarchy } from '@gistree/hierarchy/schema';
 import type { Job } from '@gistree/pipeline/job';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { counted, inWords } from '../format.ts';
+import { counted, inWords, subjectOf } from '../format.ts';
 import { onSubmit } from '../parts/fields.tsx';
 import { Facts, Page, Section } from '../parts/page.tsx';
 import { Picture } from '../parts/picture.tsx';
@@ -13,9 +13,6 @@ import { type Page as PageOf, useJson, usePages } from '../service/resource.ts';
 import { useTask } from '../service/task.ts';
 
 const EXAMPLE = '- Library\n  - Lending\n    - Front desk\n    - Mobile library\n  - Collections\n    - Archives';
-
-/** A name is the subject's slug and a short hash. */
-const subjectOf = (name: string): string => inWords(name.replace(/-[\da-f]{8}$/, '').replaceAll('-', ' '));
 
 function NewHierarchy(): VNode {
   const [content, setContent] = useState('');

@@ -11,8 +11,9 @@ import { hrefOf, meetingHref, parseRoute, type Route } from '../../route.ts';
 import { api, post } from '../../service/api.ts';
 import { type Page as PageOf, useJson, usePages } from '../../service/resource.ts';
 import { useTask } from '../../service/task.ts';
-import { Progress, talliesOf, titleOf } from './progress.tsx';
+import { Progress, talliesOf } from './progress.tsx';
 import { Questions } from './questions.tsx';
+import { useJobTitle } from './title.ts';
 
 const STAGES: Record<Exclude<keyof Job['stages'], 'done'>, string> = {
   waiting: 'waiting',
@@ -108,7 +109,7 @@ function usageOf({ usage: { calls, inputTokens, outputTokens, costUsd } }: Job):
 
 function JobPage({ job, query, reload }: { job: Job; reload(): void } & Pick<Route, 'query'>): VNode {
   const { id, kind, status, created, finished, attempt, cancelRequested, error, stages } = job;
-  const task = useTask();
+  const [task, title] = [useTask(), useJobTitle(job)];
   const isOpen = isBusy(job) || status === 'needs_input';
   const order = isOpen ? 'cancel' : ['partial', 'failed', 'cancelled'].includes(status) && 'retry';
   const underWay = Object.entries(STAGES).map(([stage, words]) => {
@@ -117,7 +118,7 @@ function JobPage({ job, query, reload }: { job: Job; reload(): void } & Pick<Rou
   });
   return (
     <Page
-      title={titleOf(job)}
+      title={title}
       eyebrow={<Facts of={['Job', formatMoment(created)]} />}
       lead={
         <div role="status">

@@ -7,17 +7,19 @@ import { Loaded, More, Status } from '../../parts/states.tsx';
 import { hrefOf } from '../../route.ts';
 import { api } from '../../service/api.ts';
 import { type Page as PageOf, usePages } from '../../service/resource.ts';
-import { describeTallies, Progress, titleOf } from './progress.tsx';
+import { describeTallies, Progress } from './progress.tsx';
+import { useJobTitle } from './title.ts';
 import { DropZone, type Upload } from './upload.tsx';
 
 function JobRow({ job }: { job: Job }): VNode {
+  const title = useJobTitle(job);
   const cause = job.error ?? job.failures[0]?.error;
   return (
     <li class="row split">
       <div>
         <h3>
           <a class="cover" href={hrefOf(['jobs', job.id])}>
-            {titleOf(job)}
+            {title}
           </a>
         </h3>
         {cause && <p>{cause.message}</p>}

@@ -2,7 +2,7 @@ import type { Outcome } from '@gistree/core';
 import type { Job } from '@gistree/pipeline/job';
 import type { VNode } from 'preact';
 import { isBusy } from '../../core.ts';
-import { counted, formatNumber, percent } from '../../format.ts';
+import { formatNumber, percent } from '../../format.ts';
 
 const ENDS = ['completed', 'unchanged', 'partial', 'failed', 'skipped'] as const;
 
@@ -12,13 +12,6 @@ export const talliesOf = ({ counts }: Job): [Outcome['status'], number][] =>
 
 export const describeTallies = (job: Job): string[] =>
   talliesOf(job).map(([status, count]) => `${formatNumber(count)} ${status}`);
-
-export function titleOf({ kind, source, schedule, counts }: Job): string {
-  if (kind === 'hierarchy') return 'A hierarchy';
-  if (kind === 'dialogue') return 'A dialogue’s round';
-  if (schedule) return `A run of ${schedule}`;
-  return source ?? `An upload of ${counted(counts.total, 'item')}`;
-}
 
 export function Progress({ job }: { job: Job }): VNode {
   const { total, pending } = job.counts;

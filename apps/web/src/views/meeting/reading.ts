@@ -12,7 +12,7 @@ export const KIND_NAMES: Record<ItemKind, string> = {
   ideas: 'Idea',
 };
 
-export interface Voice {
+interface Voice {
   name: string | null;
   /** Of the talk, by its length. */
   share: number;
