@@ -37,7 +37,7 @@ function emsOf(text: string): number {
   return ems;
 }
 
-export interface Line {
+interface Line {
   text: string;
   size: number;
   isBold: boolean;
