@@ -4,6 +4,11 @@ import { FILES, hubPath, INDEX, MOST_INDEX_ROWS } from './files.ts';
 import { anchorsIn } from './links.ts';
 
 const LIMITS = new Map([INDEX, ...Object.values(FILES)].map(({ path, limit }) => [path, limit]));
+/** What every release writes. Older packets lack a file that was added since, and the index of a newer one links to it. */
+const REQUIRED = [
+  ...(['summary', 'speakers', 'topics', ...ITEM_KINDS, 'timeline', 'sentiment'] as const),
+  ...(['mindmap', 'textMindmap', 'tasks', 'transcript'] as const),
+].map((name) => FILES[name]);
 const INDEX_FIELDS = ['Session', 'Date', 'Duration', 'Speakers', 'Total Tokens', 'Processed'];
 
 interface Link {
@@ -128,7 +133,7 @@ export function checkPacket(files: ReadonlyMap<string, string>, record?: Meeting
   if (!index) return ['the packet is unfinished: it has no index'];
   const sessionId = record?.sessionId ?? /\*\*Session:\*\* (\S+)/.exec(index.text)?.[1] ?? '';
   const families = groupBy(pages.values(), ({ path }) => hubPath(path));
-  const required = Object.values(FILES).filter((file) => file !== FILES.sentiment || record?.sentiment);
+  const required = REQUIRED.filter((file) => file !== FILES.sentiment || record?.sentiment);
   const faults = [
     ...required.filter(({ path }) => !pages.has(path)).map(({ path }) => `${path} is missing`),
     ...[...pages.values()].flatMap((page) => [...checkPage(page, pages, sessionId)]),

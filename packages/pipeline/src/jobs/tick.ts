@@ -3,6 +3,7 @@ import { deleteAll } from '../archive/json.ts';
 import { KEYS } from '../archive/keys.ts';
 import { batchOf, type Context } from '../batch/batch.ts';
 import { findLeftovers } from '../batch/plan.ts';
+import { usesModel } from '../engines/index.ts';
 import { spentBy } from '../spending/budget.ts';
 import type { Threads } from '../threads/threads.ts';
 import { isStopping, type StoredJob } from './job.ts';
@@ -30,7 +31,7 @@ const FEEDING_MILLISECONDS = 1000;
 /** Stores a tick's work on top of a cancellation, unless another tick or a retry got there first. */
 async function save({ store }: Context, before: StoredJob, next: StoredJob): Promise<boolean> {
   // The account also knows the calls of workers that died.
-  const usage = next.options.engine === 'openai' ? await spentBy(store, next.id) : next.usage;
+  const usage = usesModel(next.options) ? await spentBy(store, next.id) : next.usage;
   const mark = ({ attempt, progress, finished }: StoredJob): string => JSON.stringify([attempt, finished, progress]);
   let isSaved = false;
   await changeJob(store, before.id, (current) => {

@@ -14,6 +14,7 @@ import {
   type Utterance,
 } from '@gistree/core';
 import { boundNote, buildTree } from '@gistree/tree';
+import { engineNameOf, usesModel } from '../engines/index.ts';
 import { renameSpeakers } from './rename.ts';
 import type { Analysis, Task } from './task.ts';
 
@@ -68,8 +69,8 @@ export function assemble(
     formatVersion: FORMAT_VERSION,
     sessionId,
     status: notes.gaps.length ? 'partial' : 'complete',
-    engine: options.engine ?? 'offline',
-    model: options.engine === 'openai' ? (options.model ?? null) : null,
+    engine: engineNameOf(options),
+    model: usesModel(options) ? (options.model ?? null) : null,
     summary: notes.summary.trim() || tree.summary,
     topics,
     itemsSought: notes.findings !== null,
