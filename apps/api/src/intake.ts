@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
-import { formatCount, GistreeError, limitsOf, messageOf, type Options } from '@gistree/core';
+import { formatCount, GistreeError, limitsOf, type Options } from '@gistree/core';
 import { checkOptions, checkReading } from '@gistree/pipeline';
-import { type StoredJob, selectInputs, ticketOf } from '@gistree/pipeline/jobs';
+import { type StoredJob, ticketOf } from '@gistree/pipeline/jobs';
 import { isUnderRoots, parseBucketAddress } from '@gistree/storage';
 import type { FastifyReply } from 'fastify';
 import type { Service } from './service.ts';
@@ -16,11 +16,6 @@ export async function settleOptions(service: Service, asked: Options = {}): Prom
   }
   checkOptions(options, service.settings);
   await checkReading(options);
-  try {
-    selectInputs([], 'file', options);
-  } catch (error) {
-    throw new GistreeError('usage', `A glob is not valid: ${messageOf(error)}`);
-  }
   return options;
 }
 

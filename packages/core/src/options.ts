@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { isTimeZone } from './text/dates.ts';
 
 const count = z.int().positive();
+const globSchema = z.string().min(1).max(4096);
 
 export const ENGINES = ['offline', 'openai'] as const;
 export type EngineName = (typeof ENGINES)[number];
@@ -62,8 +63,8 @@ export const optionsSchema = z
   .strictObject({
     ...limitsSchema.shape,
     timezone: timeZoneSchema.describe('the zone in which times are shown; the archive remembers it (default: UTC)'),
-    include: z.array(z.string().min(1)).describe('take only the files that match one of these globs'),
-    exclude: z.array(z.string().min(1)).describe('leave out the files that match one of these globs'),
+    include: z.array(globSchema).describe('take only the files that match one of these globs'),
+    exclude: z.array(globSchema).describe('leave out the files that match one of these globs'),
     maxCost: z.number().nonnegative().describe('stop before spending more than this many US dollars'),
     prices: z.record(z.string(), priceSchema).describe('US dollars per million tokens, by model'),
     flex: z.boolean().describe('ask for the slower, half-price tier'),

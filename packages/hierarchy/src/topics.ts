@@ -1,4 +1,4 @@
-import { at, clip, floorIndex, groupBy, type MeetingRecord, type Note, type TreeNode } from '@gistree/core';
+import { at, bodiesOf, clip, floorIndex, groupBy, type MeetingRecord, type Note, type TreeNode } from '@gistree/core';
 import { type Chart, compose } from './compose.ts';
 import type { Member } from './draft.ts';
 import { shapeOf } from './shape.ts';
@@ -7,17 +7,6 @@ import { wordingFor } from './wording.ts';
 export { drawChart } from './picture/draw.ts';
 
 const LONGEST = { name: 100, description: 400 };
-
-/** The tree's leaves, each with the offset of its middle in the conversation text. */
-function leavesOf(tree: TreeNode): (Note & { middle: number })[] {
-  let offset = 0;
-  const visit = (node: TreeNode): (Note & { middle: number })[] => {
-    if ('subnodes' in node) return node.subnodes.flatMap(visit);
-    offset += node.body.length;
-    return [{ headline: node.headline, summary: node.summary, middle: offset - node.body.length / 2 }];
-  };
-  return visit(tree);
-}
 
 /**
  * A meeting, its topics, and the parts of those that have several. The three answers are known: the subject is the
@@ -35,7 +24,7 @@ export function topicChart({ title, summary, topics, offsets }: MeetingRecord, t
   };
   const members = [memberOf({ headline: title, summary }, null)];
   const starts = topics.map(({ first }) => offsets[first] ?? 0);
-  const leaves = groupBy(leavesOf(tree), ({ middle }) => floorIndex(starts, middle));
+  const leaves = groupBy(bodiesOf(tree), ({ offset, body }) => floorIndex(starts, offset + body.length / 2));
   for (const [index, topic] of topics.entries()) {
     const parent = members.push(memberOf({ headline: topic.title, summary: topic.summary }, 0)) - 1;
     const parts = [...groupBy(leaves.get(index) ?? [], ({ headline }) => headline)].filter(

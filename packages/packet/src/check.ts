@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { countTokens, formatCount, groupBy, ITEM_KINDS, type MeetingRecord, sum } from '@gistree/core';
+import { countTokens, formatCount, groupBy, ITEM_KINDS, lettersOf, type MeetingRecord, sum } from '@gistree/core';
 import { FILES, hubPath, INDEX, MOST_INDEX_ROWS } from './files.ts';
 import { anchorsIn } from './links.ts';
 
@@ -103,7 +103,6 @@ function* checkAgainst(record: MeetingRecord, families: Map<string, Page[]>): Ge
     if (!index.includes(`| ${name} | ${length} |`)) yield `the index's ${name} is not ${length}`;
   }
 
-  const lettersOf = (text: string): string => text.replace(/[^\p{L}\p{N}]+/gu, '');
   const shown = lettersOf((families.get(FILES.transcript.path) ?? []).map(({ text }) => text).join(''));
   let position = 0;
   for (const [utterance, { text }] of record.utterances.entries()) {

@@ -1,5 +1,6 @@
 import {
   at,
+  bodiesOf,
   clip,
   countWords,
   type Evidence,
@@ -64,7 +65,8 @@ export class MeetingView {
     this.items = ITEM_KINDS.flatMap((kind) => record[kind].map((item) => ({ kind, item, utterance: placeOf(item) })));
     this.items.sort((a, b) => a.utterance - b.utterance);
     this.itemsByTopic = groupBy(this.items, ({ utterance }) => this.topicAt(utterance));
-    this.leavesByTopic = groupBy(placeLeaves(tree, record.offsets), ({ utterance }) => this.topicAt(utterance));
+    const leaves = bodiesOf(tree).map((leaf) => ({ ...leaf, utterance: floorIndex(record.offsets, leaf.offset) }));
+    this.leavesByTopic = groupBy(leaves, ({ utterance }) => this.topicAt(utterance));
   }
 
   topicAt(utterance: number): number {
@@ -95,15 +97,4 @@ export class MeetingView {
   linkToTopic(index: number): string {
     return link(escapeMarkdown(at(this.record.topics, index).title), FILES.topics, `topic-${index + 1}`);
   }
-}
-
-function placeLeaves(tree: TreeNode, offsets: readonly number[]): PlacedLeaf[] {
-  let offset = 0;
-  const visit = (node: TreeNode): PlacedLeaf[] => {
-    if ('subnodes' in node) return node.subnodes.flatMap(visit);
-    const utterance = floorIndex(offsets, offset);
-    offset += node.body.length;
-    return [{ headline: node.headline, summary: node.summary, utterance }];
-  };
-  return visit(tree);
 }

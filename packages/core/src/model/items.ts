@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-export const evidenceSchema = z.object({
+const evidenceSchema = z.object({
   utterance: z.int(),
   quote: z.string().describe("An exact part of the utterance's text"),
 });

@@ -4,7 +4,7 @@ import { itemsSchema, remarkSchema } from './items.ts';
 
 export const FORMAT_VERSION = 1;
 
-export const topicSchema = z.object({ title: z.string(), summary: z.string(), ...spanSchema.shape });
+const topicSchema = z.object({ title: z.string(), summary: z.string(), ...spanSchema.shape });
 
 /** A stretch whose notes the offline engine wrote, because the model could not. */
 export const gapSchema = spanSchema.extend({ reason: z.string() });

@@ -37,7 +37,7 @@ const outlineNodeSchema: z.ZodType<OutlineNode> = z.lazy(() =>
 );
 
 /** Consecutive leaves that an engine reads at once. Windows tile the utterances, so each is read exactly once. */
-export const windowSchema = spanSchema.extend({ leaves: z.array(outlineNodeSchema) });
+const windowSchema = spanSchema.extend({ leaves: z.array(outlineNodeSchema) });
 
 export const outlineSchema = z.object({
   root: outlineNodeSchema,
@@ -47,6 +47,17 @@ export const outlineSchema = z.object({
 
 export type Window = z.infer<typeof windowSchema>;
 export type Outline = z.infer<typeof outlineSchema>;
+
+/** A stored tree's leaves, each with the offset in the conversation text at which its body starts. */
+export function bodiesOf(tree: TreeNode): (Note & { body: string; offset: number })[] {
+  let offset = 0;
+  function visit(node: TreeNode): ReturnType<typeof bodiesOf> {
+    if ('subnodes' in node) return node.subnodes.flatMap(visit);
+    offset += node.body.length;
+    return [{ ...node, offset: offset - node.body.length }];
+  }
+  return visit(tree);
+}
 
 /** A node and all below it, parents first. */
 export const nodesOf = (node: OutlineNode): OutlineNode[] => [node, ...node.children.flatMap(nodesOf)];

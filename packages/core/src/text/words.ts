@@ -53,6 +53,9 @@ export function countWords(text: string): number {
   return words;
 }
 
+/** Only the letters and digits: what stays the same however a text is marked up. */
+export const lettersOf = (text: string): string => text.replace(/[^\p{L}\p{N}]+/gu, '');
+
 export const oneLine = (text: string): string => text.replace(/[\s\u0085]{2,}|[^\S ]|\u0085/g, ' ').trim();
 
 /** One line of at most `characters`, cut at a word if one is near, with an ellipsis where it was cut. */

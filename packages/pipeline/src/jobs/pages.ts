@@ -7,8 +7,8 @@ import { batchRequestSchema, type PlacedOutcome, type Progress, placedOutcomeSch
 import { JOB_KEYS } from './keys.ts';
 
 // A batch's inputs and outcomes are kept in pages, so that no step's cost grows with the batch.
-export const INPUTS_PER_PAGE = 250;
-export const OUTCOMES_PER_PAGE = 100;
+const INPUTS_PER_PAGE = 250;
+const OUTCOMES_PER_PAGE = 100;
 const PAGES_REMEMBERED = 16;
 
 const remembered = new Map<string, Input[]>();

@@ -5,15 +5,7 @@ import { z } from 'zod';
 // Jobs and schedules as clients see them. It imports little, because every client does import it.
 
 export const jobKindSchema = z.enum(['meetings', 'dialogue', 'hierarchy']);
-export const jobStatusSchema = z.enum([
-  'queued',
-  'running',
-  'needs_input',
-  'completed',
-  'partial',
-  'failed',
-  'cancelled',
-]);
+const jobStatusSchema = z.enum(['queued', 'running', 'needs_input', 'completed', 'partial', 'failed', 'cancelled']);
 
 export const fileStageSchema = z.enum(['chunk', 'summarize', 'combine', 'assemble']);
 

@@ -14,7 +14,7 @@ const storedSchema = scheduleSchema.extend({ isAccepted: z.boolean(), roots: z.a
 
 type StoredSchedule = z.infer<typeof storedSchema>;
 
-export function nextRunOf({ cron, timezone }: Pick<Schedule, 'cron' | 'timezone'>, after: Date): string {
+function nextRunOf({ cron, timezone }: Pick<Schedule, 'cron' | 'timezone'>, after: Date): string {
   try {
     if (!/^@\w+$|^(\S+\s+){4,5}\S+$/.test(cron.trim())) throw new Error('it needs five fields, as in "0 2 * * *"');
     return CronExpressionParser.parse(cron, { tz: timezone, currentDate: after, hashSeed: cron })

@@ -1,4 +1,4 @@
-import { countWords, ITEM_KINDS, MAX_UTTERANCE_WORDS, type MeetingRecord } from '@gistree/core';
+import { countWords, ITEM_KINDS, lettersOf, MAX_UTTERANCE_WORDS, type MeetingRecord } from '@gistree/core';
 import { isQuoted } from '../stages/assemble.ts';
 
 /** Names every way in which a record breaks its own rules, or disagrees with the text of its tree. */
@@ -18,7 +18,6 @@ export function* checkRecord(record: MeetingRecord, text: string | null): Genera
   }
   if (text === null) return;
   // A plain file may have markup inside its speech, so letters are compared, not strings.
-  const lettersOf = (words: string): string => words.replace(/[^\p{L}\p{N}]+/gu, '');
   const stray = utterances.findIndex((utterance, index) => {
     const stretch = text.slice(offsets[index], offsets[index + 1]);
     if (stretch.includes(utterance.text)) return false;

@@ -20,7 +20,7 @@ export type Models = Record<keyof typeof CANDIDATES, Model>;
  * A candidate that is less likely than this is dropped: in plain speech, and in a halting discussion. There little is
  * said outright, so faint candidates are all that there is, and they are kept as unsure.
  */
-export const LEAST_LIKELY = { actionItems: [0.4, 0.22], decisions: [0.4, 0.1], questions: [0.38, 0.38] } as const;
+const LEAST_LIKELY = { actionItems: [0.4, 0.22], decisions: [0.4, 0.1], questions: [0.38, 0.38] } as const;
 /** Sentences on either side of a window in which a request, or its acceptance, may lie. */
 const MARGIN = 40;
 

@@ -13,7 +13,7 @@ const BOOKEND = { words: 250, share: 0.12 };
 const overlap = (a: Subject, b: Subject): boolean => a.terms.some((term) => b.terms.includes(term));
 
 /** The first `most` subjects that say different things. */
-export function distinct(subjects: readonly Subject[], most: number): Subject[] {
+function distinct(subjects: readonly Subject[], most: number): Subject[] {
   const chosen: Subject[] = [];
   for (const subject of subjects) {
     const repeats = chosen.some(

@@ -28,7 +28,7 @@ const FLAGGED = /flagged|moderation|guardrail/i;
 const UNKNOWN_MODEL = /model_not_found|DeploymentNotFound|(invalid|unknown) model|model .* (not found|does not exist)/i;
 const UNREACHABLE = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT|SSL/;
 
-export function retryAfterOf(headers: Headers | undefined): number | undefined {
+function retryAfterOf(headers: Headers | undefined): number | undefined {
   const after = headers?.get('retry-after') ?? '';
   const waits = [
     Number.parseFloat(headers?.get('retry-after-ms') ?? ''),
