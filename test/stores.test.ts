@@ -3,10 +3,10 @@ import { createServer, request } from 'node:http';
 import { Readable } from 'node:stream';
 import { openStore } from '@gistree/storage';
 import pMap from 'p-map';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { withLease } from '../packages/pipeline/src/archive/lease.ts';
 import { comparable, EXAMPLES, filesIn, gistree, scratch, snapshot } from './support/cli.ts';
-import { type MinioServer, startMinio } from './support/services.ts';
+import { freePort, type MinioServer, startMinio } from './support/services.ts';
 import { contentsOf, copyTo } from './support/stores.ts';
 
 let minio: MinioServer;
@@ -36,6 +36,12 @@ describe.each([
     expect([await store.has(key), await store.has('packets'), await store.get('none')]).toEqual([true, false, null]);
     await store.delete([key, 'big', 'none']);
     expect(await keysOf(store, '')).toEqual([]);
+  });
+
+  test('takes an empty object without a warning', async () => {
+    const [store, warn] = [await open(), vi.spyOn(console, 'warn')];
+    await store.put('empty', '');
+    expect([(await store.get('empty'))?.bytes.length, warn.mock.calls]).toEqual([0, []]);
   });
 
   test('keeps nothing of a stream that breaks', async () => {
@@ -126,6 +132,13 @@ test('a bucket holds the same bytes as a folder, and a rerun downloads no source
   requests.length = 0;
   const again = await gistree(['run', sources, '--out', out, '--json'], { env });
   expect([again.json.counts.unchanged, downloads()]).toEqual([filesIn(EXAMPLES).length, 0]);
+});
+
+test('a missing bucket and an absent server each come with their remedy', async () => {
+  const problemWith = async (env) => (await gistree(['doctor', '--out', 's3://absent/archive'], { env })).stdout;
+  expect(await problemWith(minio.env)).toContain('the bucket does not exist; make it');
+  const endpoint = `http://127.0.0.1:${await freePort()}`;
+  expect(await problemWith({ ...minio.env, AWS_ENDPOINT_URL: endpoint })).toContain('check AWS_ENDPOINT_URL');
 });
 
 test('a store that ignores conditions is refused before any work', async () => {

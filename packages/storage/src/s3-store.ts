@@ -11,7 +11,7 @@ import {
   S3ServiceException,
 } from '@aws-sdk/client-s3';
 import { Upload } from '@aws-sdk/lib-storage';
-import { GistreeError, type ListedObject, messageOf, type Store, type StoredObject } from '@gistree/core';
+import { GistreeError, hasCode, type ListedObject, messageOf, type Store, type StoredObject } from '@gistree/core';
 import pMap from 'p-map';
 import { type BucketAddress, formatBucketAddress } from './locations.ts';
 
@@ -64,6 +64,19 @@ async function persist<T>(act: () => Promise<T>, isPassing: (error: unknown) => 
       await setTimeout(Math.random() * 50 * 2 ** attempt);
     }
   }
+}
+
+/** What went wrong and, where it is a setting, which one to check. */
+function causeOf(error: unknown): string {
+  const name = error instanceof Error ? error.name : '';
+  const message = messageOf(error) || name;
+  // An object in cold storage and a wrong clock are 403 too.
+  if (statusOf(error) === 403 && !['InvalidObjectState', 'RequestTimeTooSkewed'].includes(name))
+    return `access is denied (${name}); check the AWS credentials`;
+  if (name === 'NoSuchBucket') return 'the bucket does not exist; make it, or check its name';
+  if (hasCode(error, 'ECONNREFUSED', 'ENOTFOUND'))
+    return `${message}; check AWS_ENDPOINT_URL, and that the server runs`;
+  return /Credentials/.test(name) ? `${message}; set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY` : message;
 }
 
 /** Whether waiting cannot help. A slow upload is a 400, a full disk a 507, and a missing feature a 501. */
@@ -167,7 +180,9 @@ export class S3Store implements Store {
   }
 
   private content(key: string, body: string | Uint8Array): PutObjectCommand['input'] {
-    return { ...this.object(key), Body: body, ContentType: CONTENT_TYPES[key.slice(key.lastIndexOf('.') + 1)] };
+    const ContentType = CONTENT_TYPES[key.slice(key.lastIndexOf('.') + 1)];
+    // The SDK takes an empty string for a stream of unknown length, and warns.
+    return { ...this.object(key), Body: body, ContentLength: Buffer.byteLength(body), ContentType };
   }
 
   /** Gives null for an error that is an `expected` answer. */
@@ -186,11 +201,7 @@ export class S3Store implements Store {
   }
 
   private failure(verb: string, key: string, error: unknown): GistreeError {
-    const name = error instanceof Error ? error.name : '';
-    // An object in cold storage and a wrong clock are 403 too.
-    const isDenied = statusOf(error) === 403 && !['InvalidObjectState', 'RequestTimeTooSkewed'].includes(name);
-    const cause = isDenied ? `access is denied (${name}); check the AWS credentials` : messageOf(error) || name;
-    const message = `Cannot ${verb} ${this.location}/${key}: ${cause}`;
+    const message = `Cannot ${verb} ${this.location}/${key}: ${causeOf(error)}`;
     return new GistreeError(isRefusal(error) ? 'store_failed' : 'unavailable', message, { cause: error });
   }
 }

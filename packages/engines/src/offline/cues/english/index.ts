@@ -59,7 +59,10 @@ const REMARKS: [RegExp, string][] = [
     'suggested',
   ],
   [pattern`\b(?:because|the reason|which means|so that)\b`, 'explained'],
-  [pattern`\b(?:percent|per cent|found that|results? (?:is|are|was|were|show\w*))\b|\d%`, 'reported'],
+  [
+    pattern`^(?!i\b|let's|we (?!found)).*(?:\b(?:percent|per cent|found that|results? (?:is|are|was|were|show\w*))\b|\d%)`,
+    'reported',
+  ],
   [pattern`^(?!.*\b(?:maybe|perhaps|might|not)\b).*\b(?:must|important|essential|we (?:need|have) to)\b`, 'stressed'],
 ];
 
