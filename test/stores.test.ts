@@ -136,7 +136,7 @@ test('a bucket holds the same bytes as a folder, and a rerun downloads no source
 
 test('a missing bucket and an absent server each come with their remedy', async () => {
   const problemWith = async (env) => (await gistree(['doctor', '--out', 's3://absent/archive'], { env })).stdout;
-  expect(await problemWith(minio.env)).toContain('the bucket does not exist; make it');
+  expect(await problemWith(minio.env)).toContain('does not exist; make the bucket');
   const endpoint = `http://127.0.0.1:${await freePort()}`;
   expect(await problemWith({ ...minio.env, AWS_ENDPOINT_URL: endpoint })).toContain('check AWS_ENDPOINT_URL');
 });

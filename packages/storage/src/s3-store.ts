@@ -73,7 +73,7 @@ function causeOf(error: unknown): string {
   // An object in cold storage and a wrong clock are 403 too.
   if (statusOf(error) === 403 && !['InvalidObjectState', 'RequestTimeTooSkewed'].includes(name))
     return `access is denied (${name}); check the AWS credentials`;
-  if (name === 'NoSuchBucket') return 'the bucket does not exist; make it, or check its name';
+  if (name === 'NoSuchBucket') return `${message}; make the bucket, or check its name`;
   if (hasCode(error, 'ECONNREFUSED', 'ENOTFOUND'))
     return `${message}; check AWS_ENDPOINT_URL, and that the server runs`;
   return /Credentials/.test(name) ? `${message}; set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY` : message;
