@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { countSentences, countTokens } from '@gistree/core';
 import { describe, expect, test } from 'vitest';
 import { inventMeeting } from '../bench/meetings.ts';
-import { filesIn, scratch } from './support/cli.ts';
+import { filesIn, gistree, scratch } from './support/cli.ts';
 import { FAULTS } from './support/model.ts';
 import { partsIn } from './support/model-answers.ts';
 import { isModels, leavesIn, nodesIn, SMALL, windowsIn, withModel } from './support/model-runs.ts';
@@ -204,6 +204,13 @@ describe('failure is visible', () => {
     expect(again).toMatchObject({ status: 0, counts: { completed: 1 } });
     expect(windowsIn(again.calls)).toMatchObject([{ input: expect.stringContaining('aardvark') }]);
     expect(nodesIn(tree()).every(isModels)).toBe(true);
+  });
+
+  test('a partial meeting still shows as one in a run that names no engine', async () => {
+    const misbehave = onMarked(() => ({ connection: 'drop' }));
+    const { run, sources, archive } = await withModel({ [NAME]: MARKED }, { misbehave });
+    await run(...SMALL);
+    expect((await gistree(['run', sources, '--out', archive, '--json'])).json.counts).toMatchObject({ partial: 1 });
   });
 
   test.each([

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { failureOf } from '@gistree/core';
 import { type Archive, checkOptions, checkReading, prepareArchive } from '@gistree/pipeline';
 import { Threads } from '@gistree/pipeline/jobs';
@@ -16,6 +17,8 @@ export interface Host {
 }
 
 const REPEAT_MILLISECONDS = 10_000;
+/** With memory to spare, V8 lets a heap grow fourfold between collections. Several workers share a machine. */
+const MODEST_HEAPS = '--heap-growing-percent=60';
 
 export async function openHostArchive(configuration: Configuration): Promise<Archive> {
   checkOptions(configuration.options, settingsOf(configuration));
@@ -39,6 +42,7 @@ export async function runHost(
   archive: Archive,
   start: (host: Host) => Promise<void>,
 ): Promise<void> {
+  setFlagsFromString(MODEST_HEAPS);
   const signalled = new Promise<string>((resolve) => {
     for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, resolve);
   });
