@@ -18,7 +18,7 @@ export interface Host {
 
 const REPEAT_MILLISECONDS = 10_000;
 /** With memory to spare, V8 lets a heap grow fourfold between collections. Several workers share a machine. */
-const MODEST_HEAPS = '--heap-growing-percent=60';
+const MODEST_HEAPS = '--heap-growing-percent=130';
 
 export async function openHostArchive(configuration: Configuration): Promise<Archive> {
   checkOptions(configuration.options, settingsOf(configuration));
