@@ -109,8 +109,8 @@ describe('the table of reruns', () => {
   test('an upgrade redoes nothing until --refresh, which needs no source', async () => {
     const { sources, out, read, statuses } = await archiveOf();
     const before = snapshot(out);
-    for (const path of filesIn(out).filter((one) => one.startsWith('.gistree/')))
-      writeFiles(out, { [path]: read(path).replace(/"tree":\d+/, '"tree":0') });
+    const statePath = `.gistree/meetings/${ID}.json`;
+    writeFiles(out, { [statePath]: read(statePath).replace(/"tree":\d+/, '"tree":0') });
     expect(await statuses()).toEqual([`unchanged ${ID}`]);
     expect((await gistree(['run', sources, '--out', out])).stdout).toContain('An older gistree wrote 1 meeting');
     rmSync(join(sources, NAME));

@@ -2,7 +2,6 @@ import { posix } from 'node:path';
 import { countTokens, formatCount, groupBy, ITEM_KINDS, lettersOf, type MeetingRecord, sum } from '@gistree/core';
 import { FILES, hubPath, INDEX, MOST_INDEX_ROWS } from './files.ts';
 import { anchorsIn } from './links.ts';
-import { showsPartial } from './packet-index.ts';
 
 const LIMITS = new Map([INDEX, ...Object.values(FILES)].map(({ path, limit }) => [path, limit]));
 /** What every release writes. Older packets lack a file that was added since, and the index of a newer one links to it. */
@@ -93,7 +92,8 @@ function* checkAgainst(record: MeetingRecord, families: Map<string, Page[]>): Ge
     }
   }
   const index = families.get(INDEX.path)?.[0]?.text ?? '';
-  if (showsPartial(index) !== (record.status === 'partial')) yield "the index's statuses disagree with the record";
+  if (/\| ?PARTIAL ?\|/.test(index) !== (record.status === 'partial'))
+    yield "the index's statuses disagree with the record";
   const counts = {
     'Topics Detected': record.topics,
     'Action Items': record.actionItems,

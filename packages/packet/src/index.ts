@@ -1,4 +1,3 @@
 export { checkPacket } from './check.ts';
 export { FILES, INDEX } from './files.ts';
-export { showsPartial } from './packet-index.ts';
 export { type Packet, renderPacket } from './render.ts';

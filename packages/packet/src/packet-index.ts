@@ -77,6 +77,3 @@ export function writeIndex(record: MeetingRecord, files: WrittenFile[], processe
   const index = write(false);
   return index.tokens <= INDEX.limit ? index : write(true);
 }
-
-/** Whether an index has a row that is not complete. */
-export const showsPartial = (index: string): boolean => /\| ?PARTIAL ?\|/.test(index);

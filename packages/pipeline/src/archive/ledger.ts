@@ -34,8 +34,6 @@ export const ledgerSchema = z.object({
   parts: z.array(partSchema),
   /** Kept when a conversation is gone or unreadable, so that it gets its id back. */
   meetings: z.array(knownMeetingSchema),
-  /** The batch that found none of these meetings outdated, and the versions of the stages that it had. */
-  upToDate: z.object({ by: z.string(), versions: z.record(z.string(), z.int()) }).optional(),
 });
 
 export type Part = z.infer<typeof partSchema>;

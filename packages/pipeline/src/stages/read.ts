@@ -4,7 +4,7 @@ import { writeJson } from '../archive/json.ts';
 import { KEYS } from '../archive/keys.ts';
 import { type KnownMeeting, type Ledger, type Part, readLedger } from '../archive/ledger.ts';
 import { noSuchMeeting } from '../archive/meetings.ts';
-import { identityOf, readState, STAGE_VERSIONS } from '../archive/state.ts';
+import { identityOf, readState } from '../archive/state.ts';
 import { type Context, throwIfStopped } from '../batch/batch.ts';
 import { labelOf, outcomeOfFailure } from '../batch/outcomes.ts';
 import type { Input } from '../batch/plan.ts';
@@ -117,9 +117,6 @@ export async function closeInput(context: Context, input: Input, sha256: string,
       conditions: conditionsOf(context, before),
       parts: entries.map(({ part }) => part),
       meetings: [...new Map(meetings.map((meeting) => [meeting.key, meeting])).values()],
-      ...(!entries.some(({ outcome }) => outcome.outdated) && {
-        upToDate: { by: context.id, versions: STAGE_VERSIONS },
-      }),
     };
     await writeJson(store, KEYS.ledger(input.place), ledger);
   }

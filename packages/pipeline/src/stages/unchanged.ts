@@ -1,16 +1,5 @@
-import { isDeepStrictEqual } from 'node:util';
-import {
-  digest,
-  limitsOf,
-  noteOptionsSchema,
-  type Outcome,
-  type ReadOptions,
-  readOptionsSchema,
-  withoutUndefined,
-} from '@gistree/core';
-import { showsPartial } from '@gistree/packet';
+import { digest, limitsOf, type Outcome, type ReadOptions, readOptionsSchema, withoutUndefined } from '@gistree/core';
 import pMap from 'p-map';
-import { KEYS } from '../archive/keys.ts';
 import { type Ledger, type Part, readLedger } from '../archive/ledger.ts';
 import { readState, STAGE_VERSIONS } from '../archive/state.ts';
 import type { Context } from '../batch/batch.ts';
@@ -44,13 +33,6 @@ export function outcomeOfPart({ shown }: Input, { key, error, skipped, duplicate
   };
 }
 
-/** Whether a file's meetings can need nothing unless their indexes show it. That saves a nightly run a third of its reads. */
-function indexesTellAll({ id, options }: Context, { upToDate }: Ledger): boolean {
-  const asks = withoutUndefined(noteOptionsSchema.parse(options));
-  if (Object.keys(asks).length || options.force || options.refresh || options.timezone) return false;
-  return upToDate !== undefined && upToDate.by !== id && isDeepStrictEqual(upToDate.versions, STAGE_VERSIONS);
-}
-
 /** What the ledger and the meetings' states say about a file whose content is known, or null if it needs work. */
 export async function recall(context: Context, input: Input, ledger: Ledger): Promise<Outcome[] | null> {
   const hasFailed = ledger.parts.some(({ error }) => error);
@@ -59,7 +41,6 @@ export async function recall(context: Context, input: Input, ledger: Ledger): Pr
     : JSON.stringify(readOptionsFor(context, ledger)) === JSON.stringify(ledger.options);
   if (!readsTheSame) return null;
   const meetings = new Map(ledger.meetings.map(({ key, sessionId }) => [key, sessionId]));
-  const trustsIndexes = indexesTellAll(context, ledger);
 
   async function recallPart(part: Part): Promise<Outcome | null> {
     if (part.error && (context.options.force || PASSING_FAILURES.includes(part.error.code))) return null;
@@ -68,14 +49,9 @@ export async function recall(context: Context, input: Input, ledger: Ledger): Pr
     const sessionId = meetings.get(part.key);
     if (sessionId === null && !context.options.restore)
       return outcomeOfPart(input, { ...part, skipped: REMOVED }, true);
-    const source = labelOf(input.shown, part.key);
-    if (sessionId && trustsIndexes) {
-      const index = await context.store.get(KEYS.packetIndex(sessionId));
-      if (index && !showsPartial(index.bytes.toString())) return { source, status: 'unchanged', sessionId };
-    }
     const state = sessionId ? await readState(context.store, sessionId) : null;
     if (!state || (await needOf(context, state)) !== 'nothing') return null;
-    return outcomeOfWritten(context, source, originOf(input, part.key), state);
+    return outcomeOfWritten(context, labelOf(input.shown, part.key), originOf(input, part.key), state);
   }
 
   const outcomes = await pMap(ledger.parts, recallPart, { concurrency: 8 });
