@@ -82,6 +82,13 @@ function reportService(
   report(`${of}: status polls, p95`, `${percentile(polls, 0.95).toFixed(0)} ms`, 'under 50');
 }
 
+async function compareWithRun(minio: MinioServer, source: string, meetings: number, service: Measured): Promise<void> {
+  const { seconds, megabytes } = await measureCommand(['run', source, '--out', minio.newLocation()], minio.env);
+  const of = `${formatCount(meetings)} meetings`;
+  report(`${of}: the same through run`, `${(meetings / seconds).toFixed(1)} a second, ${megabytes} MB`);
+  report(`${of}: the service's share of that`, (seconds / service.seconds).toFixed(2), 'at least 0.6');
+}
+
 /** Invented meetings from a bucket to a bucket, through the API, Redis and worker processes, and through `run`. */
 export async function benchService(meetings: number): Promise<void> {
   const [minio, redis] = await Promise.all([startMinio(), startRedis()]);
@@ -104,10 +111,12 @@ export async function benchService(meetings: number): Promise<void> {
       `${(one.seconds / two.seconds).toFixed(2)} times the throughput`,
     );
     reportService(tenth, two);
-    const run = await measureCommand(['run', few, '--out', minio.newLocation()], minio.env);
-    report('The same through run', `${(tenth / run.seconds).toFixed(1)} a second, ${run.megabytes} MB`);
-    report("The service's share of run's throughput", (run.seconds / two.seconds).toFixed(2), 'at least 0.6');
-    reportService(meetings, await throughService(minio, redis, await sourceOf(meetings), 2, '1'));
+    await compareWithRun(minio, few, tenth, two);
+
+    const many = await sourceOf(meetings);
+    const large = await throughService(minio, redis, many, 2, '1');
+    reportService(meetings, large);
+    await compareWithRun(minio, many, meetings, large);
   } finally {
     await Promise.all([minio.remove(), redis.remove()]);
   }

@@ -153,6 +153,15 @@ test("what a power cut left empty among gistree's own files is made again", asyn
   await expectSound();
 });
 
+test('a rerun believes the catalogue only about a meeting whose state has not changed since', async () => {
+  const { out, statuses, expectSound } = await archiveOf({ [NAME]: TEXT, '2024-03-06 ferry.txt': OTHER });
+  writeFiles(out, { [KEYS.state(ID)]: '' });
+  expect(await statuses()).toEqual([`completed ${ID}`, 'unchanged 2024-03-06-00-00-ferry']);
+  writeFiles(out, { [KEYS.cataloguePart('2024-03')]: '' });
+  expect(await statuses()).toEqual([`unchanged ${ID}`, 'unchanged 2024-03-06-00-00-ferry']);
+  await expectSound();
+});
+
 test('a meeting that shrinks leaves no stray part behind', async () => {
   const long = inventMeeting(1, 30_000);
   const { sources, out, statuses, expectSound } = await archiveOf({ [NAME]: long });

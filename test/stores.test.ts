@@ -4,6 +4,7 @@ import { Readable } from 'node:stream';
 import { openStore } from '@gistree/storage';
 import pMap from 'p-map';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { KEYS } from '../packages/pipeline/src/archive/keys.ts';
 import { withLease } from '../packages/pipeline/src/archive/lease.ts';
 import { comparable, EXAMPLES, filesIn, gistree, scratch, snapshot } from './support/cli.ts';
 import { freePort, type MinioServer, startMinio } from './support/services.ts';
@@ -132,6 +133,8 @@ test('a bucket holds the same bytes as a folder, and a rerun downloads no source
   requests.length = 0;
   const again = await gistree(['run', sources, '--out', out, '--json'], { env });
   expect([again.json.counts.unchanged, downloads()]).toEqual([filesIn(EXAMPLES).length, 0]);
+  // The catalogue answers for the states.
+  expect(requests.filter((line) => line.includes(KEYS.states))).toEqual([]);
 });
 
 test('a missing bucket and an absent server each come with their remedy', async () => {

@@ -1,5 +1,4 @@
 import { relative } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
 import { GistreeError, isAllDone, plural } from '@gistree/core';
 import type { DryRunReport, RunReport } from '@gistree/pipeline';
 import type { Command } from 'commander';
@@ -7,12 +6,7 @@ import { configure, type Flags, settingsOf, threadsOf } from '../configuration.t
 import { addOptionFlags, jsonFlag, outFlag } from '../flags.ts';
 import { EXIT, print, printJson, printNote, printProblem, startProgress } from '../output.ts';
 import { describeCounts, describeOutcomes, describeUsage } from '../report.ts';
-
-/**
- * Each thread compiles the same large, flat code, on cores that are already busy. With less inlining that takes far less
- * work, and a run about a seventh less time.
- */
-const CHEAPER_COMPILING = '--max-inlined-bytecode-size-cumulative=100 --no-turbo-inline-array-builtins';
+import { compileCheaply } from '../tuning.ts';
 
 /** The first signal lets the packets that are being written end; a second one ends the process at once. */
 function stopSignal(): AbortSignal {
@@ -57,7 +51,7 @@ async function run(sources: string[], flags: Flags): Promise<void> {
     if (!options.refresh && !options.force) throw new GistreeError('usage', 'Name a source, as in: gistree run FOLDER');
     await openArchive(store);
   }
-  setFlagsFromString(CHEAPER_COMPILING);
+  compileCheaply();
   const progress = startProgress('files');
   const request = { sources, store, options, settings: settingsOf(configuration), onProgress: progress.update };
   const work = flags.dryRun

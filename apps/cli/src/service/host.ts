@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import { failureOf } from '@gistree/core';
 import { type Archive, checkOptions, checkReading, prepareArchive } from '@gistree/pipeline';
 import { Threads } from '@gistree/pipeline/jobs';
@@ -6,6 +5,7 @@ import { Queues } from '@gistree/queue';
 import { startWorkers } from '@gistree/worker';
 import { type Logger, pino } from 'pino';
 import { builtFile, type Configuration, settingsOf, threadsOf } from '../configuration.ts';
+import { compileCheaply, keepHeapsModest } from '../tuning.ts';
 
 /** What a server and a worker both stand on. Whatever is started registers its own end, and the ends run in reverse. */
 export interface Host {
@@ -17,8 +17,6 @@ export interface Host {
 }
 
 const REPEAT_MILLISECONDS = 10_000;
-/** With memory to spare, V8 lets a heap grow fourfold between collections. Several workers share a machine. */
-const MODEST_HEAPS = '--heap-growing-percent=130';
 
 export async function openHostArchive(configuration: Configuration): Promise<Archive> {
   checkOptions(configuration.options, settingsOf(configuration));
@@ -42,7 +40,8 @@ export async function runHost(
   archive: Archive,
   start: (host: Host) => Promise<void>,
 ): Promise<void> {
-  setFlagsFromString(MODEST_HEAPS);
+  compileCheaply();
+  keepHeapsModest();
   const signalled = new Promise<string>((resolve) => {
     for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, resolve);
   });

@@ -5,10 +5,15 @@ import { lineTokens, PAGE_ROOM, periodPages, splitIndex, wholeIndex } from './ca
 import { listKeys, readJson, unlessDamaged, writeJson } from './json.ts';
 import { KEYS, sessionOfKey } from './keys.ts';
 import { withLease } from './lease.ts';
-import { listingSchema, readState } from './state.ts';
+import { listingSchema, makingSchema, readState } from './state.ts';
 
 /** A meeting as of the state object with this stamp, and the tokens of its line. */
-const rowSchema = z.object({ stamp: z.string(), tokens: z.int(), listing: listingSchema });
+const rowSchema = z.object({
+  stamp: z.string(),
+  tokens: z.int(),
+  listing: listingSchema,
+  making: makingSchema.optional(),
+});
 const partSchema = z.array(rowSchema);
 /** By period. Written last, so an interrupted update is done again. */
 const headSchema = z.record(z.string(), z.object({ stamp: z.string(), meetings: z.int(), tokens: z.int() }));
@@ -42,8 +47,14 @@ async function refreshPart(store: Store, period: string, states: ListedObject[])
       store.has(KEYS.packetIndex(sessionId)),
     ]);
     if (state?.isRemoved) return undefined;
-    const listing = isFinished && state?.written?.listing;
-    return listing ? { stamp, tokens: lineTokens(listing), listing } : old;
+    if (!isFinished || !state?.written) return old;
+    const { listing, by, attempt, options, versions } = state.written;
+    return {
+      stamp,
+      tokens: lineTokens(listing),
+      listing,
+      making: { origin: state.origin, by, attempt, options, versions },
+    };
   };
   const rows = (await pMap(states, rowOf, { concurrency: 16 })).filter((row) => row !== undefined);
   await (rows.length ? writeJson(store, KEYS.cataloguePart(period), rows) : store.delete([KEYS.cataloguePart(period)]));

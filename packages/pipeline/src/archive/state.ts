@@ -56,12 +56,22 @@ export const stateSchema = z.object({
   isRemoved: z.boolean().optional(),
 });
 
+/** Who wrote a meeting, and how. With its listing, that is all that decides whether it needs work. */
+export const makingSchema = writtenSchema
+  .pick({ by: true, attempt: true, options: true, versions: true })
+  .extend({ origin: z.string() });
+
 /** Which meeting holds a text. Null: it was removed, and stays so. */
 export const pointerSchema = z.object({ sessionId: z.string().nullable() });
 
 export type Listing = z.infer<typeof listingSchema>;
 export type Written = z.infer<typeof writtenSchema>;
 export type MeetingState = z.infer<typeof stateSchema>;
+
+/** As much of a state as a rerun looks at. */
+export interface BriefState extends Pick<MeetingState, 'sessionId' | 'origin'> {
+  written?: Pick<Written, 'by' | 'attempt' | 'options' | 'versions'> & { listing: Pick<Listing, 'date' | 'status'> };
+}
 
 /** A damaged state still holds its id, and counts as never written, so its source writes it again. */
 export const readState = (store: Store, sessionId: string): Promise<MeetingState | null> =>
@@ -82,7 +92,7 @@ export const detailsOf = ({ title, utterances }: Transcript): string =>
 export const markOf = (path: string, content: string | Uint8Array): string =>
   digest(`${path}\n${digest(content)}`).slice(0, 16);
 
-export function outdatedStages({ versions, options }: Written): string[] {
+export function outdatedStages({ versions, options }: Pick<Written, 'versions' | 'options'>): string[] {
   const current: Written['versions'] = STAGE_VERSIONS;
   const used = ['read', 'tree', engineNameOf(options), 'packet'];
   return used.filter((stage) => (versions[stage] ?? 0) < (current[stage] ?? 0));

@@ -7,7 +7,7 @@ import {
   withoutUndefined,
 } from '@gistree/core';
 import { KEYS } from '../archive/keys.ts';
-import { type MeetingState, outdatedStages, type Written } from '../archive/state.ts';
+import { type BriefState, outdatedStages } from '../archive/state.ts';
 import type { Context } from '../batch/batch.ts';
 import { engineKeyOf, modelAccessOf } from '../engines/index.ts';
 
@@ -15,7 +15,7 @@ export const optionsKeyOf = (options: NoteOptions): string =>
   JSON.stringify([engineKeyOf(options), Object.entries(options.speakers ?? {}).sort(), options.parent]);
 
 /** A meeting's options: those given now, and for the rest those that it was written with. */
-export function optionsFor(context: Context, written: Written | undefined, keepsOptions = false): NoteOptions {
+export function optionsFor(context: Context, written: BriefState['written'], keepsOptions = false): NoteOptions {
   const given = keepsOptions ? {} : withoutUndefined(noteOptionsSchema.parse(context.options));
   const options: NoteOptions = { engine: DEFAULT_ENGINE, ...written?.options, ...given };
   return { ...modelAccessOf(options)?.defaults, ...options };
@@ -30,7 +30,7 @@ export function optionsFor(context: Context, written: Written | undefined, keeps
 export type Need = 'nothing' | 'index' | 'files' | 'notes';
 
 /** What a meeting whose text has not changed needs, by the table of reruns. */
-export async function needOf(context: Context, state: MeetingState, keepsOptions = false): Promise<Need> {
+export async function needOf(context: Context, state: BriefState, keepsOptions = false): Promise<Need> {
   const { written, sessionId } = state;
   if (!written) return 'notes';
   const { force, refresh, engine, timezone } = context.options;
@@ -50,7 +50,7 @@ export async function needOf(context: Context, state: MeetingState, keepsOptions
 }
 
 /** A meeting that this very batch wrote before an interruption counts as its work, not as unchanged. */
-export function outcomeOfWritten(context: Context, source: string, origin: string, state: MeetingState): Outcome {
+export function outcomeOfWritten(context: Context, source: string, origin: string, state: BriefState): Outcome {
   const { sessionId, written } = state;
   const isOurs = written?.by === context.id && state.origin === origin;
   const isPartial = written?.listing.status === 'partial';

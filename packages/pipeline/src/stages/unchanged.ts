@@ -1,7 +1,8 @@
 import { digest, limitsOf, type Outcome, type ReadOptions, readOptionsSchema, withoutUndefined } from '@gistree/core';
 import pMap from 'p-map';
 import { type Ledger, type Part, readLedger } from '../archive/ledger.ts';
-import { readState, STAGE_VERSIONS } from '../archive/state.ts';
+import { type BriefState, readState, STAGE_VERSIONS } from '../archive/state.ts';
+import { StateReader } from '../archive/state-reader.ts';
 import type { Context } from '../batch/batch.ts';
 import { labelOf, outcomeOfFailure } from '../batch/outcomes.ts';
 import type { Input } from '../batch/plan.ts';
@@ -12,6 +13,19 @@ export const REMOVED = 'removed from the archive; --restore brings it back';
 
 /** These may pass by themselves, so the file is always tried again. */
 const PASSING_FAILURES = ['unreadable', 'internal'];
+
+/** How long a batch keeps what it has learnt from the catalogue. */
+const READER_MILLISECONDS = 120_000;
+const readers = new Map<string, StateReader>();
+
+/** A batch's inputs come a few at a time, and on one thread they share a reader. */
+function readerFor({ id, attempt, store }: Context): StateReader {
+  const key = `${id}.${attempt}`;
+  const reader = readers.get(key) ?? new StateReader(store);
+  if (!readers.has(key)) setTimeout(() => readers.delete(key), READER_MILLISECONDS).unref();
+  readers.set(key, reader);
+  return reader;
+}
 
 export const readOptionsFor = ({ options }: Context, ledger: Ledger | null): ReadOptions =>
   readOptionsSchema.parse({ ...ledger?.options, ...withoutUndefined(options) });
@@ -34,7 +48,12 @@ export function outcomeOfPart({ shown }: Input, { key, error, skipped, duplicate
 }
 
 /** What the ledger and the meetings' states say about a file whose content is known, or null if it needs work. */
-export async function recall(context: Context, input: Input, ledger: Ledger): Promise<Outcome[] | null> {
+export async function recall(
+  context: Context,
+  input: Input,
+  ledger: Ledger,
+  stateOf = (sessionId: string): Promise<BriefState | null> => readState(context.store, sessionId),
+): Promise<Outcome[] | null> {
   const hasFailed = ledger.parts.some(({ error }) => error);
   const readsTheSame = hasFailed
     ? conditionsOf(context, ledger) === ledger.conditions
@@ -49,7 +68,7 @@ export async function recall(context: Context, input: Input, ledger: Ledger): Pr
     const sessionId = meetings.get(part.key);
     if (sessionId === null && !context.options.restore)
       return outcomeOfPart(input, { ...part, skipped: REMOVED }, true);
-    const state = sessionId ? await readState(context.store, sessionId) : null;
+    const state = sessionId ? await stateOf(sessionId) : null;
     if (!state || (await needOf(context, state)) !== 'nothing') return null;
     return outcomeOfWritten(context, labelOf(input.shown, part.key), originOf(input, part.key), state);
   }
@@ -65,7 +84,8 @@ export async function outcomesWithoutWork(context: Context, input: Input): Promi
   if (duplicateOf) return [{ source, status: 'skipped', reason: DUPLICATE, duplicateOf }];
   if (input.kind !== 'file' || refusal) return null;
   const ledger = await readLedger(context.store, input.place);
-  return ledger?.stamp === input.stamp ? recall(context, input, ledger) : null;
+  if (ledger?.stamp !== input.stamp) return null;
+  return recall(context, input, ledger, (sessionId) => readerFor(context).read(sessionId));
 }
 
 /** Null for each input that needs work. */
