@@ -1,14 +1,13 @@
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync, writeSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { at, DEFAULT_LIMITS } from '@gistree/core';
+import { DEFAULT_LIMITS } from '@gistree/core';
 import { readSource } from '@gistree/readers';
+import { YOUNG_MEGABYTES } from '../packages/pipeline/src/threads/threads.ts';
 import { chatgptConversation, docx, EXPORTS, remarks, zip } from '../packages/readers/src/testing/exports.ts';
 
-/** An hour of talk. */
-const USUAL_WORDS = 9_000;
 const MEGABYTE = 1e6;
 
 interface Outcome {
@@ -27,33 +26,12 @@ function read(path: string, bytes: Uint8Array): Pick<Outcome, 'conversations' | 
   return { conversations, error };
 }
 
-/** CPU time for one read, as the mean of `times`, so that small files pay for their garbage too. */
-function millisecondsToRead(bytes: Uint8Array, times: number): number {
-  const before = process.cpuUsage();
-  for (let time = 0; time < times; time++) {
-    const { error } = read('meeting.txt', bytes);
-    if (error) throw new Error(error);
-  }
-  const { user, system } = process.cpuUsage(before);
-  return (user + system) / 1000 / times;
-}
-
+/** In a process that is set up as the threads are that read in a run or a worker. V8 divides the young generation in three. */
 function benchGrowth(): void {
-  const rows = Object.entries(EXPORTS).map(([format, write]) => {
-    const [usual, tenfold] = [Buffer.from(write(remarks(USUAL_WORDS))), Buffer.from(write(remarks(USUAL_WORDS * 10)))];
-    // The two sizes take turns, so that both meet the same load. The middle round counts.
-    const rounds = Array.from({ length: 7 }, () => ({
-      small: millisecondsToRead(usual, 20),
-      large: millisecondsToRead(tenfold, 2),
-    }));
-    const { small, large } = at(
-      rounds.sort((a, b) => a.large / a.small - b.large / b.small),
-      3,
-    );
-    const [usualMs, tenfoldMs, ratio] = [small, large, large / small].map((number) => Number(number.toFixed(1)));
-    return [format, { '9,000 words, ms': usualMs, '90,000 words, ms': tenfoldMs, 'ratio (at most 12)': ratio }];
+  const script = fileURLToPath(new URL('reader-growth.ts', import.meta.url));
+  execFileSync(process.execPath, [`--max-semi-space-size=${YOUNG_MEGABYTES / 3}`, '--import', 'tsx', script], {
+    stdio: 'inherit',
   });
-  console.table(Object.fromEntries(rows));
 }
 
 /** In a process of its own, so that the memory is this file's alone. */
@@ -88,6 +66,9 @@ const PAST_A_LIMIT: Record<string, () => string | Buffer> = {
   '510,000 words of text': () => EXPORTS.text(remarks(510_000)),
   '510,000 words of VTT': () => EXPORTS.vtt(remarks(510_000)),
   '510,000 words of docx': () => EXPORTS.teams(remarks(510_000)),
+  '510,000 words of JSON segments': () => EXPORTS.segments(remarks(510_000)),
+  '510,000 timed words in JSON': () => EXPORTS.deepgram(remarks(510_000)),
+  '510,000 words of a chat export': () => EXPORTS.chatgpt(remarks(510_000)),
   '2 million rows of CSV': () => `speaker,text\n${'Ana,Yes\n'.repeat(2e6)}`,
   '2 million JSON messages': () => `{"messages":[${Array(2e6).fill('{"role":"user","content":"Yes"}')}]}`,
   '250 MB of text': () => filled('Ana: We wait for the tiles.\n', 250),

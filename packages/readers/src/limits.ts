@@ -1,4 +1,4 @@
-import { countWords, formatCount, GistreeError, type Limits } from '@gistree/core';
+import { countWords, formatCount, GistreeError, type Limits, UNSPACED } from '@gistree/core';
 import type { Context } from './format.ts';
 
 const REFUSALS = {
@@ -25,8 +25,32 @@ export function checkBulk(bulk: number, limits: Limits): void {
   if (bulk > mostBulk(limits)) checkLimit('maxWords', Infinity, limits);
 }
 
+const MANY_ENTRIES = 20_000;
+
 /** Nearly every row, cue or message has a word, so counting them refuses a file before they are all in memory. */
-export const checkEntries = (count: number, limits: Limits): void => checkLimit('maxWords', count - 20_000, limits);
+export const checkEntries = (count: number, limits: Limits): void =>
+  checkLimit('maxWords', count - MANY_ENTRIES, limits);
+
+/** The same for a list in JSON, where some tools have an entry for each space and comma too. */
+export const checkListLength = (length: number, limits: Limits): void => checkEntries(length / 2.5, limits);
+
+/**
+ * Refuses a long list before its entries are read, which takes far longer than counting their words. An entry without a
+ * capital or small letter may be a comma or a piece of a word, and is left to the count that follows the reading.
+ */
+export function checkWordsAhead<Entry>(
+  entries: readonly Entry[],
+  textOf: (entry: Entry) => unknown,
+  limits: Limits,
+): void {
+  if (entries.length <= MANY_ENTRIES) return;
+  let words = 0;
+  for (const entry of entries) {
+    const text = textOf(entry);
+    if (typeof text === 'string' && /[\p{Lu}\p{Ll}]/u.test(text)) words += countWords(text);
+    checkLimit('maxWords', words, limits);
+  }
+}
 
 /** Refuses a text that is far too long, before it is decoded. */
 export function checkTextBulk(utf8: Uint8Array, limits: Limits): void {
@@ -46,7 +70,10 @@ const PIECE = /[\s\S]{1,20000}\S{0,200}/g;
 
 /** Counts a piece at a time, and so stops as soon as the limit is passed. */
 export function checkWords(texts: readonly string[], limits: Limits): void {
-  if (texts.reduce((length, text) => length + text.length, 0) <= limits.maxWords) return;
+  const length = texts.reduce((total, text) => total + text.length, 0);
+  if (length <= limits.maxWords) return;
+  // Where words have spaces between them, each takes two characters.
+  if (length + texts.length <= 2 * limits.maxWords && !texts.some((text) => UNSPACED.test(text))) return;
   let words = 0;
   for (const text of texts) {
     for (const piece of text.length > 20_000 ? (text.match(PIECE) ?? []) : [text]) {

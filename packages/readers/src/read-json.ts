@@ -2,9 +2,9 @@ import { clip, errorOf, type Failure, failureOf, GistreeError } from '@gistree/c
 import { type JsonRecord, layoutOf, recordsOf } from './bytes/json-records.ts';
 import type { Context, JsonFormat } from './format.ts';
 import { JSON_READERS } from './formats/index.ts';
-import { checkBulk, checkEntries } from './limits.ts';
+import { checkBulk, checkEntries, checkWordsAhead } from './limits.ts';
 import { extensionOf } from './names.ts';
-import { dig, idSchema, isObject } from './pieces/json.ts';
+import { dig, idSchema, isObject, textIn } from './pieces/json.ts';
 import { type Origin, type Reading, uniqueKey } from './reading.ts';
 import { transcriptOf } from './transcript.ts';
 
@@ -45,13 +45,18 @@ function readRows(
   context: Context,
 ): Reading {
   const values: unknown[] = [];
-  let bulk = 0;
+  // Counting at each doubling stops a huge file early, and no more than doubles the counting.
+  let [bulk, nextCount] = [0, 1];
   for (const record of records) {
     bulk += record.bulk;
     checkBulk(bulk, context.limits);
     if ('value' in record) checkEntries(values.push(record.value), context.limits);
     else if (record.error.code === 'limit_exceeded') throw errorOf(record.error);
     else context.warnings.push(`Line ${record.line}: ${record.error.message}. The rest is kept.`);
+    if (values.length >= nextCount) {
+      checkWordsAhead(values, textIn, context.limits);
+      nextCount *= 2;
+    }
   }
   const draft = rows.read(values, context);
   if (rows.whenEmpty && !draft.speech.some(({ text }) => text.trim())) return { key: '', skipped: rows.whenEmpty };

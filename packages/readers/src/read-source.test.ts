@@ -41,6 +41,19 @@ test.for(Object.entries(EXPORTS))('%s is refused past the limit on words, and no
   expect(failure(file, 'a.txt', { maxWords: format === 'text' ? 1500 : 1200 })).toBeUndefined();
 });
 
+test('a long list is counted before it is read, without its commas', () => {
+  const items = Array.from({ length: 30_000 }, (_, index) => ({ alternatives: [{ content: index % 3 ? 'so' : ',' }] }));
+  const file = JSON.stringify({ results: { items } });
+  expect(failure(file, 'a.json', { maxWords: 19_999 })).toMatch(/^limit_exceeded/);
+  expect(failure(file, 'a.json', { maxWords: 20_001 })).toBeUndefined();
+});
+
+test('a list that is too long is refused before it is parsed', () => {
+  const damaged = `{"messages":[${'{"role":"user"},'.repeat(60_000)}]}`;
+  expect(failure(damaged, 'a.json', { maxWords: 10 })).toMatch(/^limit_exceeded/);
+  expect(failure(damaged, 'a.json')).toMatch(/^malformed/);
+});
+
 test.for([
   ['--max-file-bytes', CHAT, { maxFileBytes: 10 }],
   ['--max-file-bytes', zip({ 'a.txt': CHAT.repeat(999) }), { maxFileBytes: 2000 }],

@@ -1,13 +1,13 @@
-import { clip, GistreeError, plural, type Transcript } from '@gistree/core';
-import type { Context, Draft, Speech } from './format.ts';
+import { clip, GistreeError, plural, type Transcript, type Utterance } from '@gistree/core';
+import type { Context, Draft } from './format.ts';
 import { checkWords } from './limits.ts';
 import { placeOf } from './pieces/place.ts';
-import { type Piece, tidyLine, tidyMessage, utterancesOf } from './pieces/utterances.ts';
+import { tidyLine, tidyMessage, utterancesOf } from './pieces/utterances.ts';
 
 const MOST_LINE_WARNINGS = 20;
 const LONGEST_TITLE = 200;
 
-type Layout = Pick<Transcript, 'text' | 'offsets'> & { speech: Speech[] };
+type Layout = Pick<Transcript, 'text' | 'offsets' | 'utterances'>;
 
 const trim = (text: string): string => text.trim();
 
@@ -18,22 +18,21 @@ function layOut({ speech: found, isWritten }: Draft, { limits }: Context): Layou
     limits,
   );
   const tidy = isWritten ? tidyMessage : tidyLine;
-  const speech: Piece[] = [];
+  const [utterances, offsets, parts]: [Utterance[], number[], string[]] = [[], [], []];
+  let length = 0;
   for (const one of found) {
     one.text = tidy(one.text);
-    for (const piece of utterancesOf(one, trim)) speech.push(piece);
+    for (const { speaker, start, end, text, opensTurn, offset } of utterancesOf(one, trim)) {
+      const continues = utterances.at(-1)?.speaker === speaker && !(opensTurn && speaker === null);
+      const gap = !utterances.length ? '' : !continues ? '\n\n' : isWritten && offset === 0 ? '\n' : ' ';
+      const part = continues || speaker === null ? gap + text : `${gap}${speaker}: ${text}`;
+      utterances.push({ speaker, start, end, text });
+      offsets.push(length + gap.length);
+      parts.push(part);
+      length += part.length;
+    }
   }
-  const parts: string[] = [];
-  let length = 0;
-  const offsets = speech.map(({ speaker, text, opensTurn, offset }, index) => {
-    const continues = speech[index - 1]?.speaker === speaker && !(opensTurn && speaker === null);
-    const gap = index === 0 ? '' : !continues ? '\n\n' : isWritten && offset === 0 ? '\n' : ' ';
-    const part = continues || speaker === null ? gap + text : `${gap}${speaker}: ${text}`;
-    parts.push(part);
-    length += part.length;
-    return length - part.length + gap.length;
-  });
-  return { speech, text: parts.join(''), offsets };
+  return { utterances, text: parts.join(''), offsets };
 }
 
 function titleAndDate(draft: Draft, context: Context): Pick<Transcript, 'title' | 'date'> {
@@ -58,16 +57,18 @@ function shortList(warnings: string[]): string[] {
 }
 
 export function transcriptOf(draft: Draft, source: Transcript['source'], context: Context): Transcript {
-  const { speech, text, offsets } = draft.verbatim
-    ? { ...draft.verbatim, speech: draft.speech }
+  const { utterances, text, offsets } = draft.verbatim
+    ? {
+        ...draft.verbatim,
+        utterances: draft.speech.map(({ speaker, start, end, text }) => ({ speaker, start, end, text })),
+      }
     : layOut(draft, context);
-  if (!speech.length) {
+  if (!utterances.length) {
     const remedy = context.options.format ? 'check --format' : 'check the export, or choose another --format';
     const causes = shortList(context.warnings)
       .slice(0, 2)
       .map((warning) => ` ${warning}`);
     throw new GistreeError('no_speech', `read as ${source.format}, it holds no speech: ${remedy}.${causes.join('')}`);
   }
-  const utterances = speech.map(({ speaker, start, end, text }) => ({ speaker, start, end, text }));
   return { ...titleAndDate(draft, context), source, utterances, warnings: shortList(context.warnings), text, offsets };
 }

@@ -6,7 +6,7 @@ import { configure, type Flags, settingsOf, threadsOf } from '../configuration.t
 import { addOptionFlags, jsonFlag, outFlag } from '../flags.ts';
 import { EXIT, print, printJson, printNote, printProblem, startProgress } from '../output.ts';
 import { describeCounts, describeOutcomes, describeUsage } from '../report.ts';
-import { compileCheaply } from '../tuning.ts';
+import { tuneForStages } from '../tuning.ts';
 
 /** The first signal lets the packets that are being written end; a second one ends the process at once. */
 function stopSignal(): AbortSignal {
@@ -51,7 +51,7 @@ async function run(sources: string[], flags: Flags): Promise<void> {
     if (!options.refresh && !options.force) throw new GistreeError('usage', 'Name a source, as in: gistree run FOLDER');
     await openArchive(store);
   }
-  compileCheaply();
+  tuneForStages();
   const progress = startProgress('files');
   const request = { sources, store, options, settings: settingsOf(configuration), onProgress: progress.update };
   const work = flags.dryRun

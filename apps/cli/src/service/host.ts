@@ -5,7 +5,7 @@ import { Queues } from '@gistree/queue';
 import { startWorkers } from '@gistree/worker';
 import { type Logger, pino } from 'pino';
 import { builtFile, type Configuration, settingsOf, threadsOf } from '../configuration.ts';
-import { compileCheaply, keepHeapsModest } from '../tuning.ts';
+import { keepHeapsModest, tuneForStages } from '../tuning.ts';
 
 /** What a server and a worker both stand on. Whatever is started registers its own end, and the ends run in reverse. */
 export interface Host {
@@ -40,7 +40,7 @@ export async function runHost(
   archive: Archive,
   start: (host: Host) => Promise<void>,
 ): Promise<void> {
-  compileCheaply();
+  tuneForStages();
   keepHeapsModest();
   const signalled = new Promise<string>((resolve) => {
     for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, resolve);

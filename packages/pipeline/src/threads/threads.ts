@@ -7,6 +7,8 @@ type Values<Name extends keyof Tasks> = Parameters<Tasks[Name]> extends [unknown
 type Result<Name extends keyof Tasks> = Awaited<ReturnType<Tasks[Name]>>;
 
 const THREAD_ATTEMPTS = 3;
+/** Reading and analysis make many short-lived objects; with more room for them, fewer are ever copied. */
+export const YOUNG_MEGABYTES = 96;
 
 export interface ThreadPlan {
   /** The built file whose default export is that of `tasks.ts`. */
@@ -59,8 +61,7 @@ export class Threads {
         // Callers bound the work. A thread that waits for the store or the model takes more, and its timers keep running.
         concurrentTasksPerWorker: 1000,
         atomics: 'disabled',
-        // Analysis makes many short-lived objects; with more room for them, fewer are ever copied.
-        resourceLimits: { maxYoungGenerationSizeMb: 96 },
+        resourceLimits: { maxYoungGenerationSizeMb: YOUNG_MEGABYTES },
       });
       // A thread that dies fails its own tasks, and is replaced.
       return pool.on('error', () => {});

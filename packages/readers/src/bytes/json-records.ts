@@ -1,6 +1,6 @@
 import { type Failure, failureOf, GistreeError, type Limits, messageOf } from '@gistree/core';
 import type { Context } from '../format.ts';
-import { BYTES_PER_BULK, checkBulk, checkLimit, mostBulk } from '../limits.ts';
+import { BYTES_PER_BULK, checkBulk, checkLimit, checkListLength, mostBulk } from '../limits.ts';
 import { extensionOf } from '../names.ts';
 
 export type JsonRecord = { line: number; bulk: number } & ({ value: unknown } | { error: Failure });
@@ -41,9 +41,21 @@ function endOfLine(utf8: Buffer, from: number): number {
   return index;
 }
 
+/** No format has its list of speech deeper than this. */
+const LEVELS_COUNTED = 8;
+
+interface Measure {
+  end: number;
+  depth: number;
+  bulk: number;
+  /** The most objects that stand side by side. */
+  longestList: number;
+}
+
 /** Finds where the value at `from` ends and how large it is, without building it. */
-function measure(utf8: Buffer, from: number, to: number): { end: number; depth: number; bulk: number } {
-  let [index, level, depth, bulk] = [from, 0, 0, 1];
+function measure(utf8: Buffer, from: number, to: number): Measure {
+  let [index, level, depth, bulk, longestList] = [from, 0, 0, 1, 0];
+  const objectsAt = [0];
   while (index < to) {
     const byte = utf8[index++];
     if (byte === QUOTE) {
@@ -58,20 +70,27 @@ function measure(utf8: Buffer, from: number, to: number): { end: number; depth: 
       }
     } else if (byte === OPEN_LIST || byte === OPEN_OBJECT) {
       bulk++;
+      if (level < LEVELS_COUNTED) {
+        objectsAt[level] = (objectsAt[level] as number) + Number(byte === OPEN_OBJECT);
+        longestList = Math.max(longestList, objectsAt[level] as number);
+        objectsAt[level + 1] = 0;
+      }
       if (++level > depth) depth = level;
     } else if (byte === CLOSE_LIST || byte === CLOSE_OBJECT) {
-      if (--level <= 0) return { end: level < 0 && index - 1 > from ? index - 1 : index, depth, bulk };
+      if (--level <= 0) return { end: level < 0 && index - 1 > from ? index - 1 : index, depth, bulk, longestList };
     } else if (byte === COMMA) {
-      if (level === 0) return { end: Math.max(from + 1, index - 1), depth, bulk };
+      if (level === 0) return { end: Math.max(from + 1, index - 1), depth, bulk, longestList };
       bulk += 1 / 16;
     }
   }
-  return { end: to, depth, bulk };
+  return { end: to, depth, bulk, longestList };
 }
 
 export function layoutOf(utf8: Buffer): 'lines' | 'list' | 'value' {
   const first = skipSpace(utf8, 0);
-  const end = endOfLine(utf8, first);
+  // Most exports are one very long line, which `indexOf` passes much faster than a loop.
+  const breaks = [NEWLINE, 13].map((byte) => utf8.indexOf(byte, first)).filter((index) => index >= 0);
+  const end = Math.min(utf8.length, ...breaks);
   const second = skipSpace(utf8, end);
   const startsLine = utf8[second - 1] === NEWLINE || utf8[second - 1] === 13;
   if (utf8[first] !== OPEN_LIST) return startsLine && utf8[second] === OPEN_OBJECT ? 'lines' : 'value';
@@ -96,10 +115,11 @@ export function* recordsOf(utf8: Buffer, limits: Limits): Generator<JsonRecord> 
       continue;
     }
     const to = layout === 'lines' ? endOfLine(utf8, from) : utf8.length;
-    const { end, depth, bulk } = measure(utf8, from, to);
+    const { end, depth, bulk, longestList } = measure(utf8, from, to);
     try {
       checkLimit('maxJsonDepth', depth + Number(isInList), limits);
       checkBulk(bulk, limits);
+      checkListLength(longestList, limits);
       yield { line, bulk, value: JSON.parse(utf8.toString('utf8', from, end)) };
     } catch (error) {
       yield { line, bulk: Math.min(bulk, mostBulk(limits)), error: failureOf(asDamage(error, line)) };

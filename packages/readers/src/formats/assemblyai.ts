@@ -1,6 +1,6 @@
 import { clip, GistreeError } from '@gistree/core';
 import { type JsonFormat, type Speech, said } from '../format.ts';
-import { dig, entriesOf, isObject, optionalText, segmentSchema, wordSchema } from '../pieces/json.ts';
+import { dig, eachEntry, entriesOf, isObject, optionalText, segmentSchema, wordSchema } from '../pieces/json.ts';
 import { joinWords } from '../pieces/words.ts';
 
 const inSeconds = ({ speaker, text, start, end }: Speech): Speech =>
@@ -29,7 +29,7 @@ export const assemblyai: JsonFormat = {
       if (dig(record, 'utterances', 0))
         return { speech: entriesOf(segmentSchema, dig(record, 'utterances'), context).map(inSeconds) };
       if (dig(record, 'words', 0))
-        return { speech: joinWords(entriesOf(wordSchema, dig(record, 'words'), context).map(inSeconds)) };
+        return { speech: joinWords(eachEntry(wordSchema.transform(inSeconds), dig(record, 'words'), context)) };
       return { speech: [said(null, optionalText.parse(dig(record, 'text')) ?? '')] };
     },
   },

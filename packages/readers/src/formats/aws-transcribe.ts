@@ -1,6 +1,16 @@
 import { z } from 'zod';
 import { type Context, type JsonFormat, type Speech, said } from '../format.ts';
-import { byStart, dig, entriesOf, hasList, list, segmentSchema, speakerSchema, timeSchema } from '../pieces/json.ts';
+import {
+  byStart,
+  dig,
+  eachEntry,
+  entriesOf,
+  hasList,
+  list,
+  segmentSchema,
+  speakerSchema,
+  timeSchema,
+} from '../pieces/json.ts';
 import { joinWords } from '../pieces/words.ts';
 
 const timed = { start_time: timeSchema, end_time: timeSchema, speaker_label: speakerSchema };
@@ -30,19 +40,20 @@ export const awsTranscribe: JsonFormat = {
     read: (record, context) => {
       const results = dig(record, 'results');
       const speakers = speakersByStart(results, context);
-      const speechOf = (items: unknown, channel: string | null): Speech[] =>
-        joinWords(
-          entriesOf(itemSchema, items, context).map(
-            ({ alternatives, start_time, end_time, speaker_label, channel_label }) => {
-              const speaker = speaker_label ?? speakers.get(start_time) ?? channel_label ?? channel;
-              return said(speaker, alternatives[0]?.content ?? '', start_time, end_time);
-            },
-          ),
-        );
+      function* wordsOf(items: unknown, channel: string | null): Generator<Speech> {
+        for (const item of eachEntry(itemSchema, items, context)) {
+          const speaker = item.speaker_label ?? speakers.get(item.start_time) ?? item.channel_label ?? channel;
+          yield said(speaker, item.alternatives[0]?.content ?? '', item.start_time, item.end_time);
+        }
+      }
       const channels = entriesOf(channelSchema, dig(results, 'channel_labels', 'channels') ?? [], context);
       if (channels.length)
-        return { speech: channels.flatMap(({ items, channel_label }) => speechOf(items, channel_label)).sort(byStart) };
-      if (dig(results, 'items', 0)) return { speech: speechOf(dig(results, 'items'), null) };
+        return {
+          speech: channels
+            .flatMap(({ items, channel_label }) => joinWords(wordsOf(items, channel_label)))
+            .sort(byStart),
+        };
+      if (dig(results, 'items', 0)) return { speech: joinWords(wordsOf(dig(results, 'items'), null)) };
       return {
         speech: entriesOf(segmentSchema, dig(results, 'audio_segments') ?? dig(results, 'transcripts'), context),
       };

@@ -3,6 +3,7 @@ import { type Context, type JsonFormat, type Speech, said } from '../format.ts';
 import {
   byStart,
   dig,
+  eachEntry,
   entriesOf,
   hasList,
   idSchema,
@@ -23,7 +24,7 @@ function speechOf(alternative: unknown, context: Context): Speech[] {
         entriesOf(segmentSchema, sentences, context).map((sentence) => ({ ...sentence, speaker })),
     );
   }
-  if (dig(alternative, 'words', 0)) return joinWords(entriesOf(wordSchema, dig(alternative, 'words'), context));
+  if (dig(alternative, 'words', 0)) return joinWords(eachEntry(wordSchema, dig(alternative, 'words'), context));
   return entriesOf(segmentSchema, [alternative], context).map(({ text }) => said(null, text));
 }
 

@@ -1,7 +1,8 @@
 import type { Context, Draft, JsonFormat } from '../format.ts';
+import { checkWordsAhead } from '../limits.ts';
 import { columnsOf, readRows } from '../pieces/columns.ts';
 import { instantOf } from '../pieces/dates.ts';
-import { dig, idSchema, isObject, optionalText } from '../pieces/json.ts';
+import { dig, idSchema, isObject, optionalText, textIn } from '../pieces/json.ts';
 
 const LISTS = [
   'segments',
@@ -16,20 +17,30 @@ const LISTS = [
 ];
 const MOST_KEYS = 100;
 
+const keysOf = (record: unknown): string[] => (isObject(record) ? Object.keys(record).slice(0, MOST_KEYS) : []);
+
 /** Stricter than a table's header, since much JSON that is no transcript has a `name` and a `text`. */
 function isSegment(record: unknown): boolean {
-  const keys = isObject(record) ? Object.keys(record).slice(0, MOST_KEYS) : [];
+  const keys = keysOf(record);
   const text = keys[columnsOf(keys)?.text ?? -1];
   const isSpoken =
     keys.some((key) => /^speaker|^start(?:_?time|_?ms)?$/i.test(key)) || (keys.includes('from') && text === 'value');
   return text !== undefined && typeof dig(record, text) === 'string' && isSpoken;
 }
 
+/** The keys of all the segments, in the order in which they first come. */
+function headerOf(records: unknown[]): string[] {
+  const header = new Set<string>();
+  for (const record of records) {
+    const unseen = keysOf(record).filter((key) => !header.has(key));
+    if (unseen.length && header.size < MOST_KEYS && isSegment(record)) for (const key of unseen) header.add(key);
+  }
+  return [...header].slice(0, MOST_KEYS);
+}
+
 function read(records: unknown[], context: Context): Draft {
-  const keys = [...new Set(records.filter(isSegment).flatMap((record) => Object.keys(record as object)))].slice(
-    0,
-    MOST_KEYS,
-  );
+  checkWordsAhead(records, textIn, context.limits);
+  const keys = headerOf(records);
   const columns = columnsOf(keys);
   if (!columns) return { speech: [] };
   const rows = records.flatMap((record, index) => {

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { type JsonFormat, said } from '../format.ts';
 import {
   dig,
+  eachEntry,
   entriesOf,
   hasList,
   isObject,
@@ -26,7 +27,7 @@ export const whisper: JsonFormat = {
     read: (record, context) => {
       if (dig(record, 'segments', 0) !== undefined)
         return { speech: entriesOf(segmentSchema, dig(record, 'segments'), context) };
-      const words = joinWords(entriesOf(wordSchema, dig(record, 'words') ?? [], context));
+      const words = joinWords(eachEntry(wordSchema, dig(record, 'words') ?? [], context));
       // Timed words come without punctuation, so the text is better, and they give it its start and end.
       return { speech: [said(null, String(dig(record, 'text') ?? ''), words[0]?.start, words.at(-1)?.end)] };
     },

@@ -1,5 +1,6 @@
 import { countWords, sum } from '@gistree/core';
 import { type Context, type Draft, said } from '../format.ts';
+import { checkWordsAhead } from '../limits.ts';
 import { isTimeOfDay, parseClock } from './clock.ts';
 import { instantOf } from './dates.ts';
 import { joinWords } from './words.ts';
@@ -94,6 +95,7 @@ const isInstant = (cell: string): boolean =>
   /^\d{10,13}(?:\.\d+)?$|\d[-/.]\d\d?[-/.]\d|\d ?[ap]\.?m\b|\p{L} \d/iu.test(cell) && !GROUPED.test(cell);
 
 export function readRows(rows: readonly Row[], columns: Columns, context: Context): Draft {
+  checkWordsAhead(rows, ({ cells }) => cells[columns.text], context.limits);
   const column = (role: Role): string[] => {
     const index = columns[role];
     return index === undefined ? [] : rows.map(({ cells }) => bare(cells[index]));

@@ -1,7 +1,7 @@
 import { at, GistreeError } from '@gistree/core';
 import { z } from 'zod';
 import { type Context, type Speech, said } from '../format.ts';
-import { checkEntries } from '../limits.ts';
+import { checkListLength, checkWordsAhead } from '../limits.ts';
 import { parseClock } from './clock.ts';
 
 export const isObject = (value: unknown): value is Record<string, unknown> =>
@@ -40,20 +40,33 @@ export const timeSchema = z
     return /^\d+(?:[.,]\d+)?s?$/.test(value) ? Number.parseFloat(value.replace(',', '.')) : parseClock(value);
   });
 
+/** An entry's speech, under any of the names that tools give it. */
+export function textIn(entry: unknown): unknown {
+  if (!isObject(entry)) return undefined;
+  const { text, word, content, value, sentence, transcript, alternatives } = entry;
+  return text ?? word ?? content ?? value ?? sentence ?? transcript ?? dig(alternatives, 0, 'content');
+}
+
 /** The entries that fit the schema. Each of the others gets a warning, so that one bad entry costs only itself. */
-export function entriesOf<T>(schema: z.ZodType<T>, entries: unknown, { warnings, limits }: Context): T[] {
+export function* eachEntry<T>(schema: z.ZodType<T>, entries: unknown, { warnings, limits }: Context): Generator<T> {
   if (!Array.isArray(entries))
     throw new GistreeError('malformed', 'its list of speech is missing: check the export and --format');
-  // Some tools have an entry for each space and comma too.
-  checkEntries(entries.length / 2.5, limits);
-  return entries.flatMap((entry, index) => {
-    const result = schema.safeParse(entry);
-    if (result.success) return [result.data];
-    const { path, message } = at(result.error.issues, 0);
-    warnings.push(`Entry ${index + 1} is damaged and was left out (${[...path, message].join(': ')}).`);
-    return [];
-  });
+  checkListLength(entries.length, limits);
+  checkWordsAhead(entries, textIn, limits);
+  for (let index = 0; index < entries.length; index++) {
+    const result = schema.safeParse(entries[index]);
+    if (result.success) yield result.data;
+    else {
+      const { path, message } = at(result.error.issues, 0);
+      warnings.push(`Entry ${index + 1} is damaged and was left out (${[...path, message].join(': ')}).`);
+    }
+  }
 }
+
+/** All of them at once. Lists of single words are long, and are better read with `eachEntry`. */
+export const entriesOf = <T>(schema: z.ZodType<T>, entries: unknown, context: Context): T[] => [
+  ...eachEntry(schema, entries, context),
+];
 
 const spoken = {
   start: timeSchema,

@@ -27,7 +27,7 @@ const validTime = (time: number | null): number | null =>
   time !== null && time >= 0 && time < 1e9 ? toMilliseconds(time) : null;
 
 /** An utterance, and where it starts in the speech that it was cut from. */
-export type Piece = Speech & { offset: number };
+type Piece = Speech & { offset: number };
 
 /**
  * The utterances in one speech: none if it is empty, and several if it is long. Its time is shared out by length.

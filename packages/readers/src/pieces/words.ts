@@ -4,7 +4,7 @@ import type { Speech } from '../format.ts';
 const LONG_PAUSE_SECONDS = 2;
 
 /** Gathers timed words into an utterance for each sentence, speaker or long pause. */
-export function joinWords(words: readonly Speech[], areSpaced = false): Speech[] {
+export function joinWords(words: Iterable<Speech>, areSpaced = false): Speech[] {
   const speech: Speech[] = [];
   let previous = '';
   for (const word of words) {
