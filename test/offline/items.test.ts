@@ -189,3 +189,8 @@ describe.each([...OFFICE_SETS, 'office-4'])('the meetings of %s', (set) => {
     expect(right.length / pairs.length).toBeGreaterThan(0.75);
   });
 });
+
+test("one speaker's first name with another's surname is neither of them", async () => {
+  const { actionItems } = await itemsOf('Cem: I hear that Ana Ito will send the contract by Friday.');
+  expect(actionItems.map(({ assignee }) => assignee)).toEqual(['Ana Ito']);
+});

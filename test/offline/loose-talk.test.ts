@@ -47,6 +47,29 @@ test('a task is clear only if it reads whole, and a stutter is mended', async ()
   expect(sureOf(findings.actionItems)).toEqual(['Send the schedule to the pilots']);
 });
 
+test.for([
+  "I'll send the pilots a timetable I'll send the pilots a timetable by Monday.",
+  "I'll send new by Monday.",
+  "I'll order a ramp and it's going to carry the lorries by Monday.",
+])('a task that stops short, repeats itself or runs on is unsure: %s', async (line) => {
+  const { actionItems } = (await notesOf(amid(halting, `Cem: ${line}`))).findings;
+  expect([actionItems.length, sureOf(actionItems)]).toEqual([1, []]);
+});
+
+test('in a group, only a nod that comes at once takes a task', async () => {
+  const { findings } = await notesOf(
+    amid(
+      halting,
+      "Cem: You'll work on the ramp design by Friday. And you'll work on the ticket prices by Monday.",
+      'Dee: Okay.',
+    ),
+  );
+  expect(findings.actionItems.map(({ text, assignee }) => [text, assignee])).toEqual([
+    ['Work on the ramp design', null],
+    ['Work on the ticket prices', 'Dee'],
+  ]);
+});
+
 test('in a speech, neither a forecast about outsiders nor a point of order is a task', async () => {
   const { findings } = await notesOf(
     amid(
@@ -85,4 +108,13 @@ test('"before we move on to" announces nothing, and goodbyes are called that', a
   const [, aside, goodbye] = (await notesOf(meeting)).topics.map(({ headline }) => headline);
   expect(aside).not.toBe('Catering');
   expect(goodbye).toMatch(/^Closing\b/);
+});
+
+test('an agenda\'s "opening" is not what a meeting was about', async () => {
+  const meeting = amid(halting, "Cem: Let's move on to the opening.", ...halting);
+  meeting.outline.topics = [
+    { first: 0, last: 59 },
+    { first: 60, last: meeting.utterances.length - 1 },
+  ];
+  expect((await notesOf(meeting)).topics[1].headline).toMatch(/ferry|timetable/i);
 });

@@ -8,6 +8,7 @@ import { type Candidate, type Context, deliveryOf, inSetting, LONGEST_CLEAR, man
 import { deadlineIn, dueOf } from './due.ts';
 import type { Features, Layers } from './model.ts';
 import { isOwn, type Ownership, ownershipOf } from './owners.ts';
+import { isRagged, runsOn } from './ragged.ts';
 import { followUp, withReferent } from './referents.ts';
 
 type Action = Findings['actionItems'][number];
@@ -183,12 +184,14 @@ function featuresOf(
 /** In plain talk any task is clear. Elsewhere it must be whole and name its matter, and in a speech it must be explicit. */
 function isUnclear({ sentence, text, isBlank }: Task, [{ explicit, errand }]: Layers, context: Context): boolean {
   const { speeches, isLoose } = mannerOf(context);
-  if (!isLoose) return fluencyOf(sentence, context) < WHOLE / 2;
+  const { pronounObject } = context.cues.tasks;
+  const isBroken = isRagged(text, context) || runsOn(text, context) || pronounObject.test(text);
+  if (!isLoose) return fluencyOf(sentence, context) < WHOLE / 2 || (context.isRough && isBroken);
   if (speeches > 0.5 && !(explicit && errand)) return true;
   const isBare =
     isBlank ||
     stemsOf(text, context.lexicon).size < 2 ||
-    context.cues.tasks.pronounObject.test(text) ||
+    isBroken ||
     context.cues.talk.pointers.has(text.slice(text.lastIndexOf(' ') + 1));
   return isBare || fluencyOf(sentence, context) < WHOLE || (context.isRough && text.length > LONGEST_CLEAR);
 }

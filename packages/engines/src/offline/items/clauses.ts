@@ -35,6 +35,9 @@ function personEnding(text: string, context: Context): (Clause['named'] & { leng
     const spoken = parts.slice(from).join(' ');
     const couldBeName = from < parts.length - 1 || spoken !== spoken.toLowerCase() || text === text.toLowerCase();
     const name = couldBeName ? people.find(spoken) : undefined;
+    // One speaker's first name with another's surname is neither of them.
+    const namesake = name && parts[from - 1]?.match(/^\p{Lu}\p{L}+$/u)?.[0];
+    if (namesake && (people.find(namesake) ?? name) !== name) break;
     if (name) return { name, isSpeaker: true, length: spoken.length + 1 };
   }
   const last = parts.at(-1) ?? '';

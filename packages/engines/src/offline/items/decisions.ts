@@ -15,6 +15,7 @@ import {
   WHOLE,
 } from './context.ts';
 import type { Features, Layers } from './model.ts';
+import { isRagged } from './ragged.ts';
 import { withReferent } from './referents.ts';
 
 type Decision = Findings['decisions'][number];
@@ -102,8 +103,8 @@ function isUnclear({ sentence, claim }: Choice, context: Context): boolean {
     ({ kind, bare }) => (kind === 'noun' || kind === 'either' || kind === 'adjective') && deed.includes(bare),
   );
   const leans = subject ? tasks.pronounObject.test(deed) : talk.dangling.test(claim) || talk.anecdotal.test(claim);
-  const runsOn = context.isRough && claim.length > LONGEST_CLEAR;
-  return !names || runsOn || leans || claim.split(' ').length < 5 || fluencyOf(sentence, context) < WHOLE;
+  const isBroken = isRagged(claim, context) || (context.isRough && claim.length > LONGEST_CLEAR);
+  return !names || isBroken || leans || claim.split(' ').length < 5 || fluencyOf(sentence, context) < WHOLE;
 }
 
 /** Everything in some sentences that has the grammar of a decision. */

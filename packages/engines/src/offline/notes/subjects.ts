@@ -1,5 +1,6 @@
 import { at, groupBy } from '@gistree/core';
 import { transitionIn, type Word } from '@gistree/core/language';
+import { proseOf } from '../cues/index.ts';
 import { type Reading, termsOf } from '../reading/reading.ts';
 import type { Sentence } from '../reading/sentences.ts';
 import { insideSentence } from '../reading/spellings.ts';
@@ -53,8 +54,12 @@ export function announcedBy(sentence: Sentence, reading: Reading): Subject | nul
     );
   while (words.length && !/^(?:noun|either|gerund|vague)$/.test(at(words, words.length - 1).kind)) words.pop();
   if (!words.some(({ kind }) => kind === 'noun' || kind === 'either' || kind === 'gerund')) return null;
+  const name = nameOf({ words, opensSentence: false }, reading);
+  // An agenda lists these, but they are not what anybody talks about.
+  const { opening, closing } = proseOf(reading.cues);
+  if ([opening, closing].some((bookend) => bookend?.toLowerCase() === name.toLowerCase())) return null;
   return {
-    name: nameOf({ words, opensSentence: false }, reading),
+    name,
     definite,
     terms: termsOf({ words }),
     isPassing: false,
