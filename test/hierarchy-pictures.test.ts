@@ -98,6 +98,20 @@ describe.each(LAYOUTS)('%s', (layout) => {
   });
 });
 
+test.each(LAYOUTS)('%s has its root at the top or in the centre', async (layout) => {
+  const content = 'Root\n  A\n    E\n    F\n  B\n    G\n    H\n  C\n    I\n    J\n  D\n    K\n    L';
+  await look(drawChart((await buildHierarchy({ content, layout, yes: true }, 5000)).chart), 'Arial');
+  const labels = await page.$$eval('.entity text', (texts) =>
+    texts.map((text) => {
+      const { x, y, width, height } = text.getBoundingClientRect();
+      return { name: text.textContent, x: x + width / 2, y: y + height / 2 };
+    }),
+  );
+  const mean = (axis) => labels.reduce((all, label) => all + label[axis], 0) / labels.length;
+  const distanceOf = ({ x, y }) => (/radial|sunburst/.test(layout) ? Math.hypot(x - mean('x'), y - mean('y')) : y);
+  expect(labels.toSorted((a, b) => distanceOf(a) - distanceOf(b))[0].name).toBe('Root');
+});
+
 test('the inspection itself notices labels that outgrow their places', async () => {
   const { chart } = await buildHierarchy({ content: example('school.md'), yes: true }, 5000);
   const { faults } = await look(drawChart(chart).replaceAll('font-size="16"', 'font-size="40"'), 'Arial');

@@ -18,7 +18,12 @@ async function setUp(misbehave?, options = {}, settings = {}) {
   const folder = scratch();
   const store = await openStore(folder);
   const model = { backoffMilliseconds: 5, attempts: 3, ...settings };
-  const payer = { id: 'batch', store, options, settings: { leaseMilliseconds: 1500, model } };
+  const payer = {
+    id: 'batch',
+    store,
+    options: { engine: 'openai', ...options },
+    settings: { leaseMilliseconds: 1500, model },
+  };
   return { server, folder, store, payer, model: await modelFor(payer, 'answers/') };
 }
 

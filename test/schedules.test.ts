@@ -11,6 +11,7 @@ import {
   listJobs,
   listSchedules,
   newJobId,
+  readJob,
   readSchedule,
   saveSchedule,
 } from '@gistree/pipeline/jobs';
@@ -82,7 +83,9 @@ test('a damaged schedule or job holds up no run, and the schedule can be deleted
   const { at, store, read } = await scheduleAt('2025-07-01T12:00:00Z');
   await store.put(JOB_KEYS.schedule('damaged'), '');
   await expect(fireSchedules(store, new Date('2025-07-01T23:00:01Z'))).rejects.toThrow('damaged.json');
-  await store.put(JOB_KEYS.job((await read()).lastRun.jobId), '');
+  const { jobId } = (await read()).lastRun;
+  await store.put(JOB_KEYS.job(jobId), '');
+  await expect(readJob(store, jobId)).rejects.toThrow('is damaged: submit');
   await deleteSchedule(store, 'damaged');
   expect(await at('2025-07-02T23:00:01Z')).toBe(1);
 });

@@ -126,6 +126,8 @@ test('a bucket holds the same bytes as a folder, and a rerun downloads no source
   const downloads = () => requests.filter((line) => line.startsWith(`GET /${sources.slice(5)}/`)).length;
   expect((await gistree(['run', sources, '--out', out], { env })).status).toBe(0);
   expect(downloads()).toBeGreaterThan(0);
+  const written = requests.filter((line) => line.startsWith('PUT') && !line.includes(KEYS.own));
+  expect(written.at(-1)).toContain(`${out.slice(5)}/${KEYS.catalogueIndex}`);
   await gistree(['run', EXAMPLES, '--out', folder]);
   expect(comparable(await contentsOf(out))).toEqual(snapshot(folder));
   expect((await gistree(['verify', out], { env })).status).toBe(0);

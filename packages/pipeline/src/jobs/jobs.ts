@@ -35,12 +35,22 @@ export async function listTickets(store: Store): Promise<Ticket[]> {
   });
 }
 
+const jobOrDamage = async (store: Store, id: string): Promise<StoredJob | 'damaged' | null> =>
+  JOB_ID.test(id) ? unlessDamaged(readJson(store, JOB_KEYS.job(id), storedJobSchema), 'damaged' as const) : null;
+
 /** A job that a power cut left damaged is gone, so that it holds up no list, schedule or expiry. */
-export const findJob = async (store: Store, id: string): Promise<StoredJob | null> =>
-  JOB_ID.test(id) ? unlessDamaged(readJson(store, JOB_KEYS.job(id), storedJobSchema), null) : null;
+export async function findJob(store: Store, id: string): Promise<StoredJob | null> {
+  const job = await jobOrDamage(store, id);
+  return job === 'damaged' ? null : job;
+}
 
 export async function readJob(store: Store, id: string): Promise<StoredJob> {
-  const job = await findJob(store, id);
+  const job = await jobOrDamage(store, id);
+  if (job === 'damaged')
+    throw new GistreeError(
+      'not_found',
+      `The file of job ${id} is damaged: submit its work again, and what was done stays done`,
+    );
   if (!job) throw new GistreeError('not_found', `There is no job ${id}`);
   return job;
 }

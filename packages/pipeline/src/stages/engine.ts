@@ -1,8 +1,7 @@
-import type { Engine, Model, NoteOptions, Store, Usage } from '@gistree/core';
+import { type Engine, GistreeError, type Model, type NoteOptions, type Store, type Usage } from '@gistree/core';
 import { KEYS } from '../archive/keys.ts';
 import type { Context } from '../batch/batch.ts';
 import { ENGINE_TABLE, engineNameOf, modelAccessOf } from '../engines/index.ts';
-import { openai } from '../engines/openai.ts';
 import { type MeteredAccount, openAccount, type Payer } from '../spending/account.ts';
 
 export interface MeteredModel extends Model {
@@ -22,11 +21,12 @@ export const accountFor = (context: Context, sessionId: string): MeteredAccount 
   openAccount(context, KEYS.answers(sessionId));
 
 /**
- * The model of the payer's engine, or else OpenAI's, so ask `usesModel` first. Answers are kept under `prefix`: in the
- * payer's store, or in `answerStore` when one cap is to cover several places. Whoever ends the batch clears its spending.
+ * The model of the payer's engine, so ask `usesModel` first. Answers are kept under `prefix`: in the payer's store, or
+ * in `answerStore` when one cap is to cover several places. Whoever ends the batch clears its spending.
  */
 export async function modelFor(payer: Payer, prefix: string, answerStore?: Store): Promise<MeteredModel> {
-  const access = modelAccessOf(payer.options) ?? openai.model;
+  const access = modelAccessOf(payer.options);
+  if (!access) throw new GistreeError('internal', `The ${engineNameOf(payer.options)} engine has no model`);
   const account = openAccount(payer, prefix, answerStore);
   return {
     ...(await access.connect(payer.options, payer.settings, account)),
