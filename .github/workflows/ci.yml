@@ -22,3 +22,10 @@ jobs:
           node-version: ${{ matrix.node }}
           cache: npm
       - run: bash .ci/run
+  audit:
+    runs-on: ubuntu-latest
+    timeout-minutes: 5
+    steps:
+      - uses: actions/checkout@v4
+      # Apart from .ci/run, because not every registry mirror answers an audit.
+      - run: npm audit --omit=dev --audit-level=high
