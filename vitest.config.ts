@@ -1,9 +1,17 @@
 import { defineConfig } from 'vitest/config';
 
+const withServices = { globalSetup: 'test/support/setup.ts' };
+
 export default defineConfig({
   test: {
-    include: ['{apps,packages}/*/src/**/*.test.ts', 'test/**/*.test.ts'],
-    globalSetup: 'test/support/setup.ts',
+    projects: [
+      {
+        extends: true,
+        test: { name: 'unit', include: ['{apps,packages}/*/src/**/*.test.ts', 'test/unit/**/*.test.ts'] },
+      },
+      { extends: true, test: { name: 'system', include: ['test/system/**/*.test.ts'], ...withServices } },
+      { extends: true, test: { name: 'drills', include: ['test/drills/**/*.test.ts'], ...withServices } },
+    ],
     // Generous, because no test judges speed: these only end a hang.
     testTimeout: 180_000,
     hookTimeout: 300_000,

@@ -1,0 +1,69 @@
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync, symlinkSync, truncateSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { openSource } from '@gistree/storage';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { filesIn, gistree, scratch } from '../support/cli.ts';
+import { formOf, type Server, spawnServer } from '../support/service.ts';
+
+const LIMIT = ['--max-file-bytes', '5000'];
+const out = mkdtempSync(join(tmpdir(), 'gistree-'));
+const uploads = () => filesIn(out).filter((path) => path.startsWith('.gistree/uploads/'));
+let server: Server;
+beforeAll(async () => {
+  server = await spawnServer(out, [...LIMIT, '--max-upload-bytes', '100000']);
+});
+afterAll(async () => {
+  await server.kill();
+  rmSync(out, { recursive: true });
+});
+
+test('submit reports every file as run does: one that is too big or cannot be read fails alone', async () => {
+  const cwd = scratch({
+    '.notes/2024-01-02 "good".txt': 'Ann: I will send the agenda by Friday.',
+    '.notes/big.txt': '',
+    '.notes/talk.mp4': 'x'.repeat(200_000),
+    '.notes/.git/HEAD': 'x',
+    'more/other.txt': 'x',
+  });
+  // Over the limit of a whole request too, so it must not be sent at all.
+  truncateSync(join(cwd, '.notes/big.txt'), 200_000);
+  symlinkSync('nowhere', join(cwd, '.notes/dead.txt'));
+  // Permissions would not stop root from reading.
+  execFileSync('mkfifo', [join(cwd, 'more/pipe.txt')]);
+  const sources = ['.notes', 'more/pipe.txt'];
+  const [run, { status, json: job }] = await Promise.all([
+    gistree(['run', ...sources, ...LIMIT, '--json'], { cwd }),
+    gistree(['submit', ...sources, '--url', server.url, '--wait', '--json'], { cwd }),
+  ]);
+  expect([status, job.status, job.counts]).toMatchObject([1, 'partial', { completed: 1, failed: 2, skipped: 3 }]);
+  const { items } = (await server.call(job.results.items)).json;
+  expect(items).toEqual(expect.arrayContaining(run.json.items));
+  expect(job.failures.map(({ error }) => error.message).sort()).toEqual([
+    '.notes/big.txt: it has 200,000 bytes, over the limit of 5,000; --max-file-bytes raises it',
+    'more/pipe.txt: it cannot be read: not a regular file',
+  ]);
+  expect(uploads()).toEqual([]);
+});
+
+test('a file that cannot be opened is known before it is sent', async () => {
+  expect(await openSource(join(scratch(), 'gone.txt'))).toEqual({ status: 'failed', reason: 'it does not exist' });
+});
+
+test('a part over the limit fails alone and is not kept, also on a retry', async () => {
+  const body = formOf({ 'big.txt': `Ann: ${'word '.repeat(1000)}`, 'small.txt': 'Bo: I take Sundays.' });
+  const job = await server.finish('/v1/jobs', { body });
+  const expected = { counts: { completed: 1, failed: 1 }, failures: [{ error: { code: 'limit_exceeded' } }] };
+  expect([job, uploads()]).toMatchObject([expected, []]);
+  expect(await server.finish(`/v1/jobs/${job.id}/retry`, {})).toMatchObject(expected);
+});
+
+test.each([
+  ['/v1/jobs?name=big.txt', new Blob(['x'.repeat(5001)]).stream(), '--max-file-bytes'],
+  ['/v1/jobs', formOf({ 'big.txt': 'x'.repeat(5e6) }), '--max-upload-bytes'],
+  ['/v1/hierarchies', new Blob(['x'.repeat(9e6)], { type: 'application/json' }), 'too large'],
+])('a whole request over its limit hears why at %s', async (path, body, flag) => {
+  const reply = await fetch(server.url + path, { method: 'POST', body, duplex: 'half' });
+  expect([reply.status, (await reply.json()).detail, uploads()]).toEqual([413, expect.stringContaining(flag), []]);
+});

@@ -1,0 +1,245 @@
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { countTokens } from '@gistree/core';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { inventMeeting } from '../../bench/meetings.ts';
+import { filesIn, gistree, scratch, spawnGistree, writeFiles } from '../support/cli.ts';
+import { startServer } from '../support/service.ts';
+import { startMinio } from '../support/services.ts';
+import { contentsOf } from '../support/stores.ts';
+
+const cues = (...lines: string[]) =>
+  `WEBVTT\n\n${lines.map((line, index) => `00:0${index}:00.000 --> 00:0${index}:05.000\n${line}\n`).join('\n')}`;
+
+const PRICING = '2024-03-04-00-00-pricing';
+const LONG = '2024-06-01-00-00-long';
+const SOURCES = {
+  '2024-03-04 pricing.vtt': cues(
+    'Ann Lee: We have to talk about the annual',
+    'Ann Lee: subscription price before the launch.',
+    'Bo Marsh: We decided to raise the subscription price by ten percent.',
+    'Ann Lee: I will send the new price list to sales by Friday.',
+    'Bo Marsh: Who tells the <script>alert(1)</script> resellers?',
+  ),
+  '2024-05-06 hiring.txt':
+    '=Cy: I will write the advert for the subscription team by June 20.\nDi: The price of recruiters is high.\n=Cy: True.\n',
+  '2024-04-01 展示会.txt': '田中：来月の展示会について話しましょう。\n佐藤：会場はもう予約しました。\n',
+  '2024-04-02 покрив.txt': 'Невена: Покривът тече от есента.\nРадослав: Ще повикам майстор.\n',
+  '2024-06-01 long.txt': inventMeeting(1, 5000),
+};
+
+const home = mkdtempSync(join(tmpdir(), 'gistree-'));
+const env = { GISTREE_CACHE: join(home, 'cache') };
+const inHome = (...words: string[]) => gistree(words, { cwd: home, env });
+const search = async (...words: string[]) => (await inHome('search', ...words, '--json')).json.items;
+
+beforeAll(async () => {
+  writeFiles(join(home, 'in'), SOURCES);
+  await spawnGistree(['run', 'in'], { cwd: home }).ended;
+});
+afterAll(() => rmSync(home, { recursive: true }));
+
+describe('search', () => {
+  test('a hit gives the meeting, speaker, time, snippet and link, and a phrase is found across cues', async () => {
+    const [hit, ...rest] = await search('"annual subscriptions"', '--kind', 'speech');
+    expect(hit).toMatchObject({ sessionId: PRICING, speaker: 'Ann Lee', time: 0, link: `/#/meetings/${PRICING}?u=0` });
+    expect([hit.highlights.map(({ from, to }) => hit.snippet.slice(from, to)), rest]).toEqual([
+      ['annual subscription'],
+      [],
+    ]);
+    expect(await search('launch', '--kind', 'speech')).toMatchObject([{ utterance: 1, time: 60 }]);
+  });
+
+  test.each([
+    [['subscription price', '--speaker', 'bo'], ['Bo Marsh']],
+    [['subscription', '--from', '2024-05-06'], ['=Cy']],
+    [['recruit*', '--to', '2024-05-05'], []],
+    [['price -subscription -list'], ['Di']],
+    [['resellers OR recruiters'], ['Bo Marsh', 'Di']],
+    [['予約'], ['佐藤']],
+    [['ПОКРИВ*', '--speaker', 'невена'], ['Невена']],
+    [['NEAR( "resellers: {x} ^'], []],
+  ])('%j finds what it should', async (words, speakers) => {
+    expect((await search(...words, '--kind', 'speech')).map(({ speaker }) => speaker).sort()).toEqual(speakers);
+  });
+
+  test('a decision is found as one, with the file that holds it', async () => {
+    const [{ file }] = await search('price', '--kind', 'decision');
+    expect(file).toBe(`packets/${PRICING}-transcript-output/04-entities/decisions.md#dec-001`);
+  });
+
+  test('an index that is damaged, or whose writer died, is made again', async () => {
+    const before = await search('recruiters');
+    const file = join(env.GISTREE_CACHE, filesIn(env.GISTREE_CACHE)[0]);
+    writeFileSync(file, 'rubbish'.repeat(1000));
+    expect(await search('recruiters')).toEqual(before);
+    mkdirSync(`${file}.lock`);
+    utimesSync(`${file}.lock`, 1, 1);
+    expect(await search('recruiters')).toEqual(before);
+    expect(await search('recruiters', '--rebuild')).toEqual(before);
+    expect(before).not.toEqual([]);
+  });
+});
+
+test('actions are listed by owner, due date, period and kind, each with its quote', async () => {
+  const actions = async (...words: string[]) =>
+    (await inHome('actions', ...words, '--to', '2024-05-31', '--json')).json.items;
+  expect(await actions('--owner', 'lee')).toMatchObject([
+    { due: '2024-03-08', quote: expect.stringContaining('price list') },
+  ]);
+  expect((await actions('--due-by', '2024-06-19')).map(({ owner }) => owner)).not.toContain('=Cy');
+  expect(await actions('--due-from', '2024-06-01')).toMatchObject([{ owner: '=Cy', due: '2024-06-20' }]);
+  expect(await actions('--kind', 'decisions')).toMatchObject([{ sessionId: PRICING, id: 'DEC-001' }]);
+  expect(await actions('--kind', 'question', '--unsure')).toMatchObject([{ answer: null, owner: 'Bo Marsh' }]);
+  expect((await inHome('actions', '--due-by', 'soon')).status).toBe(2);
+});
+
+test('show goes from the top to the words in small steps', async () => {
+  const top = await inHome('show', LONG);
+  expect([top.stdout, countTokens(top.stdout) < 500]).toEqual([expect.stringContaining('--node 1'), true]);
+  let shown = (await inHome('show', LONG, '--node', '2', '--json')).json;
+  while (shown.subnodes) shown = (await inHome('show', LONG, '--node', shown.subnodes.at(-1).node, '--json')).json;
+  const { first, last } = shown.utterances;
+  const { utterances } = (await inHome('show', LONG, '--utterances', `${first}-${last}`, '--json')).json;
+  expect(utterances.map(({ speaker, text }) => `${speaker}: ${text}`).join('\n\n')).toBe(shown.body.trim());
+  expect((await inHome('show', LONG, '--node', '9')).stderr).toContain('There is no node 9');
+  expect((await inHome('show', LONG, '--utterances', '5-2')).status).toBe(2);
+});
+
+describe('export', () => {
+  test('CSV cannot hold a formula, and JSON Lines has the same items', async () => {
+    const { stdout: csv } = await inHome('export', '--to', '2024-05-31');
+    const { stdout: lines } = await inHome('export', '--to', '2024-05-31', '--format', 'jsonl');
+    expect(csv).toMatch(/^\uFEFFkind,id,text,owner,/);
+    expect([csv.includes(`"'=Cy"`), csv.includes(',"=')]).toEqual([true, false]);
+    expect(
+      lines
+        .trim()
+        .split('\n')
+        .map((line) => JSON.parse(line).owner),
+    ).toContain('=Cy');
+    expect(csv.split('\r\n')).toHaveLength(lines.split('\n').length + 1);
+  });
+
+  test('tasks are a file each, numbered after those that are there', async () => {
+    const folder = scratch({ 'TASK-007-mine.md': 'mine' });
+    const { json } = await inHome(
+      'export',
+      PRICING,
+      '--format',
+      'tasks',
+      '--output',
+      folder,
+      '--parent',
+      'EPIC-3',
+      '--json',
+    );
+    expect(json.files.at(-1)).toMatch(/TASK-0(08|09)-send-the-new-price-list[\w-]*\.md$/);
+    const lines = readFileSync(json.files.at(-1), 'utf8').split('\n');
+    const wanted = [
+      '> **Type:** task',
+      '> **Status:** pending',
+      '> **Priority:** high',
+      '> **Created:** 2024-03-04',
+      '> **Parent:** EPIC-3',
+      '> **Owner:** Ann Lee',
+    ];
+    expect(lines).toEqual(expect.arrayContaining([...wanted, '## Summary', '## Acceptance Criteria']));
+  });
+
+  test('a meeting is one page, with no script, no outside address and no dead link', async () => {
+    const { stdout: page } = await inHome('export', PRICING, '--format', 'html');
+    expect(page).toContain('&#60;script&#62;');
+    expect(page).not.toMatch(/<script|(src|href)="(?!#|data:)/);
+    for (const [, id] of page.matchAll(/href="#(\w+)"/g)) expect(page).toContain(`id="${id}"`);
+  });
+});
+
+describe('remove', () => {
+  test('an interrupted removal can be finished, and another meeting at the same path is taken in', async () => {
+    const cwd = scratch({ 'in/latest.txt': inventMeeting(1, 300) });
+    const run = async (...words: string[]) => (await gistree([...words, '--json'], { cwd })).json;
+    const { sessionId } = (await run('run', 'in')).items[0];
+    const index = join(cwd, 'gistree-archive/index.md');
+    rmSync(index);
+    mkdirSync(index);
+    expect((await run('remove', sessionId)).error.code).toBe('store_failed');
+    rmSync(index, { recursive: true });
+    expect((await run('remove', sessionId)).removed).toEqual([sessionId]);
+    expect(readFileSync(index, 'utf8')).not.toContain(sessionId);
+    writeFiles(cwd, { 'in/latest.txt': `${inventMeeting(1, 300)}\n${inventMeeting(2, 900)}` });
+    expect((await run('run', 'in')).counts.skipped).toBe(1);
+    writeFiles(cwd, { 'in/latest.txt': 'Zed: The ferry leaves from the north pier all winter.' });
+    expect((await run('run', 'in')).counts.completed).toBe(1);
+  });
+
+  const bytesIn = (folder: string) =>
+    filesIn(folder)
+      .map((path) => `${path} ${readFileSync(join(folder, path), 'latin1')}`)
+      .join();
+
+  test('leaves no word of the meeting in the store or the index, and a later run passes it by until asked', async () => {
+    const secret =
+      '# Zanzibar merger\n\nAnn: I will call the quokka lawyers by Friday.\nBo: The quokka deal stays quiet.\n';
+    const cwd = scratch({ 'in/2024-01-02 a.md': secret, 'in/2024-01-03 b.txt': 'Cy: The weather was mild.' });
+    const cache = scratch();
+    const run = async (...words: string[]) =>
+      (await gistree([...words, '--json'], { cwd, env: { GISTREE_CACHE: cache } })).json;
+    const { sessionId } = (await run('run', 'in')).items[0];
+    writeFiles(cwd, {
+      [`gistree-archive/packets/${sessionId}-transcript-output/mine.md`]: 'quokka',
+      'in/2024-01-02 a.md': `${secret}Ann: Yes.\n`,
+    });
+    await run('run', 'in');
+    expect((await run('search', 'quokka')).items).not.toEqual([]);
+    expect(await run('remove', '--before', '2024-01-03', '--dry-run')).toEqual({ removed: [sessionId], dryRun: true });
+    expect(bytesIn(cache)).toMatch(/quokka/);
+
+    await run('remove', sessionId);
+    expect(bytesIn(join(cwd, 'gistree-archive')) + bytesIn(cache)).not.toMatch(/quokka|zanzibar|lawyer/i);
+    expect(await run('verify', 'gistree-archive')).toMatchObject({ ok: true, checked: 1 });
+    writeFiles(cwd, { 'in/old/2024-01-02 a.md': secret });
+    expect((await run('run', 'in', '--force')).counts).toMatchObject({ skipped: 2, completed: 1 });
+    expect((await run('run', 'in/2024-01-02 a.md', '--restore')).items).toMatchObject([
+      { status: 'completed', sessionId },
+    ]);
+    expect((await run('remove', '2024-01-02-00-00-none')).error.code).toBe('not_found');
+  });
+});
+
+test('over HTTP, on a bucket: search follows what is written and removed', async ({ onTestFinished }) => {
+  const minio = await startMinio();
+  onTestFinished(() => minio.remove());
+  Object.assign(process.env, minio.env);
+  const out = minio.newLocation();
+  await gistree(['run', 'in', '--out', out], { cwd: home, env: minio.env });
+  const server = await startServer(out, [], { env: { ...minio.env, GISTREE_CACHE: scratch() } });
+  const found = async (path: string) => {
+    for (;;) {
+      const { json } = await server.call(path);
+      if (!json.indexing) return json;
+    }
+  };
+  expect(await found('/v1/search?q=price&kind=speech&limit=1&cursor=1')).toMatchObject({
+    items: [{ kind: 'speech' }],
+    next: '2',
+  });
+  expect((await found('/v1/actions?owner=ann%20lee')).items).toMatchObject([
+    { link: expect.stringContaining(`/#/meetings/${PRICING}?item=ACT-`) },
+  ]);
+  expect((await server.call('/v1/search?q=%21')).status).toBe(400);
+  expect((await server.call(`/v1/meetings/${LONG}/nodes/root`)).json.subnodes[0].node).toBe('1');
+  expect((await server.call(`/v1/meetings/${PRICING}/utterances/3-99`)).json.utterances).toHaveLength(2);
+  expect((await server.call(`/v1/meetings/${PRICING}/export.html`)).text).toContain('<!doctype html>');
+
+  // The broken second line keeps the upload in the store.
+  const chat = `${JSON.stringify({ messages: [{ role: 'user', content: 'Where do wombats sleep?' }] })}\n{"messages": [\n`;
+  await server.finish('/v1/jobs?name=2024-07-07 chats.jsonl', { body: chat });
+  const [{ sessionId }] = (await found('/v1/search?q=wombat')).items;
+  expect((await server.call(`/v1/meetings/${sessionId}`, { method: 'DELETE' })).status).toBe(204);
+  expect((await found('/v1/search?q=wombat')).items).toEqual([]);
+  expect([...(await contentsOf(out))].join()).not.toMatch(/wombat/i);
+  expect((await server.call(`/v1/meetings/${sessionId}`, { method: 'DELETE' })).status).toBe(404);
+  expect((await gistree(['verify', out], { env: minio.env })).status).toBe(0);
+});

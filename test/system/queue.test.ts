@@ -1,0 +1,45 @@
+import { join } from 'node:path';
+import { conversationFlow, inputJobId, inputOptions, Queues, WaitingChildrenError } from '@gistree/queue';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { ROOT } from '../support/cli.ts';
+import { type RedisServer, startRedis } from '../support/services.ts';
+
+let redis: RedisServer;
+beforeAll(async () => {
+  redis = await startRedis();
+});
+afterAll(() => redis.remove());
+
+describe.each([
+  ['embedded', () => ({ seedFile: join(ROOT, 'packages/queue/dist/queue-seed.tar.gz') })],
+  ['Redis', () => ({ redisUrl: redis.url, prefix: 'test' })],
+])('the %s queue', (_, placeOf) => {
+  test('tries a step as often as it is told to, and then lets its parents run', async () => {
+    const rules = { attempts: 3, backoffMilliseconds: 5, lockMilliseconds: 60_000 };
+    let [end, fail] = [(_?: unknown) => {}, (_: Error) => {}];
+    const ended = new Promise((...settlers) => ([end, fail] = settlers));
+    const queues = await Queues.open(placeOf(), rules, fail);
+    const input = { ticket: { id: 'job', attempt: 1, kind: 'meetings' as const }, plan: 'plan', index: 0 };
+    const steps: string[] = [];
+    const processors = {
+      async chunk(job, token) {
+        if (steps.push('chunk') > 1) return end();
+        const step = { ticket: input.ticket, inputJob: inputJobId(input), work: 'work' };
+        await queues.flows.add(conversationFlow(step, 1, rules, job.queueQualifiedName));
+        if (await job.moveToWaitingChildren(token)) throw new WaitingChildrenError();
+        end();
+      },
+      summarize: () => Promise.reject(new Error(`try ${steps.push('summarize') - 1}`)),
+      combine: async (job) => steps.push(`combine after ${Object.values(await job.getIgnoredChildrenFailures())}`),
+      assemble: async () => steps.push('assemble'),
+    };
+    const workers = Object.entries(processors).map(([stage, processor]) => queues.startWorker(stage, processor, 1));
+    onTestFinished(async () => {
+      await Promise.all(workers.map((worker) => worker.close()));
+      await queues.close();
+    });
+    await queues.of.chunk.add('input', input, inputOptions(input, rules));
+    await ended;
+    expect(steps.slice(1, 6)).toEqual(['summarize', 'summarize', 'summarize', 'combine after try 3', 'assemble']);
+  });
+});

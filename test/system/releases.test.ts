@@ -1,0 +1,84 @@
+import { cpSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { FORMAT_VERSION } from '@gistree/core';
+import { describe, expect, test } from 'vitest';
+import { filesIn, gistree, ROOT, scratch, snapshot, writeFiles } from '../support/cli.ts';
+import { startServer } from '../support/service.ts';
+import { surfaceIn } from '../support/surface.ts';
+
+const RELEASES = join(ROOT, 'test/releases');
+const versions = readdirSync(RELEASES).filter((name) => /^\d+$/.test(name));
+
+function copyOf(version: string) {
+  const cwd = scratch();
+  cpSync(join(RELEASES, version), cwd, { recursive: true });
+  return {
+    cwd,
+    archive: join(cwd, 'archive'),
+    run: (...words: string[]) => gistree([...words, '--out', 'archive', '--json'], { cwd }),
+  };
+}
+
+test('the current format has a stored archive', () => {
+  expect(versions).toContain(String(FORMAT_VERSION));
+});
+
+test('no command, flag, JSON field or route of any release is gone', async () => {
+  const now = new Set(await surfaceIn(scratch()));
+  const promised = versions.flatMap((version) =>
+    JSON.parse(readFileSync(join(RELEASES, version, 'surface.json'), 'utf8')),
+  );
+  expect(promised.length).toBeGreaterThan(1000);
+  expect(promised.filter((fact) => !now.has(fact))).toEqual([]);
+});
+
+describe.each(versions)('an archive of format %s', (version) => {
+  test('verifies, is searched, and is run over with nothing redone or brought back', async () => {
+    const { archive, run } = copyOf(version);
+    const before = snapshot(archive);
+    expect((await gistree(['verify', archive, '--json'])).json.faults).toEqual([]);
+    expect((await run('run', 'sources')).json.counts).toMatchObject({
+      completed: 0,
+      unchanged: 2,
+      skipped: 1,
+      failed: 1,
+    });
+    expect((await gistree(['dialogue', join(archive, 'dialogues'), '--json'])).json.counts.unchanged).toBe(1);
+    expect((await run('search', 'landlord')).json.items[0].sessionId).toBe('2026-01-05-00-00-by-a-model');
+    expect(snapshot(archive)).toEqual(before);
+  });
+
+  test("has a model's notes written again without the model", async () => {
+    const { archive, run } = copyOf(version);
+    rmSync(join(archive, 'packets/2026-01-05-00-00-by-a-model-transcript-output'), { recursive: true });
+    expect((await run('run', 'sources')).json.counts.completed).toBe(1);
+    expect(snapshot(archive)['records/2026-01-05-00-00-by-a-model.json']).toContain('"engine": "openai"');
+  });
+
+  test('is served, with its jobs, schedule, dialogue and hierarchy', async () => {
+    const { call, finish } = await startServer(copyOf(version).archive, ['--keep-days', '100000']);
+    const jobs = (await call('/v1/jobs')).json.items.filter(({ schedule }) => !schedule);
+    expect(jobs.map(({ status }) => status)).toEqual(['needs_input', 'completed', 'completed', 'partial']);
+    for (const route of jobs.flatMap(({ results }) => Object.values(results)))
+      expect([route, (await call(route)).status]).toEqual([route, 200]);
+    expect((await call('/v1/meetings')).json.total).toBe(2);
+    expect((await call('/v1/schedules/yearly')).json.timezone).toBe('Europe/Sofia');
+    expect((await finish(`/v1/jobs/${jobs[0].id}/answers`, { body: { yes: true } })).status).toBe('completed');
+  });
+});
+
+test.each([
+  'run sources',
+  'serve --port 0',
+  'search roof',
+  'remove --before 2030-01-01',
+  'show 2026-01-05-00-00-by-a-model',
+  'hierarchy sources/library-board.md --yes',
+])('an archive of a later format is refused by %s, and is not touched', async (command) => {
+  const { archive, run } = copyOf(String(FORMAT_VERSION));
+  writeFiles(archive, { '.gistree/archive.json': JSON.stringify({ formatVersion: FORMAT_VERSION + 1 }) });
+  const bytes = () => filesIn(archive).map((path) => [path, readFileSync(join(archive, path), 'utf8')]);
+  const before = bytes();
+  const { status, json } = await run(...command.split(' '));
+  expect([status, json.error.code, bytes()]).toEqual([2, 'newer_format', before]);
+});
