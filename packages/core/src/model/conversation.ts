@@ -8,11 +8,16 @@ export const utteranceSchema = z.object({
   start: z.number().nullable().describe('Seconds into the recording'),
   end: z.number().nullable(),
   text: z.string().describe('Speech alone, without label or markup'),
+  channel: z
+    .enum(['chat', 'notes'])
+    .optional()
+    .describe("Typed in the meeting's chat, or written as notes; absent for talk"),
 });
 
 export const conversationSchema = z.object({
   title: z.string(),
   date: z.string().nullable().describe('ISO 8601: a day, a time as written, or a time with a zone'),
+  series: z.string().nullable().optional().describe('The recurring meeting that this is one of'),
   source: z.object({ name: z.string(), format: z.string(), sha256: z.string() }),
   utterances: z.array(utteranceSchema),
   warnings: z.array(z.string()),
