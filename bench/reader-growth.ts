@@ -10,10 +10,10 @@ const WARMING_ROUNDS = 3;
 const ROUNDS = 24;
 
 /** CPU time for one read, as the mean of `times`, so that small files pay for their garbage too. */
-function millisecondsToRead(bytes: Uint8Array, times: number): number {
+async function millisecondsToRead(bytes: Uint8Array, times: number): Promise<number> {
   const before = process.cpuUsage();
   for (let time = 0; time < times; time++) {
-    for (const reading of readSource({ path: 'meeting.txt', bytes }, {}))
+    for await (const reading of readSource({ path: 'meeting.txt', bytes }, {}))
       if ('error' in reading) throw errorOf(reading.error);
   }
   const { user, system } = process.cpuUsage(before);
@@ -21,17 +21,20 @@ function millisecondsToRead(bytes: Uint8Array, times: number): number {
 }
 
 tuneForStages();
-const rows = Object.entries(EXPORTS).map(([format, write]) => {
+const rows: Record<string, object> = {};
+for (const [format, write] of Object.entries(EXPORTS)) {
   const [usual, tenfold] = [Buffer.from(write(remarks(USUAL_WORDS))), Buffer.from(write(remarks(USUAL_WORDS * 10)))];
   // The two sizes take turns, so that both meet the same load. The turns vary in length, or else the full collections
   // can fall in step with one size. Every round counts but those that compile the code.
-  const rounds = Array.from({ length: WARMING_ROUNDS + ROUNDS }, (_, round) => ({
-    small: millisecondsToRead(usual, 10 * (1 + (round % 3))),
-    large: millisecondsToRead(tenfold, 1 + (round % 3)),
-  })).slice(WARMING_ROUNDS);
+  const rounds: { small: number; large: number }[] = [];
+  for (let round = 0; round < WARMING_ROUNDS + ROUNDS; round++) {
+    const small = await millisecondsToRead(usual, 10 * (1 + (round % 3)));
+    const large = await millisecondsToRead(tenfold, 1 + (round % 3));
+    if (round >= WARMING_ROUNDS) rounds.push({ small, large });
+  }
   const meanOf = (size: 'small' | 'large'): number => sum(rounds.map((round) => round[size])) / ROUNDS;
   const [small, large] = [meanOf('small'), meanOf('large')];
   const [usualMs, tenfoldMs, ratio] = [small, large, large / small].map((number) => Number(number.toFixed(1)));
-  return [format, { '9,000 words, ms': usualMs, '90,000 words, ms': tenfoldMs, 'ratio (at most 12)': ratio }];
-});
-console.table(Object.fromEntries(rows));
+  rows[format] = { '9,000 words, ms': usualMs, '90,000 words, ms': tenfoldMs, 'ratio (at most 12)': ratio };
+}
+console.table(rows);

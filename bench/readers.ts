@@ -17,9 +17,9 @@ interface Outcome {
   peakMegabytes: number;
 }
 
-function read(path: string, bytes: Uint8Array): Pick<Outcome, 'conversations' | 'error'> {
+async function read(path: string, bytes: Uint8Array): Promise<Pick<Outcome, 'conversations' | 'error'>> {
   let [conversations, error]: [number, string?] = [0];
-  for (const reading of readSource({ path, bytes }, {})) {
+  for await (const reading of readSource({ path, bytes }, {})) {
     if ('transcript' in reading) conversations++;
     if ('error' in reading) error ??= reading.error.message;
   }
@@ -106,8 +106,8 @@ export async function benchReaders(): Promise<void> {
   }
 }
 
-function reportOn(path: string): void {
-  const result = read(path, readFileSync(path));
+async function reportOn(path: string): Promise<void> {
+  const result = await read(path, readFileSync(path));
   const { user, system } = process.cpuUsage(atStart);
   const outcome: Outcome = {
     ...result,
@@ -122,6 +122,6 @@ const peakMegabytes = (): number => Math.round((process.resourceUsage().maxRSS *
 
 // Run by itself, this file is the benchmark or, given a path, the process that `readApart` starts.
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  if (process.argv[2]) reportOn(process.argv[2]);
+  if (process.argv[2]) await reportOn(process.argv[2]);
   else await benchReaders();
 }

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, parse } from 'node:path';
 import { at, floorIndex, type Transcript } from '@gistree/core';
-import { readSource } from '@gistree/readers';
 import { z } from 'zod';
+import { readOne } from '../../packages/readers/src/testing/read.ts';
 
 const places = z.array(z.int()).optional();
 const labelsSchema = z.object({
@@ -38,11 +38,7 @@ export function startsOf(sizes: readonly number[]): number[] {
   });
 }
 
-export function transcriptOf(path: string, bytes: Uint8Array): Transcript {
-  const [reading] = readSource({ path, bytes }, {});
-  if (!reading || !('transcript' in reading)) throw new Error(`${path} cannot be read: ${JSON.stringify(reading)}`);
-  return reading.transcript;
-}
+export const transcriptOf = (path: string, bytes: Uint8Array): Transcript => readOne(bytes, path);
 
 /** For each labelled utterance, the transcript's utterance in which it starts. The two may group speech differently. */
 export function alignmentOf({ transcript, labels }: Labelled): number[] {

@@ -2,9 +2,9 @@ import { limitsOf } from '@gistree/core';
 import { checkSummary } from '@gistree/dialogue';
 import { buildHierarchy, drawChart } from '@gistree/hierarchy';
 import { renderPacket } from '@gistree/packet';
-import { readSource } from '@gistree/readers';
 import { checkTree, outlineOf } from '@gistree/tree';
 import { describe, expect, test } from 'vitest';
+import { readOne } from '../../packages/readers/src/testing/read.ts';
 
 // The formats' own words and numbers. They are written out here, because the writers and verify share their constants.
 
@@ -138,10 +138,7 @@ describe('a packet', () => {
   });
 });
 
-function read(text: string) {
-  const [{ transcript }] = readSource({ path: 'talk.txt', bytes: Buffer.from(text) }, {});
-  return transcript;
-}
+const read = (text: string) => readOne(text, 'talk.txt');
 
 describe('a tree', () => {
   const fiveOf = (node) => parent(...Array(5).fill(node));

@@ -1,7 +1,6 @@
 import { countWords, leavesOf, nodesOf } from '@gistree/core';
 import { offlineEngine } from '@gistree/engines/offline';
 import { checkPacket, renderPacket } from '@gistree/packet';
-import { readSource } from '@gistree/readers';
 import { checkTree, outlineOf, reconstruct } from '@gistree/tree';
 import fc from 'fast-check';
 import mermaid from 'mermaid';
@@ -11,15 +10,12 @@ import { inventMeeting, randomOf } from '../../bench/meetings.ts';
 import { chunk, combine, summarize } from '../../packages/pipeline/src/stages/analyse.ts';
 import { assemble } from '../../packages/pipeline/src/stages/assemble.ts';
 import { checkRecord } from '../../packages/pipeline/src/verify/record.ts';
+import { readOne } from '../../packages/readers/src/testing/read.ts';
 
 const encoding = get_encoding('o200k_base');
 const RUNS = Number(process.env.PROPERTY_RUNS ?? 40);
 
-function read(text: string, path = '2024-05-06 talk.txt') {
-  const [reading] = readSource({ path, bytes: Buffer.from(text) }, { format: 'text' });
-  if (!('transcript' in reading)) throw new Error(JSON.stringify(reading));
-  return reading.transcript;
-}
+const read = (text: string, path = '2024-05-06 talk.txt') => readOne(text, path, { format: 'text' });
 
 async function analyse(transcript) {
   const context = { timezone: 'UTC', options: {}, settings: {} };

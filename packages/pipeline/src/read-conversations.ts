@@ -12,7 +12,7 @@ export async function* readConversations(location: string, options: Options): As
     error.message = `${location}: ${error.message}`;
     throw error;
   });
-  for (const reading of readSource(file, options)) {
+  for await (const reading of readSource(file, options)) {
     const source = labelOf(location, reading.key);
     if ('error' in reading) yield outcomeOfFailure(source, reading.error);
     else if ('skipped' in reading) yield { source, status: 'skipped', reason: reading.skipped };

@@ -43,6 +43,8 @@ export interface Draft extends Heading {
   isWritten?: boolean;
   /** The chat that ran beside a meeting. */
   isMeetingChat?: boolean;
+  /** The file broke off, so the end is missing. */
+  cutShort?: boolean;
   /** The file is the conversation text. `speech` is then final, and these are its offsets. */
   verbatim?: { text: string; offsets: number[] };
 }

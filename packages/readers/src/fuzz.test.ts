@@ -2,7 +2,7 @@ import { unzipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { FORMATS } from './names.ts';
 import { EXPORTS, remarks, seeded, zip } from './testing/exports.ts';
-import { readAll, sample, sampleNames } from './testing/read.ts';
+import { readAllAsync, sample, sampleNames } from './testing/read.ts';
 
 const RUNS = Number(process.env.FUZZ_RUNS ?? 1000);
 const SEED = Number(process.env.FUZZ_SEED ?? 1);
@@ -78,7 +78,7 @@ function mutate(bytes, random) {
   return mutateBytes(bytes, random);
 }
 
-test('a damaged file gives a sound transcript or a typed error', { timeout: 3_600_000 }, () => {
+test('a damaged file gives a sound transcript or a typed error', { timeout: 3_600_000 }, async () => {
   const outcomes = new Set();
   for (let run = SEED; run < SEED + RUNS; run++) {
     const random = seeded(run);
@@ -86,7 +86,7 @@ test('a damaged file gives a sound transcript or a typed error', { timeout: 3_60
     for (let changes = 1 + random(4); changes > 0; changes--) bytes = mutate(bytes, random);
     const options = random(6) ? {} : { format: FORMATS[random(FORMATS.length)] };
     try {
-      for (const reading of readAll(bytes, name, options))
+      for (const reading of await readAllAsync(bytes, name, options))
         outcomes.add(reading.transcript?.source.format ?? reading.error?.code);
     } catch (cause) {
       throw new Error(`FUZZ_SEED=${run} FUZZ_RUNS=1 fails on ${name}`, { cause });
@@ -118,12 +118,12 @@ test.for([
   ' a',
   '<v ',
   '```\n',
-])('a long run of %j does not stall any reader', (token) => {
+])('a long run of %j does not stall any reader', async (token) => {
   const run = token.repeat(150_000 / token.length);
   const random = seeded(token.charCodeAt(0));
   for (const { name, bytes } of files.filter(({ name }) => !/\.(?:zip|docx)$/.test(name))) {
     const from = random(bytes.length);
     const long = Buffer.concat([bytes.subarray(0, from), Buffer.from(run), bytes.subarray(from)]);
-    expect(readAll(long, name)).not.toEqual([]);
+    expect(await readAllAsync(long, name)).not.toEqual([]);
   }
 });

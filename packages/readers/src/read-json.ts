@@ -46,19 +46,22 @@ function readRows(
 ): Reading {
   const values: unknown[] = [];
   // Counting at each doubling stops a huge file early, and no more than doubles the counting.
-  let [bulk, nextCount] = [0, 1];
+  let [bulk, nextCount, cutShort] = [0, 1, false];
   for (const record of records) {
     bulk += record.bulk;
     checkBulk(bulk, context.limits);
     if ('value' in record) checkEntries(values.push(record.value), context.limits);
     else if (record.error.code === 'limit_exceeded') throw errorOf(record.error);
-    else context.warnings.push(`Line ${record.line}: ${record.error.message}. The rest is kept.`);
+    else if (!cutShort) {
+      cutShort = record.isCut;
+      context.warnings.push(`Line ${record.line}: ${record.error.message}. The rest is kept.`);
+    }
     if (values.length >= nextCount) {
       checkWordsAhead(values, textIn, context.limits);
       nextCount *= 2;
     }
   }
-  const draft = rows.read(values, context);
+  const draft = { ...rows.read(values, context), cutShort };
   if (rows.whenEmpty && !draft.speech.some(({ text }) => text.trim())) return { key: '', skipped: rows.whenEmpty };
   return { key: '', transcript: transcriptOf(draft, source, context) };
 }

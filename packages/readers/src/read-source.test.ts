@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { reasonToSkip } from './names.ts';
 import { readPlainText, readSource } from './read-source.ts';
 import { chatgptConversation, docx, EXPORTS, remarks, zip } from './testing/exports.ts';
-import { failure, readAll, readOne, sample, sampleNames } from './testing/read.ts';
+import { failureAsync, readAllAsync, readOneAsync, sample, sampleNames } from './testing/read.ts';
 
 const CHAT = 'Ana: Hello.\nBo: Hi.';
 
@@ -22,8 +22,8 @@ test.for([
   ['half a zip', sample('slack-export.zip').subarray(0, 500), /^malformed/],
   ['an empty zip', zip({}), /^empty/],
   ['a docx with broken XML', docx(['a </b>']), /^malformed/],
-])('%s fails with its cause', ([, content, message]) => {
-  expect(failure(content)).toMatch(message);
+])('%s fails with its cause', async ([, content, message]) => {
+  expect(await failureAsync(content)).toMatch(message);
 });
 
 test('an unknown format or encoding is wrong usage', () => {
@@ -34,24 +34,24 @@ test('an unknown format or encoding is wrong usage', () => {
   }
 });
 
-test.for(Object.entries(EXPORTS))('%s is refused past the limit on words, and not before', ([format, write]) => {
+test.for(Object.entries(EXPORTS))('%s is refused past the limit on words, and not before', async ([format, write]) => {
   const file = write(remarks(1200));
-  expect(failure(file, 'a.txt', { maxWords: 1199 })).toMatch(/^limit_exceeded: .*1,199 words.*--max-words/);
+  expect(await failureAsync(file, 'a.txt', { maxWords: 1199 })).toMatch(/^limit_exceeded: .*1,199 words.*--max-words/);
   // All of a plain file goes into its tree, so its labels count too.
-  expect(failure(file, 'a.txt', { maxWords: format === 'text' ? 1500 : 1200 })).toBeUndefined();
+  expect(await failureAsync(file, 'a.txt', { maxWords: format === 'text' ? 1500 : 1200 })).toBeUndefined();
 });
 
-test('a long list is counted before it is read, without its commas', () => {
+test('a long list is counted before it is read, without its commas', async () => {
   const items = Array.from({ length: 30_000 }, (_, index) => ({ alternatives: [{ content: index % 3 ? 'so' : ',' }] }));
   const file = JSON.stringify({ results: { items } });
-  expect(failure(file, 'a.json', { maxWords: 19_999 })).toMatch(/^limit_exceeded/);
-  expect(failure(file, 'a.json', { maxWords: 20_001 })).toBeUndefined();
+  expect(await failureAsync(file, 'a.json', { maxWords: 19_999 })).toMatch(/^limit_exceeded/);
+  expect(await failureAsync(file, 'a.json', { maxWords: 20_001 })).toBeUndefined();
 });
 
-test('a list that is too long is refused before it is parsed', () => {
+test('a list that is too long is refused before it is parsed', async () => {
   const damaged = `{"messages":[${'{"role":"user"},'.repeat(60_000)}]}`;
-  expect(failure(damaged, 'a.json', { maxWords: 10 })).toMatch(/^limit_exceeded/);
-  expect(failure(damaged, 'a.json')).toMatch(/^malformed/);
+  expect(await failureAsync(damaged, 'a.json', { maxWords: 10 })).toMatch(/^limit_exceeded/);
+  expect(await failureAsync(damaged, 'a.json')).toMatch(/^malformed/);
 });
 
 test.for([
@@ -68,19 +68,51 @@ test.for([
   ['--max-json-depth', '['.repeat(100_000), {}],
   ['--max-json-depth', sample('deepgram.json'), { maxJsonDepth: 3 }],
   ['--max-words', `a${'\n'.repeat(300_000)}`, { maxWords: 10 }],
-])('a refusal names %s', ([flag, content, options]) => {
-  expect(failure(content, 'a.txt', options)).toMatch(new RegExp(`^limit_exceeded: .*${flag}`));
+])('a refusal names %s', async ([flag, content, options]) => {
+  expect(await failureAsync(content, 'a.txt', options)).toMatch(new RegExp(`^limit_exceeded: .*${flag}`));
 });
 
-test('an entry that unpacks to more than it declares is damaged', () => {
+test('an entry that unpacks to more than it declares is damaged', async () => {
   const bytes = zip({ 'a.txt': CHAT.repeat(9999) });
   bytes.writeUInt32LE(10, bytes.indexOf('504b0102', 0, 'hex') + 24);
-  expect(readAll(bytes)).toMatchObject([{ key: 'a.txt', error: { code: 'malformed' } }]);
+  expect(await readAllAsync(bytes)).toMatchObject([{ key: 'a.txt', error: { code: 'malformed' } }]);
 });
 
-test('each entry of a zip has its own reading', () => {
+test.for([
+  ['a password', 8, 1, /^unreadable: .*password/],
+  ['another method', 10, 12, /^unsupported_format: .*method 12/],
+  ['a wrong checksum', 16, 1, /^malformed: .*damaged/],
+  ['a wrong place', 42, 9, /^malformed: .*damaged/],
+])('an entry with %s fails alone', async ([, field, value, message]) => {
+  const bytes = zip({ 'a.txt': CHAT, 'b.txt': CHAT });
+  bytes.writeUInt16LE(value, bytes.indexOf('504b0102', 0, 'hex') + field);
+  expect(await failureAsync(bytes)).toMatch(message);
+  expect((await readOneAsync(bytes)).source.name).toBe('b.txt');
+});
+
+test('a name in UTF-8 is read so, even where the zip does not say it', async () => {
+  const bytes = zip({ 'Покрив.txt': CHAT });
+  bytes.writeUInt16LE(0, bytes.indexOf('504b0102', 0, 'hex') + 8);
+  expect((await readOneAsync(bytes)).title).toBe('Покрив');
+});
+
+test.for(['vtt', 'srt', 'segments', 'messages'])('%s that breaks off is marked as cut short', async (format) => {
+  const whole = EXPORTS[format](remarks(120));
+  expect(await readOneAsync(whole)).not.toHaveProperty('cutShort');
+  expect(await readOneAsync(whole.trimEnd())).not.toHaveProperty('cutShort');
+  const speech = whole.lastIndexOf('Then');
+  const times = whole.lastIndexOf('-->');
+  const ends = [speech + 2, speech + 20, ...(times < 0 ? [] : [-12, -9, 0, 2, 8, 16, 17].map((step) => times + step))];
+  for (const end of ends) {
+    const { cutShort, warnings, text } = await readOneAsync(whole.slice(0, end));
+    expect([cutShort, warnings], whole.slice(end - 30, end)).toEqual([true, [expect.stringContaining('cut short')]]);
+    expect(text).not.toMatch(/\d/);
+  }
+});
+
+test('each entry of a zip has its own reading', async () => {
   const meeting = remarks(300);
-  const readings = readAll(
+  const readings = await readAllAsync(
     zip({
       'a/Roof.docx': EXPORTS.teams(meeting),
       'a/Roof.vtt': EXPORTS.vtt(meeting),
@@ -103,18 +135,18 @@ test('each entry of a zip has its own reading', () => {
   ]);
 });
 
-test('zips inside zips are opened only so deep', () => {
+test('zips inside zips are opened only so deep', async () => {
   const nested = (depth) => (depth ? zip({ 'a.zip': nested(depth - 1) }) : CHAT);
-  expect(readOne(nested(3)).text).toBe(CHAT);
-  expect(failure(nested(4))).toMatch(/^limit_exceeded/);
+  expect((await readOneAsync(nested(3))).text).toBe(CHAT);
+  expect(await failureAsync(nested(4))).toMatch(/^limit_exceeded/);
 });
 
-test('conversations are read only when they are asked for', () => {
+test('conversations are read only when they are asked for', async () => {
   const bytes = Buffer.from(JSON.stringify(['a', 'b', 'c'].map((id) => chatgptConversation(remarks(24), id))));
-  const readings = readSource({ path: 'a.json', bytes }, {})[Symbol.iterator]();
-  readings.next();
+  const readings = readSource({ path: 'a.json', bytes }, {})[Symbol.asyncIterator]();
+  await readings.next();
   bytes.write('Roof z', bytes.indexOf('Roof c'));
-  expect([...readings].map(({ transcript }) => transcript.title)).toEqual(['Roof b', 'Roof z']);
+  for (const title of ['Roof b', 'Roof z']) expect((await readings.next()).value.transcript.title).toBe(title);
 });
 
 test('tells by name what is not a transcript', () => {
@@ -135,10 +167,10 @@ test('tells by name what is not a transcript', () => {
   for (const path of ['a.PDF', 'a.doc']) expect(reasonToSkip(path)).toContain('.docx');
 });
 
-test("plain text is all of a file's text, even where nobody speaks, and other kinds of file are refused", () => {
+test("plain text is all of a file's text, even where nobody speaks, and other kinds of file are refused", async () => {
   const textOf = (bytes) => readPlainText({ path: 'a', bytes: Buffer.from(bytes) }, {});
-  expect(textOf('\uFEFF# One\n## Two\n')).toBe('# One\n## Two\n');
-  expect(textOf(sample(sampleNames().find((name) => name.startsWith('Harbour'))))).toMatch(/^Harbour Works/);
-  expect(() => textOf(sample('slack-export.zip'))).toThrow('it is a zip');
-  expect(() => textOf('%PDF-1.7')).toThrow('a PDF cannot be read');
+  expect(await textOf('\uFEFF# One\n## Two\n')).toBe('# One\n## Two\n');
+  expect(await textOf(sample(sampleNames().find((name) => name.startsWith('Harbour'))))).toMatch(/^Harbour Works/);
+  await expect(textOf(sample('slack-export.zip'))).rejects.toThrow('it is a zip');
+  await expect(textOf('%PDF-1.7')).rejects.toThrow('a PDF cannot be read');
 });

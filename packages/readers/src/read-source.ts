@@ -37,25 +37,24 @@ function decodeText(utf8: Buffer, { limits }: Context): string {
 }
 
 /** A Word document's text; nothing for an ordinary zip. */
-function textOfOfficeFile(entries: ZipEntry[], context: Context): string | undefined {
+async function textOfOfficeFile(entries: ZipEntry[], context: Context): Promise<string | undefined> {
   const advice = OTHER_OFFICE_FILES.find(([part]) => entries.some(({ name }) => name === part))?.[1];
   if (advice) throw new GistreeError('unsupported_format', advice);
   const body = entries.find(({ name }) => /^word\/document\d?\.xml$/.test(name));
   if (!body) return undefined;
   spendOnUnpacking(body.size, context);
-  return textOfDocx(body.unpack(), context.limits);
+  return textOfDocx(await body.unpack(), context.limits);
 }
 
-function* readPacked(bytes: Buffer, context: Context): Generator<Reading> {
-  const entries = entriesIn(bytes);
-  const text = textOfOfficeFile(entries, context);
+async function* readPacked(bytes: Buffer, context: Context): AsyncGenerator<Reading> {
+  const entries = await entriesIn(bytes);
+  const text = await textOfOfficeFile(entries, context);
   if (text === undefined) yield* readZip(entries, readFile, context);
   else yield { key: '', transcript: readText(text, true, originOf(bytes, context), context) };
 }
 
-function* readFile(bytes: Buffer, context: Context): Generator<Reading> {
-  checkLimit('maxFileBytes', bytes.length, context.limits);
-  if (isZip(bytes)) return yield* readPacked(bytes, context);
+/** Text or JSON, in any character set. */
+export function* readUnpacked(bytes: Buffer, context: Context): Generator<Reading> {
   const utf8 = toUtf8(bytes, context);
   const { format = '' } = context.options;
   const json = Object.hasOwn(TEXT_READERS, format) ? undefined : jsonIn(utf8, context);
@@ -65,7 +64,12 @@ function* readFile(bytes: Buffer, context: Context): Generator<Reading> {
   else yield { key: '', transcript: readText(decodeText(utf8, context), false, originOf(bytes, context), context) };
 }
 
-function contextOf(path: string, options: Options): Context {
+async function* readFile(bytes: Buffer, context: Context): AsyncGenerator<Reading> {
+  checkLimit('maxFileBytes', bytes.length, context.limits);
+  yield* isZip(bytes) ? readPacked(bytes, context) : readUnpacked(bytes, context);
+}
+
+export function contextOf(path: string, options: Options): Context {
   checkReadOptions(options);
   return { path, options, limits: limitsOf(options), warnings: [], zipDepth: 0, unpacked: { bytes: 0 } };
 }
@@ -86,18 +90,18 @@ export function checkReadOptions(options: Options): void {
  * The conversations in a file, one at a time, and at least one reading. Bad input never throws; only an unknown
  * `format` or `encoding` does, at once.
  */
-export function readSource({ path, bytes, companion }: SourceFile, options: Options): Iterable<Reading> {
+export function readSource({ path, bytes, companion }: SourceFile, options: Options): AsyncIterable<Reading> {
   const context = contextOf(path, options);
   const slackNames = companion && new Map(slackNamesIn(bufferOf(companion), context.limits));
   return orFailure(readFile(bufferOf(bytes), { ...context, slackNames }));
 }
 
 /** All the text of a text file in any character set, or of a Word document, whether or not anyone speaks in it. */
-export function readPlainText({ path, bytes }: SourceFile, options: Options): string {
+export async function readPlainText({ path, bytes }: SourceFile, options: Options): Promise<string> {
   const [buffer, context] = [bufferOf(bytes), contextOf(path, options)];
   checkLimit('maxFileBytes', buffer.length, context.limits);
   if (!isZip(buffer)) return decodeText(toUtf8(buffer, context), context);
-  const text = textOfOfficeFile(entriesIn(buffer), context);
+  const text = await textOfOfficeFile(await entriesIn(buffer), context);
   if (text === undefined) throw new GistreeError('unsupported_format', 'it is a zip: unpack it first');
   return text;
 }

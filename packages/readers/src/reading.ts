@@ -23,7 +23,7 @@ export type Reading = {
 export type Origin = Omit<Transcript['source'], 'format'>;
 
 /** Ends with a reading for the file as a whole, if reading it throws. */
-export function* orFailure(readings: Iterable<Reading>): Generator<Reading> {
+export async function* orFailure(readings: AsyncIterable<Reading>): AsyncGenerator<Reading> {
   try {
     yield* readings;
   } catch (error) {

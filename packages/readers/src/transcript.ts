@@ -70,5 +70,7 @@ export function transcriptOf(draft: Draft, source: Transcript['source'], context
       .map((warning) => ` ${warning}`);
     throw new GistreeError('no_speech', `read as ${source.format}, it holds no speech: ${remedy}.${causes.join('')}`);
   }
-  return { ...titleAndDate(draft, context), source, utterances, warnings: shortList(context.warnings), text, offsets };
+  const heading = titleAndDate(draft, context);
+  const faults = { warnings: shortList(context.warnings), ...(draft.cutShort && { cutShort: true }) };
+  return { ...heading, source, utterances, ...faults, text, offsets };
 }

@@ -21,6 +21,7 @@ export const conversationSchema = z.object({
   source: z.object({ name: z.string(), format: z.string(), sha256: z.string() }),
   utterances: z.array(utteranceSchema),
   warnings: z.array(z.string()),
+  cutShort: z.boolean().optional().describe('The source broke off, so the end is missing'),
 });
 
 export const offsetsSchema = z

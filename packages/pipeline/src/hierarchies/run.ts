@@ -31,7 +31,7 @@ async function readContent(path: string, options: Options): Promise<string> {
     throw new GistreeError('not_found', `Cannot read ${path}: ${messageOf(error)}`);
   });
   try {
-    return readPlainText({ path, bytes }, options);
+    return await readPlainText({ path, bytes }, options);
   } catch (error) {
     if (!(error instanceof GistreeError) || reachOf(error) === 'usage') throw error;
     const { code, message } = error;

@@ -25,8 +25,9 @@ export async function fetchInput(
 /** What an input is compared by, if it is one readable conversation. Its faults are reported when it is processed. */
 export async function likenessOfInput(context: Context, input: Input): Promise<Likeness | null> {
   try {
-    const [reading] = readSource(await fetchInput(context, input), context.options);
-    return reading?.key === '' && 'transcript' in reading ? likenessOf(reading.transcript) : null;
+    for await (const reading of readSource(await fetchInput(context, input), context.options))
+      return reading.key === '' && 'transcript' in reading ? likenessOf(reading.transcript) : null;
+    return null;
   } catch (error) {
     if (hasCode(error, 'unreadable', 'limit_exceeded')) return null;
     throw error;

@@ -34,13 +34,13 @@ const isSameFailure = (a: Part, b: Part | undefined): boolean => JSON.stringify(
 async function* admitAll(
   context: Context,
   input: Input,
-  readings: Iterable<Reading>,
+  readings: AsyncIterable<Reading> | Reading[],
   ledger: Ledger | null,
 ): AsyncIterable<Found> {
   const partsBefore = new Map(ledger?.parts.map((part) => [part.key, part]));
   const meetings = new Map(ledger?.meetings.map((meeting) => [meeting.key, meeting]));
   let replaces = input.replaces;
-  for (const reading of readings) {
+  for await (const reading of readings) {
     if (!('transcript' in reading)) {
       yield {
         part: reading,

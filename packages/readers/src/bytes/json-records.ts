@@ -3,7 +3,8 @@ import type { Context } from '../format.ts';
 import { BYTES_PER_BULK, checkBulk, checkLimit, checkListLength, mostBulk } from '../limits.ts';
 import { extensionOf } from '../names.ts';
 
-export type JsonRecord = { line: number; bulk: number } & ({ value: unknown } | { error: Failure });
+/** `isCut` says that the file ends inside this record. */
+export type JsonRecord = { line: number; bulk: number } & ({ value: unknown } | { error: Failure; isCut: boolean });
 
 const [NEWLINE, SPACE, QUOTE, COMMA, BACKSLASH] = [10, 32, 34, 44, 92];
 const [OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [91, 93, 123, 125];
@@ -50,6 +51,7 @@ interface Measure {
   bulk: number;
   /** The most objects that stand side by side. */
   longestList: number;
+  isUnclosed?: boolean;
 }
 
 /** Finds where the value at `from` ends and how large it is, without building it. */
@@ -83,7 +85,7 @@ function measure(utf8: Buffer, from: number, to: number): Measure {
       bulk += 1 / 16;
     }
   }
-  return { end: to, depth, bulk, longestList };
+  return { end: to, depth, bulk, longestList, isUnclosed: level > 0 };
 }
 
 export function layoutOf(utf8: Buffer): 'lines' | 'list' | 'value' {
@@ -115,19 +117,21 @@ export function* recordsOf(utf8: Buffer, limits: Limits): Generator<JsonRecord> 
       continue;
     }
     const to = layout === 'lines' ? endOfLine(utf8, from) : utf8.length;
-    const { end, depth, bulk, longestList } = measure(utf8, from, to);
+    const { end, depth, bulk, longestList, isUnclosed = false } = measure(utf8, from, to);
     try {
       checkLimit('maxJsonDepth', depth + Number(isInList), limits);
       checkBulk(bulk, limits);
       checkListLength(longestList, limits);
       yield { line, bulk, value: JSON.parse(utf8.toString('utf8', from, end)) };
     } catch (error) {
-      yield { line, bulk: Math.min(bulk, mostBulk(limits)), error: failureOf(asDamage(error, line)) };
+      const isCut = isUnclosed && skipSpace(utf8, end) === utf8.length;
+      yield { line, bulk: Math.min(bulk, mostBulk(limits)), error: failureOf(asDamage(error, line)), isCut };
     }
     from = skipSpace(utf8, end);
     if (utf8[from] === COMMA) from = skipSpace(utf8, from + 1);
   }
-  if (isInList) yield { line, bulk: 0, error: failureOf(asDamage(new Error('the file ends too soon'), line)) };
+  if (isInList)
+    yield { line, bulk: 0, error: failureOf(asDamage(new Error('the file ends too soon'), line)), isCut: true };
 }
 
 function asDamage(error: unknown, line: number): GistreeError {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { chatgptConversation, remarks, zip } from '../testing/exports.ts';
-import { brief, failure, readAll, readOne, sample, transcriptsOf } from '../testing/read.ts';
+import { brief, failure, readAll, readAllAsync, readOne, sample, transcriptsOf } from '../testing/read.ts';
 
 const read = (value, name = 'a.json') => readOne(JSON.stringify(value), name);
 const item = (content, start_time, more) => ({
@@ -175,9 +175,9 @@ test("keeps Slack's file tokens out, and counts them", () => {
   ]);
 });
 
-test('a Slack zip is a conversation for each channel and day', () => {
+test('a Slack zip is a conversation for each channel and day', async () => {
   const day = (...messages) => JSON.stringify(messages.map(slackMessage));
-  const readings = readAll(
+  const readings = await readAllAsync(
     zip({
       'users.json': '[{"id": "U1", "name": "ana", "profile": {"real_name": "Ana Ruiz"}}]',
       'channels.json': '[{"id": "C1", "name": "roof"}]',

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { docx } from '../testing/exports.ts';
-import { brief, failure, readOne, sample } from '../testing/read.ts';
+import { brief, failure, readOne, readOneAsync, sample } from '../testing/read.ts';
 
 const cue = (second, text, mark = '.') => `00:00:0${second}${mark}000 --> 00:00:0${second}${mark}900\n${text}\n\n`;
 const vtt = (...texts) => `WEBVTT\n\n${texts.map((text, index) => cue(index + 1, text)).join('')}`;
@@ -161,14 +161,14 @@ describe('Teams', () => {
       docx(cues.map((parts) => parts.join('\n').replace('Ru', 'R</w:t></w:r><w:proofErr/><w:r><w:t>u'))),
     ],
     ['pasted text', cues.flat().join('\n')],
-  ])('reads the old layout with %s', ([, file]) => {
-    expect(brief(readOne(file))).toEqual(['Ana Ruiz@2.04|Shall we?', 'Bo@64.005|Yes']);
+  ])('reads the old layout with %s', async ([, file]) => {
+    expect(brief(await readOneAsync(file))).toEqual(['Ana Ruiz@2.04|Shall we?', 'Bo@64.005|Yes']);
   });
 
   test.for([
     ['15 August 2026, 06:07pm', 'started transcription', 'stopped transcription'],
     ['15. August 2026, 18:07', 'Ana hat die Transkription gestartet', 'Ana hat die Transkription beendet'],
-  ])('reads the new layout dated %s', ([date, started, stopped]) => {
+  ])('reads the new layout dated %s', async ([date, started, stopped]) => {
     const file = docx([
       'Plan 2024-01-05 - B-20260815_180700UTC-Meeting Transcript',
       date,
@@ -178,7 +178,7 @@ describe('Teams', () => {
       'Bo   1:00:00\nFine.',
       stopped,
     ]);
-    const transcript = readOne(file, 'Plan.docx');
+    const transcript = await readOneAsync(file, 'Plan.docx');
     expect(transcript).toMatchObject({ title: 'Plan 2024-01-05 - B', date: '2026-08-15T18:07:00Z', warnings: [] });
     expect(brief(transcript)).toEqual(['Ana@7|I started transcription', 'Bo@3600|Fine.']);
   });

@@ -2,7 +2,7 @@ import { countWords, speakersOf } from '@gistree/core';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { docx } from '../testing/exports.ts';
-import { brief, readAll, readOne, transcriptsOf } from '../testing/read.ts';
+import { brief, readAll, readOne, readOneAsync, transcriptsOf } from '../testing/read.ts';
 
 const dialogue = (style) =>
   [style('Ana Ruiz', '00:05', 'Shall we start?'), style('Bo', '01:10', 'Yes: now.')].join('\n\n');
@@ -168,8 +168,8 @@ test('the text of a plain file is the file', () => {
   fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
-test('a Word file in no layout is laid out as turns, and its header is named', () => {
-  const transcript = readOne(
+test('a Word file in no layout is laid out as turns, and its header is named', async () => {
+  const transcript = await readOneAsync(
     docx(['Date: 2 May 2024', 'Location: Room 4', 'Ana: Hello.', 'More.', 'Bo: Hi.']),
     'Roof.docx',
   );

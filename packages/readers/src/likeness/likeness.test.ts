@@ -1,13 +1,15 @@
 import { expect, test } from 'vitest';
 import { EXPORTS, remarks } from '../testing/exports.ts';
-import { readOne } from '../testing/read.ts';
+import { readOne, readOneAsync } from '../testing/read.ts';
 import { findDuplicates, likenessOf, likenessSchema } from './duplicates.ts';
 import { sharesSpeech } from './edits.ts';
 
 const meeting = remarks(1500);
-const entry = (name, format, spoken = meeting) => ({
+const entry = async (name, format, spoken = meeting) => ({
   name,
-  likeness: likenessSchema.parse(JSON.parse(JSON.stringify(likenessOf(readOne(EXPORTS[format](spoken), name))))),
+  likeness: likenessSchema.parse(
+    JSON.parse(JSON.stringify(likenessOf(await readOneAsync(EXPORTS[format](spoken), name)))),
+  ),
 });
 const duplicates = (...entries) => {
   const found = findDuplicates(entries);
@@ -15,41 +17,51 @@ const duplicates = (...entries) => {
   return Object.fromEntries(found);
 };
 
-test('keeps the export with speakers and times', () => {
-  const others = [entry('a.docx', 'teams'), entry('b.txt', 'zoom-captions'), entry('c.json', 'deepgram')];
-  expect(duplicates(...others, entry('z.vtt', 'vtt'))).toEqual({
+test('keeps the export with speakers and times', async () => {
+  const others = [
+    await entry('a.docx', 'teams'),
+    await entry('b.txt', 'zoom-captions'),
+    await entry('c.json', 'deepgram'),
+  ];
+  expect(duplicates(...others, await entry('z.vtt', 'vtt'))).toEqual({
     'a.docx': 'z.vtt',
     'b.txt': 'z.vtt',
     'c.json': 'z.vtt',
   });
 });
 
-test('sees through two recognisers that differ on a word in twelve, and through two clocks', () => {
+test('sees through two recognisers that differ on a word in twelve, and through two clocks', async () => {
   const misheard = meeting.map((remark) => ({ ...remark, text: remark.text.replace(/ \w+/, ' um').toLowerCase() }));
   const [cloud, local] = ['GMT20240312-230214_Recording.vtt', '2024-03-13 08.02.00 Roof.txt'];
-  expect(duplicates(entry(cloud, 'vtt'), entry(local, 'zoom-captions', misheard))).toEqual({ [local]: cloud });
+  expect(duplicates(await entry(cloud, 'vtt'), await entry(local, 'zoom-captions', misheard))).toEqual({
+    [local]: cloud,
+  });
 });
 
-test('captions without names give way to a transcript in the same format', () => {
+test('captions without names give way to a transcript in the same format', async () => {
   const unnamed = meeting.map((remark) => ({ ...remark, speaker: '' }));
-  expect(duplicates(entry('a.cc.vtt', 'vtt', unnamed), entry('a.vtt', 'vtt'))).toEqual({ 'a.cc.vtt': 'a.vtt' });
+  expect(duplicates(await entry('a.cc.vtt', 'vtt', unnamed), await entry('a.vtt', 'vtt'))).toEqual({
+    'a.cc.vtt': 'a.vtt',
+  });
 });
 
 test.for([
-  ['its chat', entry('2024-05-02 chat.txt', 'zoom-chat')],
-  ['the next of a series', entry('2024-05-03.docx', 'teams')],
-  ['a copy', entry('copy.vtt', 'vtt')],
-  ['a revision', entry('new.vtt', 'vtt', meeting.slice(1))],
-  ['another meeting', entry('b.docx', 'teams', remarks(1500, 2))],
-  ['a longer export', entry('b.docx', 'teams', remarks(2500))],
-])('a meeting and %s are both kept', ([, other]) => {
-  expect(duplicates(entry('2024-05-02.vtt', 'vtt'), other)).toEqual({});
+  ['its chat', await entry('2024-05-02 chat.txt', 'zoom-chat')],
+  ['the next of a series', await entry('2024-05-03.docx', 'teams')],
+  ['a copy', await entry('copy.vtt', 'vtt')],
+  ['a revision', await entry('new.vtt', 'vtt', meeting.slice(1))],
+  ['another meeting', await entry('b.docx', 'teams', remarks(1500, 2))],
+  ['a longer export', await entry('b.docx', 'teams', remarks(2500))],
+])('a meeting and %s are both kept', async ([, other]) => {
+  expect(duplicates(await entry('2024-05-02.vtt', 'vtt'), other)).toEqual({});
 });
 
-test('short meetings must be closer to count as one', () => {
+test('short meetings must be closer to count as one', async () => {
   const [one, two, three, four] = meeting;
-  expect(duplicates(entry('a.vtt', 'vtt', [one, two, three]), entry('a.docx', 'teams', [one, two, four]))).toEqual({});
-  expect(duplicates(entry('a.vtt', 'vtt', [one, two]), entry('a.docx', 'teams', [one, two]))).toEqual({
+  expect(
+    duplicates(await entry('a.vtt', 'vtt', [one, two, three]), await entry('a.docx', 'teams', [one, two, four])),
+  ).toEqual({});
+  expect(duplicates(await entry('a.vtt', 'vtt', [one, two]), await entry('a.docx', 'teams', [one, two]))).toEqual({
     'a.docx': 'a.vtt',
   });
 });

@@ -57,6 +57,31 @@ function preambleOf(lines: string[]): string[] {
   });
 }
 
+const STUMP = /^(?:\d[\d:.,]*(?: ?-{1,2}>? ?[\d:.,]*)?|[\da-f]{8}-[\da-f/-]*|\d+ ".*)$/i;
+
+/** The line where a last cue starts that broke off in its id or its times, if one did. */
+function stumpOf(lines: string[]): number | undefined {
+  const last = lines.findLastIndex(Boolean);
+  const first = lines.lastIndexOf('', last) + 1;
+  const block = lines.slice(first, last + 1);
+  const above = lines.slice(Math.max(0, last - 4), last).findLast(Boolean) ?? '';
+  // Right under its times, a number is speech.
+  const isSpeech = ARROW_TIMING.test(above) || COMMA_TIMING.test(above);
+  const isStump = first > 0 && !isSpeech && block.length <= 2 && block.every((line) => STUMP.test(line));
+  // A whole cue can be empty.
+  return isStump && !(lines.length > last + 2 && ARROW_TIMING.test(at(lines, last))) ? first : undefined;
+}
+
+const CLOSED = /[\p{P}>♪]$/u;
+
+/** Speech broke off if the file ends without a line end, and without the mark that closes nearly every other cue. */
+function endsInMidSpeech(cues: Cue[], { text }: Document): boolean {
+  const closed = cues.map(({ lines }) => CLOSED.test(lines.at(-1)?.slice(-2) ?? ''));
+  return (
+    !/[\r\n]$/.test(text) && !closed.at(-1) && cues.length > 5 && closed.filter(Boolean).length > cues.length * 0.7
+  );
+}
+
 /**
  * Reads the blocks of WebVTT, SRT and SBV. Tools break those formats' rules freely, so only timing lines are trusted:
  * all text between two of them is speech, unless it is a comment or the next cue's id.
@@ -64,6 +89,8 @@ function preambleOf(lines: string[]): string[] {
 export function readCues(document: Document, pattern: RegExp, isVtt = false): Draft {
   const { warnings } = document;
   const lines = document.lines.map((line) => line.trim());
+  const stump = stumpOf(lines);
+  if (stump) lines.length = stump;
   const timings: { line: number; match: RegExpExecArray | null }[] = [];
   lines.forEach((text, line) => {
     const match = pattern.exec(text);
@@ -106,5 +133,7 @@ export function readCues(document: Document, pattern: RegExp, isVtt = false): Dr
       } else cue?.lines.push(text);
     }
   });
-  return { ...preamble, speech: timings.length ? preamble.speech.concat(speechOfCues(cues)) : [] };
+  const cutShort = stump !== undefined || endsInMidSpeech(cues, document);
+  if (cutShort) warnings.push('The file ends in the middle of a cue, so it was cut short: export it again.');
+  return { ...preamble, speech: timings.length ? preamble.speech.concat(speechOfCues(cues)) : [], cutShort };
 }

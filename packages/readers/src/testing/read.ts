@@ -3,13 +3,14 @@ import { readdirSync, readFileSync } from 'node:fs';
 import {
   at,
   countWords,
+  failureOf,
   MAX_UTTERANCE_WORDS,
   type Options,
   type Transcript,
   transcriptSchema,
   UNSPACED,
 } from '@gistree/core';
-import { readSource } from '../read-source.ts';
+import { contextOf, readSource, readUnpacked } from '../read-source.ts';
 import type { Reading } from '../reading.ts';
 
 const SAMPLES = new URL('../../samples/', import.meta.url);
@@ -46,9 +47,9 @@ function checkInvariants(transcript: Transcript): void {
   });
 }
 
-/** Every reading of a file, each checked. */
-export function readAll(content: string | Uint8Array, path = 'meeting.txt', options: Options = {}): Reading[] {
-  const readings = [...readSource({ path, bytes: Buffer.from(content) }, options)];
+type File = [content: string | Uint8Array, path?: string, options?: Options];
+
+function checked(readings: Reading[]): Reading[] {
   assert(readings.length > 0 && new Set(readings.map(({ key }) => key)).size === readings.length, 'keys are unique');
   for (const reading of readings) {
     if ('transcript' in reading) checkInvariants(reading.transcript);
@@ -57,21 +58,42 @@ export function readAll(content: string | Uint8Array, path = 'meeting.txt', opti
   return readings;
 }
 
+/** Every reading of a text or JSON file, each checked. */
+export function readAll(...[content, path = 'meeting.txt', options = {}]: File): Reading[] {
+  const readings: Reading[] = [];
+  try {
+    for (const reading of readUnpacked(Buffer.from(content), contextOf(path, options))) readings.push(reading);
+  } catch (error) {
+    readings.push({ key: '', error: failureOf(error) });
+  }
+  return checked(readings);
+}
+
+/** The same for any file, zips and Word documents too. */
+export async function readAllAsync(...[content, path = 'meeting.txt', options = {}]: File): Promise<Reading[]> {
+  const readings: Reading[] = [];
+  for await (const reading of readSource({ path, bytes: Buffer.from(content) }, options)) readings.push(reading);
+  return checked(readings);
+}
+
 export const transcriptsOf = (readings: Reading[]): Transcript[] =>
   readings.flatMap((reading) => ('transcript' in reading ? reading.transcript : []));
 
-export function readOne(...file: Parameters<typeof readAll>): Transcript {
-  const readings = readAll(...file);
+function onlyTranscript(readings: Reading[]): Transcript {
   assert.equal(transcriptsOf(readings).length, 1, JSON.stringify(readings).slice(0, 500));
   return at(transcriptsOf(readings), 0);
 }
 
-/** The first failure, as 'code: message'. */
-export function failure(...file: Parameters<typeof readAll>): string | undefined {
-  return readAll(...file).flatMap((reading) =>
-    'error' in reading ? `${reading.error.code}: ${reading.error.message}` : [],
-  )[0];
-}
+export const readOne = (...file: File): Transcript => onlyTranscript(readAll(...file));
+export const readOneAsync = async (...file: File): Promise<Transcript> => onlyTranscript(await readAllAsync(...file));
+
+/** As 'code: message'. */
+const firstFailure = (readings: Reading[]): string | undefined =>
+  readings.flatMap((reading) => ('error' in reading ? `${reading.error.code}: ${reading.error.message}` : []))[0];
+
+export const failure = (...file: File): string | undefined => firstFailure(readAll(...file));
+export const failureAsync = async (...file: File): Promise<string | undefined> =>
+  firstFailure(await readAllAsync(...file));
 
 /** The utterances as 'speaker@start|text', which makes expectations short. */
 export const brief = ({ utterances }: Transcript): string[] =>
