@@ -2,6 +2,12 @@ const FORMATS = 'readers|tree|packet|dialogue|hierarchy';
 const OUTSIDE = '^(node:)?(fs|net|https?|http2|dgram|dns|tls|child_process)(/|$)';
 const CLIENTS = 'node_modules/(@aws-sdk|openai|bullmq|ioredis|@electric-sql)/';
 
+/** Each folder of the pipeline imports only those before it, type imports included. */
+const LAYERS = 'store archive run models sources meetings documents knowledge verify batch jobs removal threads'.split(
+  ' ',
+);
+const PIPELINE = '^packages/pipeline/src/';
+
 const rule = (name, from, to) => ({ name, severity: 'error', from, to });
 
 // Imports point one way: apps, then pipeline and queue, then the other packages, then core.
@@ -21,6 +27,18 @@ export default {
       'only-adapters-reach-outside',
       { path: '^packages/', pathNot: '^packages/(storage|queue|search|engines/src/openai)/' },
       { path: [OUTSIDE, CLIENTS] },
+    ),
+    ...LAYERS.map((layer, index) =>
+      rule(
+        `${layer}-imports-only-earlier-layers`,
+        { path: `${PIPELINE}${layer}/` },
+        { path: PIPELINE, pathNot: `${PIPELINE}(${LAYERS.slice(0, index + 1).join('|')})/` },
+      ),
+    ),
+    rule(
+      'every-pipeline-folder-is-a-layer',
+      { path: PIPELINE, pathNot: `${PIPELINE}((${LAYERS.join('|')})/|index\\.ts$)` },
+      {},
     ),
     rule('imports-resolve', {}, { couldNotResolve: true }),
   ],

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { DEFAULT_LIMITS } from '@gistree/core';
 import { readSource } from '@gistree/readers';
-import { YOUNG_MEGABYTES } from '../packages/pipeline/src/threads/threads.ts';
+import { YOUNG_MEGABYTES } from '../packages/pipeline/src/threads/pool.ts';
 import { chatgptConversation, docx, EXPORTS, remarks, zip } from '../packages/readers/src/testing/exports.ts';
 
 const MEGABYTE = 1e6;

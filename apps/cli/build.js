@@ -17,7 +17,12 @@ const common = { bundle: true, platform: 'node', target: 'node20', metafile: tru
 const { metafile } = await build({
   ...common,
   // Piscina starts its threads from a worker.js beside itself.
-  entryPoints: { main: 'src/main.ts', thread: 'src/thread.ts', worker: join(folderOf('piscina'), 'worker.js') },
+  entryPoints: {
+    main: 'src/main.ts',
+    library: 'src/library/index.ts',
+    thread: 'src/thread.ts',
+    worker: join(folderOf('piscina'), 'worker.js'),
+  },
   outdir: 'dist',
   format: 'esm',
   splitting: true,

@@ -77,7 +77,7 @@ const allCompleted = { status: 'completed', counts: { completed: MEETINGS, total
 /** Freezes a worker to look, so that it surely holds a job of the stage when it dies. */
 async function killAt(stage: string, worker: Process, out: string) {
   const active = async () => redis.call('llen', `gistree-${(await archive).id}:${stage}:active`);
-  const archive = openArchive(out);
+  const archive = openArchive(out).then((opened) => opened.describe());
   await until(
     `a job at ${stage}`,
     async () => {
@@ -191,7 +191,7 @@ test('a batch is cancelled, and then retried', async () => {
 test('SIGTERM drains a worker, and a long meeting has a job for each window', async () => {
   const { out, api, workers, reader, submit, addWorker } = await setUp(['--stages', 'chunk,index']);
   const id = await submit(await putAll(minio.newLocation(), [['2024-01-01 long.txt', inventMeeting(1, 60_000)]]));
-  const waiting = `gistree-${(await openArchive(out)).id}:summarize:wait`;
+  const waiting = `gistree-${(await (await openArchive(out)).describe()).id}:summarize:wait`;
   await until('several windows', async () => (await redis.call('llen', waiting)) > 1);
   expect(await workers[0].kill('SIGTERM')).toMatchObject({ status: 0 });
   await addWorker();

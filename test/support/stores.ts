@@ -1,6 +1,6 @@
 import { openStore } from '@gistree/storage';
 import pMap from 'p-map';
-import { listKeys } from '../../packages/pipeline/src/archive/json.ts';
+import { listKeys } from '../../packages/pipeline/src/store/json.ts';
 
 /** Every object of a folder or a bucket, as text. For a bucket, this process needs the AWS variables. */
 export async function contentsOf(location: string): Promise<Map<string, string>> {

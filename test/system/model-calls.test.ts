@@ -1,5 +1,5 @@
-import { forgetSpending, modelFor, spentBy } from '@gistree/pipeline';
-import { openStore } from '@gistree/storage';
+import { openArchive } from '@gistree/pipeline';
+import { forgetSpending, modelFor, spentBy } from '@gistree/pipeline/models';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { z } from 'zod';
 import { filesIn, scratch } from '../support/cli.ts';
@@ -16,14 +16,9 @@ async function setUp(misbehave?, options = {}, settings = {}) {
   for (const [name, value] of Object.entries(server.env)) vi.stubEnv(name, value);
   onTestFinished(() => server.close());
   const folder = scratch();
-  const store = await openStore(folder);
   const model = { backoffMilliseconds: 5, attempts: 3, ...settings };
-  const payer = {
-    id: 'batch',
-    store,
-    options: { engine: 'openai', ...options },
-    settings: { leaseMilliseconds: 1500, model },
-  };
+  const archive = await openArchive(folder, { leaseMilliseconds: 1500, model });
+  const [{ store }, payer] = [archive, { id: 'batch', archive, options: { engine: 'openai', ...options } }];
   return { server, folder, store, payer, model: await modelFor(payer, 'answers/') };
 }
 

@@ -1,4 +1,3 @@
-import { prepareArchive } from '@gistree/pipeline';
 import {
   acceptJob,
   changeJob,
@@ -15,13 +14,14 @@ import {
   readSchedule,
   saveSchedule,
 } from '@gistree/pipeline/jobs';
+import { openStore } from '@gistree/storage';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { filesIn, scratch } from '../support/cli.ts';
 
 async function scheduleAt(now: string, cron = '0 2 * * *', timezone = 'Europe/Sofia') {
   vi.useFakeTimers({ toFake: ['Date'], now: new Date(now) });
   onTestFinished(() => void vi.useRealTimers());
-  const { store } = await prepareArchive(scratch());
+  const store = await openStore(scratch());
   const save = () => saveSchedule(store, 'nightly', { cron, timezone, source: '/raw', options: {} }, []);
   await save();
   const jobs = async () => (await listJobs(store, 100)).jobs;
@@ -97,7 +97,7 @@ test('a schedule that is deleted during a listing is left out', async () => {
 });
 
 test('of two uploads with one id, the job keeps the one that its stored request names', async () => {
-  const { store } = await prepareArchive(scratch());
+  const store = await openStore(scratch());
   const id = newJobId();
   await store.put(JOB_KEYS.request(id), JSON.stringify({ uploadId: 'first' }));
   const job = await acceptJob(store, {
@@ -112,7 +112,7 @@ test('of two uploads with one id, the job keeps the one that its stored request 
 
 test('finished jobs, their uploads and idempotency keys expire, and a job under way does not', async () => {
   const folder = scratch();
-  const { store } = await prepareArchive(folder);
+  const store = await openStore(folder);
   const [old, waiting] = await Promise.all(
     ['old', 'waiting'].map((uploadId) => acceptJob(store, { kind: 'meetings', options: {}, uploadId })),
   );

@@ -7,8 +7,8 @@ import mermaid from 'mermaid';
 import { get_encoding } from 'tiktoken';
 import { expect, test } from 'vitest';
 import { inventMeeting, randomOf } from '../../bench/meetings.ts';
-import { chunk, combine, summarize } from '../../packages/pipeline/src/stages/analyse.ts';
-import { assemble } from '../../packages/pipeline/src/stages/assemble.ts';
+import { chunk, combine, summarize } from '../../packages/pipeline/src/meetings/analyse.ts';
+import { assemble } from '../../packages/pipeline/src/meetings/assemble.ts';
 import { checkRecord } from '../../packages/pipeline/src/verify/record.ts';
 import { readOne } from '../../packages/readers/src/testing/read.ts';
 
@@ -18,7 +18,7 @@ const RUNS = Number(process.env.PROPERTY_RUNS ?? 40);
 const read = (text: string, path = '2024-05-06 talk.txt') => readOne(text, path, { format: 'text' });
 
 async function analyse(transcript) {
-  const context = { timezone: 'UTC', options: {}, settings: {} };
+  const context = { timezone: 'UTC', options: {}, archive: { settings: {} } };
   const task = { sessionId: '2024-05-06-00-00-talk', options: { engine: 'offline' }, transcript, identity: '' };
   const outline = await chunk(context, task);
   const windows = await Promise.all(outline.windows.map((_, index) => summarize(context, task, outline, index)));

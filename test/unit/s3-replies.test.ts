@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
 import { openStore } from '@gistree/storage';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { listKeys } from '../../packages/pipeline/src/archive/json.ts';
+import { listKeys } from '../../packages/pipeline/src/store/json.ts';
 
 // What S3 may answer, and a healthy MinIO never does.
 

@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
 import { formatCount, GistreeError, limitsOf, type Options } from '@gistree/core';
-import { checkOptions, checkReading } from '@gistree/pipeline';
+import { checkOptions } from '@gistree/pipeline';
 import { type StoredJob, ticketOf } from '@gistree/pipeline/jobs';
+import { checkReading } from '@gistree/pipeline/sources';
 import { isUnderRoots, parseBucketAddress } from '@gistree/storage';
 import type { FastifyReply } from 'fastify';
 import type { Service } from './service.ts';
@@ -14,7 +15,7 @@ export async function settleOptions(service: Service, asked: Options = {}): Prom
     if (limits[name as keyof typeof limits] > most)
       throw new GistreeError('usage', `${name} is at most ${formatCount(most)} on this server`);
   }
-  checkOptions(options, service.settings);
+  checkOptions(options, service.archive.settings);
   await checkReading(options);
   return options;
 }

@@ -1,5 +1,6 @@
 import type { Store } from '@gistree/core';
 import { isUnderWay, readJob, type StoredJob } from '@gistree/pipeline/jobs';
+import { LRUCache } from 'lru-cache';
 
 const FRESH_MILLISECONDS = 2000;
 
@@ -8,7 +9,10 @@ const FRESH_MILLISECONDS = 2000;
  * store busy. Only a job under way is remembered: the worst that a client sees is its end one poll late.
  */
 export class PolledJobs {
-  private readonly recent = new Map<string, { job: StoredJob; expiry: NodeJS.Timeout; isFetching: boolean }>();
+  private readonly recent = new LRUCache<string, { job: StoredJob; isFetching: boolean }>({
+    ttl: FRESH_MILLISECONDS,
+    ttlAutopurge: true,
+  });
 
   constructor(private readonly store: Store) {}
 
@@ -28,12 +32,8 @@ export class PolledJobs {
 
   /** Takes a reading that is newer than the remembered one. */
   note(job: StoredJob): StoredJob {
-    clearTimeout(this.recent.get(job.id)?.expiry);
-    this.recent.delete(job.id);
-    if (isUnderWay(job)) {
-      const expiry = setTimeout(() => this.recent.delete(job.id), FRESH_MILLISECONDS).unref();
-      this.recent.set(job.id, { job, expiry, isFetching: false });
-    }
+    if (isUnderWay(job)) this.recent.set(job.id, { job, isFetching: false });
+    else this.recent.delete(job.id);
     return job;
   }
 }

@@ -1,6 +1,5 @@
 import type { Options } from '@gistree/core';
-import type { Archive, Settings } from '@gistree/pipeline';
-import type { Threads } from '@gistree/pipeline/jobs';
+import type { Archive } from '@gistree/pipeline';
 import type { Queues } from '@gistree/queue';
 import type {
   FastifyBaseLogger,
@@ -15,9 +14,6 @@ import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 export interface Service {
   archive: Archive;
   queues: Queues;
-  /** One thread of its own for searches and the like, so that they hold up no other request. */
-  readingThread: Threads;
-  settings: Settings;
   log: FastifyBaseLogger;
   version: string;
   /** What a job gets unless it says otherwise. Its limits are also the most that a job may ask for. */

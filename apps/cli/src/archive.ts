@@ -1,43 +1,30 @@
-import { parseValue, type Store } from '@gistree/core';
-import type { SearchIndex } from '@gistree/search';
-import { type FoundItem, itemQuerySchema } from '@gistree/search/schema';
-import { type Configuration, type Flags, settingsOf } from './configuration.ts';
+import type { Archive, ItemList, Wiring } from '@gistree/pipeline';
+import { builtFile, type Configuration, type Flags, settingsOf } from './configuration.ts';
 import { startProgress } from './output.ts';
 
-const PROGRESS_MILLISECONDS = 300;
-
-type Browse = typeof import('@gistree/pipeline/browse');
-
-/** An archive that must exist, and the functions that read it, which are loaded only now. */
-export async function openToBrowse(configuration: Configuration): Promise<{ store: Store; browse: Browse }> {
-  const browse = await import('@gistree/pipeline/browse');
-  return { store: (await browse.openArchive(configuration.store)).store, browse };
-}
-
-/** An archive's search index, which is first brought up to date. */
-export async function openIndex(configuration: Configuration, flags: Flags): Promise<SearchIndex> {
-  const { store, browse } = await openToBrowse(configuration);
-  const finder = await browse.finderOf({ store, settings: settingsOf(configuration) });
-  if (flags.rebuild) finder.index.clear();
+/** Has the archive open for as long as `work` lasts. The pipeline is loaded only now. */
+export async function withArchive<T>(
+  configuration: Configuration,
+  work: (archive: Archive) => Promise<T>,
+  wiring: Wiring = {},
+): Promise<T> {
+  const { openArchive } = await import('@gistree/pipeline');
   const progress = startProgress('meetings indexed');
+  const archive = await openArchive(configuration.store, settingsOf(configuration), {
+    threadFile: builtFile('thread.js'),
+    onIndexing: ({ done, total }) => progress.update(done, total),
+    ...wiring,
+  });
   try {
-    for (;;) {
-      const state = await finder.catchUp(PROGRESS_MILLISECONDS);
-      if (!state) return finder.index;
-      progress.update(state.done, state.total);
-    }
+    return await work(archive);
   } finally {
     progress.end();
+    await archive.close();
   }
 }
 
-export async function itemsFor(
-  configuration: Configuration,
-  flags: Flags,
-  limit: number,
-): Promise<{ items: FoundItem[]; hasMore: boolean }> {
+export function itemsFor(archive: Archive, flags: Flags, limit: number): Promise<ItemList> {
   // People write both "decision" and "decisions".
-  const kind = String(flags.kind).replace(/s$/, '');
-  const query = parseValue(itemQuerySchema, { ...flags, kind, limit, offset: 0 }, 'The filter', 'usage');
-  return (await openIndex(configuration, flags)).items(query);
+  const filter: Flags = { ...flags, kind: String(flags.kind).replace(/s$/, ''), limit };
+  return archive.items(filter);
 }

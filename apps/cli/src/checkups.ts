@@ -2,11 +2,13 @@ import { accessSync, constants, existsSync, mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { hasCode, messageOf, plural } from '@gistree/core';
-import { checkOptions, checkStore, engineNameOf, modelAccessOf, modelFor } from '@gistree/pipeline';
+import { checkOptions, engineNameOf, modelAccessOf } from '@gistree/pipeline';
+import { modelFor } from '@gistree/pipeline/models';
 import { inspectRedis, Queues } from '@gistree/queue';
-import { openStore, parseBucketAddress } from '@gistree/storage';
+import { parseBucketAddress } from '@gistree/storage';
 import { z } from 'zod';
-import { builtFile, type Configuration, configure, type Flags, settingsOf, unknownVariables } from './configuration.ts';
+import { withArchive } from './archive.ts';
+import { builtFile, type Configuration, configure, type Flags, unknownVariables } from './configuration.ts';
 
 export interface Checkup {
   name: string;
@@ -36,11 +38,12 @@ const CHECKUPS: Record<string, (configuration: Configuration) => Promise<Finding
     return `Node ${process.versions.node}; the ${engineNameOf(options)} engine; ${plural(apiKeys.length, 'API key')}`;
   },
 
-  async store({ store, cache }) {
-    if (!parseBucketAddress(store)) requireWritable(store, 'Choose another --out.');
-    requireWritable(cache, 'Set GISTREE_CACHE, for the search index.');
-    return checkStore(store);
-  },
+  store: (configuration) =>
+    withArchive(configuration, (archive) => {
+      if (!parseBucketAddress(configuration.store)) requireWritable(configuration.store, 'Choose another --out.');
+      requireWritable(archive.settings.cacheFolder, 'Set GISTREE_CACHE, for the search index.');
+      return archive.diagnose();
+    }),
 
   async queue() {
     const url = process.env.REDIS_URL;
@@ -58,24 +61,27 @@ const CHECKUPS: Record<string, (configuration: Configuration) => Promise<Finding
     const { options } = configuration;
     const access = modelAccessOf(options);
     if (!access) return 'not used, so nothing leaves this machine. Add --engine openai to try it.';
-    const settings = settingsOf({
+    const folder = mkdtempSync(join(tmpdir(), 'gistree-doctor-'));
+    const trial = {
       ...configuration,
+      store: folder,
       modelAttempts: 1,
       modelTimeoutMs: configuration.modelTimeoutMs ?? 60_000,
-    });
-    checkOptions(options, settings);
-    const folder = mkdtempSync(join(tmpdir(), 'gistree-doctor-'));
+    };
     try {
-      const model = await modelFor({ id: 'doctor', store: await openStore(folder), options, settings }, 'answers/');
-      const schema = z.object({ ready: z.boolean() });
-      await model.ask({
-        name: 'checkup',
-        instructions: 'Say that you are ready.',
-        input: 'Ready?',
-        schema,
-        maxOutputTokens: 50,
+      const { inputTokens, costUsd } = await withArchive(trial, async (archive) => {
+        checkOptions(options, archive.settings);
+        const model = await modelFor({ id: 'doctor', archive, options }, 'answers/');
+        const schema = z.object({ ready: z.boolean() });
+        await model.ask({
+          name: 'checkup',
+          instructions: 'Say that you are ready.',
+          input: 'Ready?',
+          schema,
+          maxOutputTokens: 50,
+        });
+        return model.usage;
       });
-      const { inputTokens, costUsd } = model.usage;
       const answered = `it answered a test prompt of ${plural(inputTokens, 'token')} with valid JSON`;
       return costUsd === null ? { warning: `${answered}, but its price is unknown. --prices gives it.` } : answered;
     } catch (error) {

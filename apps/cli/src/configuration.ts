@@ -1,9 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { availableParallelism, homedir } from 'node:os';
-import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type Options, optionsSchema, parseJson, parseValue, withoutUndefined } from '@gistree/core';
-import type { Settings, ThreadPlan } from '@gistree/pipeline';
+import type { ArchiveOptions } from '@gistree/pipeline';
 import { STAGES } from '@gistree/queue/stages';
 import { z } from 'zod';
 
@@ -18,12 +16,9 @@ const list = z.union([
 /** Everything that is not an option of a batch. Each has a variable too: `leaseMs` is `GISTREE_LEASE_MS`. */
 const settingsSchema = z.object({
   store: z.string().min(1).default('gistree-archive'),
-  threads: count.default(availableParallelism()),
-  cache: z
-    .string()
-    .min(1)
-    .default(join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'gistree')),
-  leaseMs: count.default(6000),
+  threads: count.optional(),
+  cache: z.string().min(1).optional(),
+  leaseMs: count.optional(),
   modelConcurrency: count.optional(),
   modelRequestsPerMinute: count.optional(),
   modelTokensPerMinute: count.optional(),
@@ -93,7 +88,8 @@ export function configure(flags: Flags): Configuration {
   };
 }
 
-export const settingsOf = (configuration: Configuration): Settings => ({
+export const settingsOf = (configuration: Configuration): ArchiveOptions => ({
+  threads: configuration.threads,
   leaseMilliseconds: configuration.leaseMs,
   cacheFolder: configuration.cache,
   model: {
@@ -104,9 +100,4 @@ export const settingsOf = (configuration: Configuration): Settings => ({
     attempts: configuration.modelAttempts,
     backoffMilliseconds: configuration.modelBackoffMs,
   },
-});
-
-export const threadsOf = ({ threads }: Configuration): ThreadPlan => ({
-  file: builtFile('thread.js'),
-  count: threads,
 });

@@ -25,10 +25,12 @@ export interface Progress {
 export function startProgress(unit: string): Progress {
   const { stderr } = process;
   let lastShown = performance.now();
+  let hasBar = false;
   return {
     update(done, total) {
       const count = `${formatCount(done)} of ${formatCount(total)} ${unit}`;
       if (stderr.isTTY) {
+        hasBar = true;
         const filled = total ? Math.round((BAR_WIDTH * Math.min(done, total)) / total) : 0;
         stderr.write(`\r${'█'.repeat(filled)}${'░'.repeat(BAR_WIDTH - filled)} ${count}\u001b[K`);
       } else if (performance.now() - lastShown > QUIET_MILLISECONDS) {
@@ -37,7 +39,7 @@ export function startProgress(unit: string): Progress {
       }
     },
     end() {
-      if (stderr.isTTY) stderr.write('\r\u001b[K');
+      if (hasBar) stderr.write('\r\u001b[K');
     },
   };
 }

@@ -26,7 +26,8 @@ export function describeOutcomes(outcomes: readonly Outcome[]): string[] {
   const warnings = written.flatMap(({ source, warnings = [] }) =>
     warnings.map((text) => `warning    ${source}: ${text}`),
   );
-  const line = ({ status, source, sessionId }: Outcome): string => `${status.padEnd(10)} ${source} → ${sessionId}`;
+  const line = ({ status, source, sessionId, cutShort }: Outcome): string =>
+    `${status.padEnd(10)} ${source} → ${sessionId}${cutShort ? ' (cut short)' : ''}`;
   const reason = ({ status, source, reason, duplicateOf }: Outcome): string =>
     `${status.padEnd(10)} ${source}: ${reason}${duplicateOf ? ` (${duplicateOf})` : ''}`;
   return [

@@ -4,10 +4,9 @@ import type { Ticket } from '@gistree/queue';
 import type { Workshop } from './workshop.ts';
 
 /** A job's options are those it was accepted with. Only the settings are this worker's own. */
-export function batchOfJob({ archive, settings }: Workshop, job: StoredJob): Batch {
-  const { id, attempt, options, progress } = job;
-  const timezone = progress?.timezone ?? archive.timezone;
-  return { id, attempt, options, settings, timezone, storeLocation: archive.store.location, stop: newStopFlag() };
+export async function batchOfJob({ archive }: Workshop, { id, attempt, options, progress }: StoredJob): Promise<Batch> {
+  const { timezone } = progress ?? (await archive.describe());
+  return { id, attempt, options, timezone, roots: progress?.roots, stop: newStopFlag() };
 }
 
 /** The batches that this worker is busy with. It reads each one's job now and then, not once a step, and stops its threads when told to. */
@@ -45,7 +44,7 @@ export class OpenBatches {
   private async load(ticket: Ticket): Promise<Batch> {
     const job = await findJob(this.workshop.archive.store, ticket.id);
     if (!job || job.attempt !== ticket.attempt) throw new GistreeError('cancelled', 'The batch has ended');
-    const batch = batchOfJob(this.workshop, job);
+    const batch = await batchOfJob(this.workshop, job);
     if (isStopping(job, ticket)) stopBatch(batch);
     return batch;
   }

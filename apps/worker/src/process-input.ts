@@ -39,14 +39,14 @@ async function childrenOf(
  * again to write the ledger. Results go as JSON text, which both backends keep whatever characters it holds.
  */
 export async function processInput(
-  { archive, queues, threads, feed }: Workshop,
+  { archive, queues, feed }: Workshop,
   batch: Batch,
   job: QueueJob,
   token = '',
 ): Promise<string> {
   const data = inputJobSchema.parse(job.data);
-  const input = await inputAt(archive.store, batch.id, data, data.index);
-  const staged: StagedInput = data.staged ? JSON.parse(data.staged) : await threads.run('chunkInput', batch, input);
+  const input = await inputAt(archive, batch.id, data, data.index);
+  const staged: StagedInput = data.staged ? JSON.parse(data.staged) : await archive.onThreads.chunkInput(batch, input);
   const waiting = staged.entries.filter((entry) => 'work' in entry);
   if (!data.staged && waiting.length) {
     await Promise.all([
@@ -58,7 +58,7 @@ export async function processInput(
   for (;;) {
     const { outcomes, missing } = await childrenOf(job, waiting);
     if (waiting.every(({ work }) => outcomes.has(work))) {
-      return JSON.stringify(await threads.run('closeStagedInput', batch, input, staged, outcomes));
+      return JSON.stringify(await archive.onThreads.closeStagedInput(batch, input, staged, outcomes));
     }
     // A file of many conversations is a batch in itself: it is fed in gradually, and waits for single uploads.
     const priority = waiting.length > MOST_WITHOUT_WAITING ? BULK_PRIORITY : job.opts.priority;

@@ -5,18 +5,18 @@ import type { Workshop } from './workshop.ts';
 
 /** The summarize, combine and assemble stages: each is the pipeline's own function, run on a thread. */
 export async function processStep(
-  { queues, threads }: Workshop,
+  { queues, archive: { onThreads } }: Workshop,
   batch: Batch,
   job: QueueJob,
 ): Promise<string | undefined> {
   const { work, window, inputJob } = stepJobSchema.parse(job.data);
-  if (job.name === 'summarize') return void (await threads.run('summarizeWindow', batch, work, window));
+  if (job.name === 'summarize') return void (await onThreads.summarizeWindow(batch, work, window));
   throwChildFailure(await job.getIgnoredChildrenFailures());
-  if (job.name === 'assemble') return JSON.stringify(await threads.run('assembleMeeting', batch, work));
+  if (job.name === 'assemble') return JSON.stringify(await onThreads.assembleMeeting(batch, work));
 
   // Only for the job's status, so it may fail.
   const show = (stage: FileStage): Promise<void> =>
     queues.of.chunk.updateJobProgress(inputJob, { stage }).catch(() => {});
-  await Promise.all([show('combine'), threads.run('combineWindows', batch, work)]);
+  await Promise.all([show('combine'), onThreads.combineWindows(batch, work)]);
   await show('assemble');
 }

@@ -1,5 +1,5 @@
 import { failureOf, hasCode } from '@gistree/core';
-import { changeJob, ended, findJob, isUnderWay, tickBatch, ticketKey } from '@gistree/pipeline/jobs';
+import { changeJob, ended, findJob, isUnderWay, runOf, tickBatch, ticketKey } from '@gistree/pipeline/jobs';
 import { DelayedError, type QueueJob, type Ticket, ticketSchema } from '@gistree/queue';
 import { batchOfJob, type OpenBatches } from './batches.ts';
 import { fleetOf } from './fleet.ts';
@@ -7,7 +7,7 @@ import type { Workshop } from './workshop.ts';
 
 /** Takes a job one step further. Gives the milliseconds until its next step, or null if there is none. */
 async function step(workshop: Workshop, batches: OpenBatches, ticket: Ticket): Promise<number | null> {
-  const { archive, threads, log } = workshop;
+  const { archive, log } = workshop;
   const { store } = archive;
   const job = await findJob(store, ticket.id);
   // A ticket is stored just before its job is. If the job does follow, the ticket is picked up again.
@@ -19,15 +19,15 @@ async function step(workshop: Workshop, batches: OpenBatches, ticket: Ticket): P
   }
   if (job.kind !== 'meetings') {
     await batches
-      .with(ticket, (batch) => threads.run('runDocumentJob', batch))
+      .with(ticket, (batch) => archive.onThreads.runDocumentJob(batch))
       .catch((error) => {
         if (!hasCode(error, 'internal')) throw error;
         return changeJob(store, job.id, (current) => ended({ ...current, error: failureOf(error) }));
       });
     return 0;
   }
-  const context = { ...batchOfJob(workshop, job), store };
-  const isWaiting = await tickBatch(context, job, fleetOf(workshop, ticket), threads);
+  const run = runOf(archive, await batchOfJob(workshop, job));
+  const isWaiting = await tickBatch(run, job, fleetOf(workshop, ticket), archive.onThreads);
   return isWaiting ? workshop.pollMilliseconds : 0;
 }
 

@@ -1,5 +1,4 @@
-import type { Archive, Settings } from '@gistree/pipeline';
-import type { Threads } from '@gistree/pipeline/jobs';
+import type { Archive } from '@gistree/pipeline';
 import type { Queues } from '@gistree/queue';
 import type { Logger } from 'pino';
 
@@ -7,8 +6,6 @@ import type { Logger } from 'pino';
 export interface Workshop {
   archive: Archive;
   queues: Queues;
-  threads: Threads;
-  settings: Settings;
   log: Logger;
   /** The most files of one batch in the queue at once. */
   feed: number;

@@ -22,6 +22,7 @@ const REACH = {
   malformed: 'item',
   limit_exceeded: 'item',
   model_failed: 'item',
+  work_lost: 'item',
   internal: 'item',
   unavailable: 'temporary',
   store_failed: 'fatal',

@@ -86,3 +86,5 @@ export interface NeedsInput {
 /** For each of the three questions, whether it has its answer. */
 export const answered = ({ subject, type, levels, top, yes }: Answers): boolean[] =>
   [subject, type, levels && top].map((answer) => Boolean(yes || answer));
+
+export const formatHierarchy = (hierarchy: Hierarchy): string => `${JSON.stringify(hierarchy, null, 2)}\n`;

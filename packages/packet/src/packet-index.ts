@@ -18,7 +18,7 @@ function navigation(record: MeetingRecord, files: WrittenFile[], terse: boolean)
   const listed = files.length < MOST_INDEX_ROWS ? files : files.filter(({ file, path }) => path === file.path);
   const rows = listed.map(({ file, path, tokens }, index) => {
     const part = path === file.path ? null : Number(/(\d+)\.md$/.exec(path)?.[1]);
-    const status = record.status === 'partial' && file.fromEngine ? 'PARTIAL' : 'COMPLETE';
+    const status = record.cutShort || (record.status === 'partial' && file.fromEngine) ? 'PARTIAL' : 'COMPLETE';
     const section = part ? (terse ? '' : `${file.title} ${part}`) : file.title;
     const target = part && terse ? `[${part}](${path})` : `[${posix.basename(path)}](./${path})`;
     const cells = [index + 1, section, target, formatCount(tokens), status];
@@ -55,6 +55,7 @@ export function writeIndex(record: MeetingRecord, files: WrittenFile[], processe
     Processed: `${processed.toISOString().slice(0, 19)}Z`,
   };
   const notes = [
+    ...(record.cutShort ? ['**Cut short:** the source broke off, so the end of the meeting is missing.'] : []),
     `Start with the summary. Notes by the ${record.engine} engine.`,
     ...(record.itemsSought ? [] : ["Items were not looked for: the engine does not know this meeting's language."]),
     ...(record.warnings.length ? [`The summary ends with ${plural(record.warnings.length, 'warning')}.`] : []),

@@ -1,14 +1,175 @@
-export { checkStore } from './archive/check-store.ts';
-export { KEYS } from './archive/keys.ts';
-export { MeetingList } from './archive/meeting-list.ts';
-export { type Archive, openArchive, prepareArchive } from './archive/open.ts';
+import {
+  GistreeError,
+  type MeetingRecord,
+  type Options,
+  optionsSchema,
+  parseValue,
+  type RunReport,
+  type Store,
+  type TreeNode,
+} from '@gistree/core';
+import { searchQuerySchema } from '@gistree/search/schema';
+import { Places } from '@gistree/storage';
+import { z } from 'zod';
+import { OpenArchive } from './archive/open-archive.ts';
+import { loadPacketFile, loadRecord, loadTree } from './archive/records.ts';
+import { type ArchiveOptions, type Settings, settingsSchema } from './archive/settings.ts';
+import type { RunRequest } from './batch/run.ts';
+import type { Indexing } from './knowledge/finder.ts';
+import { listMeetings, type MeetingFilter, type MeetingPage, meetingFilterSchema } from './knowledge/list.ts';
+import {
+  type ItemFilter,
+  type ItemList,
+  itemFilterSchema,
+  type SearchFilter,
+  type SearchResult,
+  type ShownNode,
+  type ShownUtterances,
+  searchFilterSchema,
+} from './knowledge/schema.ts';
+import type { Selection } from './removal/remove.ts';
+import { Pool } from './threads/pool.ts';
+import { bindTasks, perform, type Tasks } from './threads/tasks.ts';
+import type { Verification } from './verify/verdict.ts';
+
+export type RunOptions = Options & Pick<RunRequest, 'dryRun' | 'signal' | 'onProgress'>;
+
+/** What the program around the archive decides, and its users do not. */
+export interface Wiring {
+  /** The built form of `threads/thread.ts`. Without it, everything runs on the calling thread. */
+  threadFile?: string;
+  /** Searches and the like get a thread of their own, so that they hold up no other request. */
+  isServer?: boolean;
+  /** Told now and then while a query waits for the search index to be made. */
+  onIndexing?: (indexing: Indexing) => void;
+}
+
+/** A server's request waits this long for the index, and is then answered from what it has. */
+const SERVER_PATIENCE_MILLISECONDS = 5000;
+const PROGRESS_MILLISECONDS = 300;
+
+const asked = <T>(schema: z.ZodType<T>, value: unknown, what: string): T => parseValue(schema, value, what, 'usage');
+
+/** The one way in, for the command, the API, the workers and other people's programs. */
+export class Archive extends OpenArchive {
+  /** The tasks on the calling thread, on the pool, and wherever reading is done. */
+  readonly here: Tasks = bindTasks((name, values) => perform(this, name, values));
+  readonly onThreads: Tasks;
+  readonly reader: Tasks;
+
+  constructor(
+    store: Store,
+    settings: Settings,
+    places: Places,
+    private readonly wiring: Wiring,
+  ) {
+    super(store, settings, places);
+    const { threadFile, isServer } = wiring;
+    const poolOf = (count: number): Tasks =>
+      threadFile ? this.keep(() => new Pool(this, threadFile, count)).tasks : this.here;
+    this.onThreads = poolOf(settings.threads);
+    this.reader = isServer ? poolOf(1) : this.here;
+  }
+
+  async run(sources: string | readonly string[], given: RunOptions = {}): Promise<RunReport> {
+    const { dryRun, signal, onProgress, ...options } = given;
+    const request = {
+      sources: asked(z.array(z.string().min(1)), [sources].flat(), 'A source'),
+      options: asked(optionsSchema, options, 'An option'),
+    };
+    const { runBatch } = await import('./batch/run.ts');
+    return runBatch(this, { here: this.here, onThreads: this.onThreads }, { ...request, dryRun, signal, onProgress });
+  }
+
+  async list(filter: MeetingFilter = {}): Promise<MeetingPage> {
+    await this.describe();
+    return listMeetings(this, asked(meetingFilterSchema, filter, 'The filter'));
+  }
+
+  async meeting(sessionId: string): Promise<MeetingRecord> {
+    await this.describe();
+    return loadRecord(this.store, sessionId);
+  }
+
+  async tree(sessionId: string): Promise<TreeNode> {
+    await this.describe();
+    return loadTree(this.store, sessionId);
+  }
+
+  async packetFile(sessionId: string, path: string): Promise<string> {
+    await this.describe();
+    return loadPacketFile(this.store, sessionId, path);
+  }
+
+  async search(query: string, filter: SearchFilter = {}): Promise<SearchResult & { indexing?: Indexing }> {
+    const whole = asked(
+      searchFilterSchema.extend({ q: searchQuerySchema.shape.q }),
+      { ...filter, q: query },
+      'The search',
+    );
+    return this.fromIndex(() => this.reader.search(whole));
+  }
+
+  async items(filter: ItemFilter = {}): Promise<ItemList & { indexing?: Indexing }> {
+    const whole = asked(itemFilterSchema, filter, 'The filter');
+    return this.fromIndex(() => this.reader.findItems(whole));
+  }
+
+  show(sessionId: string, piece: { utterances: string }): Promise<ShownUtterances>;
+  show(sessionId: string, piece?: { node?: string }): Promise<ShownNode>;
+  async show(
+    sessionId: string,
+    piece: { node?: string; utterances?: string } = {},
+  ): Promise<ShownNode | ShownUtterances> {
+    await this.describe();
+    const { node = 'root', utterances } = piece;
+    return utterances === undefined
+      ? this.reader.showNode(sessionId, node)
+      : this.reader.showUtterances(sessionId, utterances);
+  }
+
+  async remove(
+    selection: string | Selection,
+    { dryRun = false } = {},
+  ): Promise<{ removed: string[]; dryRun: boolean }> {
+    const which =
+      typeof selection === 'object' && 'before' in selection
+        ? { before: asked(z.iso.date('write it as YYYY-MM-DD'), selection.before, 'The day') }
+        : asked(z.array(z.string()), [selection].flat(), 'A session id');
+    await this.describe();
+    return { removed: await this.reader.removeMeetings(which, dryRun), dryRun };
+  }
+
+  async verify(): Promise<Verification> {
+    const verdict = await (await import('./verify/archive.ts')).verifyArchive(this.store);
+    return { ok: !verdict.faults.length, ...verdict };
+  }
+
+  /** Answers once the index is level. Only a server answers sooner, and then says how far the index is. */
+  private async fromIndex<Answer>(answer: () => Promise<Answer>): Promise<Answer & { indexing?: Indexing }> {
+    const { isServer, onIndexing } = this.wiring;
+    await this.describe();
+    for (;;) {
+      const indexing = await this.reader.levelIndex(isServer ? SERVER_PATIENCE_MILLISECONDS : PROGRESS_MILLISECONDS);
+      if (!indexing || isServer) return { ...(await answer()), ...(indexing && { indexing }) };
+      onIndexing?.(indexing);
+    }
+  }
+}
+
+/** Reads and writes nothing yet: the first run makes an archive that does not exist. */
+export async function openArchive(store: string, options: ArchiveOptions = {}, wiring: Wiring = {}): Promise<Archive> {
+  if (typeof store !== 'string' || !store) throw new GistreeError('usage', 'Name a folder or s3://bucket/prefix');
+  const settings = asked(settingsSchema, options, 'A setting');
+  const places = new Places(settings.s3);
+  return new Archive(await places.store(store), settings, places, wiring);
+}
+
+export { requireFinished } from './archive/records.ts';
+export { type ArchiveOptions, settingsSchema } from './archive/settings.ts';
 export { type Listing, listingSchema } from './archive/state.ts';
-export type { Settings } from './batch/batch.ts';
-export { checkOptions, checkReading } from './batch/check-options.ts';
-export { type DryRunReport, dryRunBatch } from './batch/dry-run.ts';
-export { findInputs, tellingPath } from './batch/plan.ts';
-export { type RunReport, runBatch } from './batch/run.ts';
-export { engineNameOf, modelAccessOf } from './engines/index.ts';
-export { forgetSpending, spentBy } from './spending/budget.ts';
-export { modelFor } from './stages/engine.ts';
-export type { ThreadPlan } from './threads/threads.ts';
+export * from './knowledge/list.ts';
+export * from './knowledge/schema.ts';
+export { checkOptions, engineNameOf, modelAccessOf } from './models/engines.ts';
+export { KEYS } from './store/keys.ts';
+export { type Verification, verificationSchema } from './verify/verdict.ts';

@@ -42,6 +42,10 @@ export class SearchIndex {
     return this.file.transact((database) => findItems(database, query));
   }
 
+  close(): void {
+    this.file.close();
+  }
+
   clear(): void {
     this.file.close();
     deleteDatabase(this.file.file);

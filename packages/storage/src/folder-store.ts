@@ -107,14 +107,22 @@ export class FolderStore implements Store {
     const guard = this.scratchPath(`${digest(key)}.guard`);
     for (;;) {
       const result = await this.attempt('write', key, (path) => {
-        if (!takeGuard(guard)) return 'busy';
+        const held = takeGuard(guard);
+        if (held === null) return 'busy';
+        // The guard is also the draft, so a writer that stalled until its guard was broken has nothing left to rename.
+        const isHeld = (): boolean => fs.fstatSync(held).ino === fs.statSync(guard, { throwIfNoEntry: false })?.ino;
         try {
-          const current = unlessAbsent(() => fs.readFileSync(path));
+          const current = fs.existsSync(path) ? unlessAbsent(() => fs.readFileSync(path)) : null;
           if ((current && digest(current)) !== version) return null;
-          this.replace(path, body);
-          return digest(body);
+          fs.writeFileSync(held, body);
+          return inFolder(path, () => {
+            if (!isHeld()) return 'busy';
+            fs.renameSync(guard, path);
+            return digest(body);
+          });
         } finally {
-          fs.rmSync(guard, { force: true });
+          if (isHeld()) fs.rmSync(guard, { force: true });
+          fs.closeSync(held);
         }
       });
       if (result !== 'busy') return result;
@@ -180,13 +188,13 @@ export class FolderStore implements Store {
 const isOlderThan = (path: string, milliseconds: number): boolean =>
   Math.abs(Date.now() - (unlessAbsent(() => fs.statSync(path))?.mtimeMs ?? Date.now())) > milliseconds;
 
-function takeGuard(path: string): boolean {
+/** Gives its file descriptor, or null if another writer has it. */
+function takeGuard(path: string): number | null {
   try {
-    inFolder(path, () => fs.closeSync(fs.openSync(path, 'wx')));
-    return true;
+    return inFolder(path, () => fs.openSync(path, 'wx'));
   } catch (error) {
     if (!hasCode(error, 'EEXIST')) throw error;
     if (isOlderThan(path, DEAD_GUARD_MILLISECONDS)) fs.rmSync(path, { force: true });
-    return false;
+    return null;
   }
 }

@@ -1,3 +1,3 @@
-export { parseBucketAddress } from './locations.ts';
-export { openStore } from './open-store.ts';
-export { fetchSource, isUnderRoots, openSource, type Source, scanSources, sourceSchema } from './sources.ts';
+export { type BucketSettings, bucketSettingsSchema, parseBucketAddress } from './locations.ts';
+export { openStore, Places } from './places.ts';
+export { isUnderRoots, openSource, type ScanRules, type Source, sourceSchema } from './sources.ts';

@@ -1,4 +1,19 @@
 import { GistreeError } from '@gistree/core';
+import { z } from 'zod';
+
+/** What is left out comes from the AWS SDK's standard sources. */
+export const bucketSettingsSchema = z
+  .strictObject({
+    endpoint: z.url().describe('Of an S3-compatible server'),
+    region: z.string(),
+    credentials: z.object({
+      accessKeyId: z.string(),
+      secretAccessKey: z.string(),
+      sessionToken: z.string().optional(),
+    }),
+  })
+  .partial();
+export type BucketSettings = z.infer<typeof bucketSettingsSchema>;
 
 export interface BucketAddress {
   bucket: string;

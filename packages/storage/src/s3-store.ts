@@ -1,5 +1,4 @@
 import { Readable } from 'node:stream';
-import { setTimeout } from 'node:timers/promises';
 import {
   DeleteObjectCommand,
   GetObjectCommand,
@@ -11,9 +10,18 @@ import {
   S3ServiceException,
 } from '@aws-sdk/client-s3';
 import { Upload } from '@aws-sdk/lib-storage';
-import { GistreeError, hasCode, type ListedObject, messageOf, type Store, type StoredObject } from '@gistree/core';
+import {
+  GistreeError,
+  hasCode,
+  type ListedObject,
+  messageOf,
+  type Store,
+  type StoredObject,
+  withoutUndefined,
+} from '@gistree/core';
 import pMap from 'p-map';
-import { type BucketAddress, formatBucketAddress } from './locations.ts';
+import pRetry from 'p-retry';
+import { type BucketAddress, type BucketSettings, formatBucketAddress } from './locations.ts';
 
 const CONTENT_TYPES: Record<string, string> = {
   md: 'text/markdown; charset=utf-8',
@@ -25,20 +33,17 @@ const CONTENT_TYPES: Record<string, string> = {
 
 const ATTEMPTS = 4;
 
-let sharedClient: S3Client | undefined;
-
-/** One client for each thread. The endpoint, region and credentials come from the SDK's standard sources. */
-function client(): S3Client {
+function connect(settings: BucketSettings): S3Client {
   process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
-  const isCompatible = Boolean(process.env.AWS_ENDPOINT_URL || process.env.AWS_ENDPOINT_URL_S3);
-  sharedClient ??= new S3Client({
+  const isCompatible = Boolean(settings.endpoint || process.env.AWS_ENDPOINT_URL || process.env.AWS_ENDPOINT_URL_S3);
+  return new S3Client({
     ...(isCompatible && { forcePathStyle: true, region: process.env.AWS_REGION || 'us-east-1' }),
+    ...withoutUndefined(settings),
     followRegionRedirects: true,
     // Several compatible stores refuse the checksums that the SDK adds by default.
     requestChecksumCalculation: 'WHEN_REQUIRED',
     responseChecksumValidation: 'WHEN_REQUIRED',
     maxAttempts: ATTEMPTS,
-    cacheMiddleware: true,
     requestHandler: {
       connectionTimeout: 10_000,
       socketTimeout: 30_000,
@@ -46,7 +51,23 @@ function client(): S3Client {
       throwOnRequestTimeout: true,
     },
   });
-  return sharedClient;
+}
+
+/** A client for each bucket, because a client keeps the region to which it was last redirected. */
+export class Buckets {
+  private readonly clients = new Map<string, S3Client>();
+
+  constructor(private readonly settings: BucketSettings) {}
+
+  open(address: BucketAddress): Store {
+    const client = this.clients.get(address.bucket) ?? connect(this.settings);
+    this.clients.set(address.bucket, client);
+    return new S3Store(client, address);
+  }
+
+  close(): void {
+    for (const client of this.clients.values()) client.destroy();
+  }
 }
 
 const statusOf = (error: unknown): number | undefined =>
@@ -55,16 +76,8 @@ const statusOf = (error: unknown): number | undefined =>
 const isMissingKey = (error: unknown): boolean => statusOf(error) === 404 && (error as Error).name !== 'NoSuchBucket';
 
 /** The SDK does not try again after a conditional put's 409, which decides nothing, or once a body has begun. */
-async function persist<T>(act: () => Promise<T>, isPassing: (error: unknown) => boolean): Promise<T> {
-  for (let attempt = 1; ; attempt++) {
-    try {
-      return await act();
-    } catch (error) {
-      if (attempt === ATTEMPTS || !isPassing(error)) throw error;
-      await setTimeout(Math.random() * 50 * 2 ** attempt);
-    }
-  }
-}
+const persist = <T>(act: () => Promise<T>, isPassing: (error: unknown) => boolean): Promise<T> =>
+  pRetry(act, { retries: ATTEMPTS - 1, minTimeout: 40, randomize: true, shouldRetry: ({ error }) => isPassing(error) });
 
 /** What went wrong and, where it is a setting, which one to check. */
 function causeOf(error: unknown): string {
@@ -87,12 +100,15 @@ function isRefusal(error: unknown): boolean {
   return ![408, 409, 429].includes(status) && name !== 'RequestTimeout';
 }
 
-export class S3Store implements Store {
+class S3Store implements Store {
   readonly location: string;
   private readonly prefix: string;
   private readonly Bucket: string;
 
-  constructor(address: BucketAddress) {
+  constructor(
+    private readonly client: S3Client,
+    address: BucketAddress,
+  ) {
     this.location = formatBucketAddress(address);
     this.Bucket = address.bucket;
     this.prefix = address.key ? `${address.key}/` : '';
@@ -102,7 +118,7 @@ export class S3Store implements Store {
     let hasBegun = false;
     const download = async (): Promise<StoredObject> => {
       hasBegun = false;
-      const { Body, ETag = '' } = await client().send(new GetObjectCommand(this.object(key)));
+      const { Body, ETag = '' } = await this.client.send(new GetObjectCommand(this.object(key)));
       hasBegun = true;
       const bytes = (await Body?.transformToByteArray()) ?? new Uint8Array();
       return { bytes: Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), version: ETag };
@@ -112,13 +128,13 @@ export class S3Store implements Store {
 
   async has(key: string): Promise<boolean> {
     const head = new HeadObjectCommand(this.object(key));
-    return (await this.attempt('read', key, isMissingKey, () => client().send(head))) !== null;
+    return (await this.attempt('read', key, isMissingKey, () => this.client.send(head))) !== null;
   }
 
   async *list(prefix: string): AsyncIterable<ListedObject> {
     try {
       for await (const page of paginateListObjectsV2(
-        { client: client() },
+        { client: this.client },
         { Bucket: this.Bucket, Prefix: this.prefix + prefix },
       )) {
         for (const { Key = '', Size = 0, LastModified, ETag = '' } of page.Contents ?? []) {
@@ -133,13 +149,13 @@ export class S3Store implements Store {
   }
 
   async put(key: string, body: string | Uint8Array): Promise<void> {
-    await this.attempt('write', key, null, () => client().send(new PutObjectCommand(this.content(key, body))));
+    await this.attempt('write', key, null, () => this.client.send(new PutObjectCommand(this.content(key, body))));
   }
 
   async putStream(key: string, body: AsyncIterable<Uint8Array>): Promise<void> {
     const Body = Readable.from(body, { objectMode: false });
     try {
-      await new Upload({ client: client(), params: { ...this.object(key), Body }, queueSize: 2 }).done();
+      await new Upload({ client: this.client, params: { ...this.object(key), Body }, queueSize: 2 }).done();
     } catch (error) {
       throw Body.errored && error === Body.errored ? error : this.failure('write', key, error);
     }
@@ -152,12 +168,10 @@ export class S3Store implements Store {
     });
     let wasRetried = false;
     const send = (): Promise<PutObjectCommandOutput> =>
-      client()
-        .send(put)
-        .catch((error) => {
-          wasRetried ||= error.$metadata?.attempts > 1;
-          throw error;
-        });
+      this.client.send(put).catch((error) => {
+        wasRetried ||= error.$metadata?.attempts > 1;
+        throw error;
+      });
     // One conflict after another means that others are writing.
     const hasLost = (error: unknown): boolean =>
       statusOf(error) === 412 || statusOf(error) === 409 || isMissingKey(error);
@@ -171,7 +185,7 @@ export class S3Store implements Store {
   /** One request a key: compatible stores disagree about the checksum that a bulk delete needs. */
   async delete(keys: readonly string[]): Promise<void> {
     const remove = (key: string): Promise<unknown> =>
-      this.attempt('delete', key, isMissingKey, () => client().send(new DeleteObjectCommand(this.object(key))));
+      this.attempt('delete', key, isMissingKey, () => this.client.send(new DeleteObjectCommand(this.object(key))));
     await pMap(keys, remove, { concurrency: 16 });
   }
 

@@ -1,11 +1,10 @@
 import { openAsBlob } from 'node:fs';
 import fs from 'node:fs/promises';
 import { basename, dirname, join, resolve, sep } from 'node:path';
-import { compareText, GistreeError, hasCode, messageOf } from '@gistree/core';
+import { compareText, GistreeError, hasCode, messageOf, type Store } from '@gistree/core';
 import { z } from 'zod';
 import { describeFile } from './folder-store.ts';
 import { type BucketAddress, parseBucketAddress } from './locations.ts';
-import { openStore } from './open-store.ts';
 
 /** A file that was found, and not yet read. */
 export const sourceSchema = z.object({
@@ -54,7 +53,7 @@ export async function isUnderRoots(location: string, roots: readonly string[]): 
   return folders.some((folder) => isWithin(path, folder, sep));
 }
 
-function describeProblem(error: unknown): string {
+export function describeProblem(error: unknown): string {
   if (hasCode(error, 'ENOENT')) return 'it does not exist';
   return hasCode(error, 'EACCES', 'EPERM') ? 'permission is denied' : messageOf(error);
 }
@@ -103,8 +102,11 @@ async function scanFolder(location: string, { archive, roots }: ScanRules): Prom
   return found;
 }
 
-async function scanBucket({ bucket, key: wanted }: BucketAddress, { archive }: ScanRules): Promise<Source[]> {
-  const store = await openStore(`s3://${bucket}`);
+async function scanBucket(
+  { bucket, key: wanted }: BucketAddress,
+  { archive }: ScanRules,
+  store: Store,
+): Promise<Source[]> {
   const found: Source[] = [];
   const archives = archive ? [archive] : [];
   for await (const { key, ...facts } of store.list(wanted)) {
@@ -119,8 +121,11 @@ async function scanBucket({ bucket, key: wanted }: BucketAddress, { archive }: S
   return found.filter(({ place }) => !archives.some((other) => isWithin(place, other, '/')));
 }
 
-/** Every file at or below the locations, once, in the order of their places. It reads no file's content. */
-export async function scanSources(locations: readonly string[], rules: ScanRules): Promise<Source[]> {
+export async function scanSources(
+  locations: readonly string[],
+  rules: ScanRules,
+  openBucket: (name: string) => Promise<Store>,
+): Promise<Source[]> {
   const found = new Map<string, Source>();
   for (const location of locations) {
     if (rules.archive && (await isUnderRoots(location, [rules.archive]))) {
@@ -129,7 +134,9 @@ export async function scanSources(locations: readonly string[], rules: ScanRules
       throw new GistreeError('usage', `The source ${location} lies in the archive; choose another --out`);
     }
     const address = parseBucketAddress(location);
-    for (const source of await (address ? scanBucket(address, rules) : scanFolder(location, rules))) {
+    for (const source of await (address
+      ? scanBucket(address, rules, await openBucket(address.bucket))
+      : scanFolder(location, rules))) {
       if (source.direct || !found.has(source.place)) found.set(source.place, source);
     }
   }
@@ -147,15 +154,18 @@ export async function openSource(path: string): Promise<Blob | NonNullable<Sourc
   }
 }
 
-export async function fetchSource(place: string): Promise<Buffer> {
-  const address = parseBucketAddress(place);
+/** The file is judged once it is open, so a link that takes its place at any moment leads nowhere. */
+export async function readLocalFile(path: string, roots?: readonly string[]): Promise<Buffer> {
+  if (!roots) return fs.readFile(path);
+  const file = await fs.open(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
   try {
-    if (!address) return await fs.readFile(place);
-    const object = await (await openStore(`s3://${address.bucket}`)).get(address.key);
-    if (!object) throw new Error('it no longer exists');
-    return object.bytes;
-  } catch (error) {
-    if (hasCode(error, 'unavailable')) throw error;
-    throw new GistreeError('unreadable', `it cannot be read: ${describeProblem(error)}`);
+    const real = await fs.realpath(path);
+    const [opened, named] = await Promise.all([file.stat(), fs.lstat(real)]);
+    const isThatFile = opened.isFile() && opened.ino === named.ino && opened.dev === named.dev;
+    if (!isThatFile || !(await isUnderRoots(real, roots)))
+      throw new Error('it is no longer a file under the source roots');
+    return await file.readFile();
+  } finally {
+    await file.close();
   }
 }

@@ -1,11 +1,4 @@
-import {
-  finderOf,
-  requireKnown,
-  shownNodeSchema,
-  shownUtterancesSchema,
-  showUtterances,
-} from '@gistree/pipeline/browse';
-import { newStopFlag } from '@gistree/pipeline/jobs';
+import { shownNodeSchema, shownUtterancesSchema } from '@gistree/pipeline';
 import { foundItemSchema, hitSchema, itemQuerySchema, searchQuerySchema } from '@gistree/search/schema';
 import { z } from 'zod';
 import { numberedCursor, pageOf, pageQuery } from '../paging.ts';
@@ -21,23 +14,15 @@ const indexing = z
 const TENDING_MILLISECONDS = 30_000;
 
 /** Finding, reading and removing. The heavy part of each runs on the reading thread. */
-export const browseRoutes: Routes = (app, { archive: { store, timezone }, settings, readingThread: thread, log }) => {
-  const batch = {
-    id: 'api',
-    attempt: 1,
-    storeLocation: store.location,
-    timezone,
-    options: {},
-    settings,
-    stop: newStopFlag(),
-  };
+export const browseRoutes: Routes = (app, { archive, log }) => {
   const nextOf = (hasMore: boolean, { cursor, limit }: { cursor: number; limit: number }): string | null =>
     hasMore ? String(cursor + limit) : null;
 
+  // An index that exists is kept level, so that searches are quick and removed meetings leave it.
   const tending = setInterval(async () => {
-    // Asked here first, so that a server where nobody searches never starts the thread.
-    if (!(await finderOf({ store, settings })).index.exists) return;
-    await thread.run('tendIndex', batch).catch((error) => log.warn({ code: error.code }, 'the search index must wait'));
+    // Asked on this thread, so that a server where nobody searches never starts another.
+    if (!(await archive.here.hasIndex())) return;
+    await archive.reader.levelIndex(0).catch((error) => log.warn({ code: error.code }, 'the search index must wait'));
   }, TENDING_MILLISECONDS);
   app.addHook('onClose', async () => clearInterval(tending));
 
@@ -58,8 +43,8 @@ export const browseRoutes: Routes = (app, { archive: { store, timezone }, settin
       },
     },
     async ({ query }) => {
-      const found = await thread.run('search', batch, { ...query, offset: query.cursor });
-      return { ...found, next: nextOf(found.hasMore, query) };
+      const found = await archive.search(query.q, { ...query, offset: query.cursor });
+      return { indexing: null, ...found, next: nextOf(found.hasMore, query) };
     },
   );
 
@@ -78,12 +63,12 @@ export const browseRoutes: Routes = (app, { archive: { store, timezone }, settin
       },
     },
     async ({ query }) => {
-      const found = await thread.run('findItems', batch, {
+      const found = await archive.items({
         ...query,
         unsure: query.unsure === 'true',
         offset: query.cursor,
       });
-      return { ...found, next: nextOf(found.hasMore, query) };
+      return { indexing: null, ...found, next: nextOf(found.hasMore, query) };
     },
   );
 
@@ -96,7 +81,7 @@ export const browseRoutes: Routes = (app, { archive: { store, timezone }, settin
         response: { 200: shownNodeSchema },
       },
     },
-    ({ params }) => thread.run('showNode', batch, params.id, params.node),
+    ({ params }) => archive.show(params.id, { node: params.node }),
   );
 
   app.get(
@@ -108,7 +93,7 @@ export const browseRoutes: Routes = (app, { archive: { store, timezone }, settin
         response: { 200: shownUtterancesSchema },
       },
     },
-    ({ params }) => showUtterances(store, params.id, params.range),
+    ({ params }) => archive.show(params.id, { utterances: params.range }),
   );
 
   app.get(
@@ -121,7 +106,7 @@ export const browseRoutes: Routes = (app, { archive: { store, timezone }, settin
       },
     },
     async ({ params }, reply) => {
-      const page = await thread.run('exportPage', batch, params.id);
+      const page = await archive.reader.exportPage(params.id);
       return reply.type('text/html; charset=utf-8').header('content-disposition', 'attachment').send(page);
     },
   );
@@ -130,8 +115,7 @@ export const browseRoutes: Routes = (app, { archive: { store, timezone }, settin
     '/v1/meetings/:id',
     { schema: { summary: 'Remove a meeting for good', params, response: { 204: z.null() } } },
     async ({ params }, reply) => {
-      await requireKnown(store, params.id);
-      await thread.run('removeMeetings', batch, [params.id]);
+      await archive.remove(params.id);
       return reply.status(204).send(null);
     },
   );

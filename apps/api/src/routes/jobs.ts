@@ -56,7 +56,7 @@ export const jobRoutes: Routes = (app, service) => {
     async ({ params, query }) => {
       const items: Outcome[] = [];
       let position = query.cursor;
-      for await (const item of itemsOf(store, await readJob(store, params.id), position)) {
+      for await (const item of itemsOf(service.archive, await readJob(store, params.id), position)) {
         const isWanted = !query.status || item.status === query.status;
         if (isWanted && items.length === query.limit) return { items, next: String(position) };
         if (isWanted) items.push(item);

@@ -1,15 +1,15 @@
 import multipart from '@fastify/multipart';
 import { digest, GistreeError, limitsOf, optionsSchema, parseJson } from '@gistree/core';
+import { requireFinished } from '@gistree/pipeline';
 import {
   acceptJob,
   type JobOrder,
   jobIdForKey,
   jobSchema,
   type StoredJob,
-  selectInputs,
   serverLimitsSchema,
 } from '@gistree/pipeline/jobs';
-import { requireFinished } from '@gistree/pipeline/meetings';
+import { selectInputs } from '@gistree/pipeline/sources';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { sendAccepted, settleOptions, settleSource } from '../intake.ts';
@@ -73,7 +73,11 @@ async function orderUpload(service: Service, request: FastifyRequest, query: Que
   if (replaces && upload.files.length > 1) throw new GistreeError('usage', 'Only one file can replace a meeting');
 
   const options = await settleOptions(service, { ...asked, ...upload.options });
-  const uploads = selectInputs(upload.files, 'upload', options).map((input) => ({ ...input, replaces }));
+  const facts = { kind: 'upload' as const, replaces, received: Date.now() };
+  const uploads = selectInputs(
+    upload.files.map((file) => ({ ...file, ...facts })),
+    options,
+  );
   const chosen = new Set(uploads.map(({ place }) => place));
   await service.archive.store.delete(upload.files.map(({ place }) => place).filter((place) => !chosen.has(place)));
   return {

@@ -1,7 +1,7 @@
 import { formatCount, oneLine, SURE } from '@gistree/core';
 import type { FoundItem } from '@gistree/search/schema';
 import type { Command } from 'commander';
-import { itemsFor } from '../archive.ts';
+import { itemsFor, withArchive } from '../archive.ts';
 import { configure, type Flags } from '../configuration.ts';
 import { jsonFlag, outFlag, withItemFlags } from '../flags.ts';
 import { print, printJson, printNote } from '../output.ts';
@@ -15,7 +15,9 @@ function describeItem(item: FoundItem): string {
 }
 
 async function actions(flags: Flags): Promise<void> {
-  const { items, hasMore } = await itemsFor(configure(flags), flags, Number(flags.limit));
+  const { items, hasMore } = await withArchive(configure(flags), (archive) =>
+    itemsFor(archive, flags, Number(flags.limit)),
+  );
   if (flags.json) return printJson({ items, hasMore });
   print(
     items.map(describeItem).join('\n') || `Nothing matches${flags.unsure ? '' : '; --unsure adds the doubtful items'}.`,

@@ -1,7 +1,8 @@
 import { isAllDone } from '@gistree/core';
 import type { DialogueOutcome } from '@gistree/pipeline/dialogues';
 import type { Command } from 'commander';
-import { configure, type Flags, settingsOf } from '../configuration.ts';
+import { withArchive } from '../archive.ts';
+import { configure, type Flags } from '../configuration.ts';
 import { addOptionFlags, jsonFlag } from '../flags.ts';
 import { EXIT, print, printJson, printProblem } from '../output.ts';
 import { describeCounts, describeUsage } from '../report.ts';
@@ -15,7 +16,7 @@ function printOutcome({ status, source, round, dialogueStatus, warnings = [], er
 async function summarize(path: string, flags: Flags): Promise<void> {
   const configuration = configure(flags);
   const { runDialogues } = await import('@gistree/pipeline/dialogues');
-  const report = await runDialogues(path, configuration.options, settingsOf(configuration));
+  const report = await withArchive(configuration, (archive) => runDialogues(archive, path, configuration.options));
   const { counts, items, usage, error } = report;
   process.exitCode = isAllDone(counts) ? EXIT.done : EXIT.failed;
   if (error) printProblem(error.message);

@@ -1,31 +1,30 @@
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { GistreeError, groupBy, messageOf, plural } from '@gistree/core';
+import type { Archive } from '@gistree/pipeline';
 import { foundItemSchema } from '@gistree/search/schema';
 import { type Command, Option } from 'commander';
-import { itemsFor, openToBrowse } from '../archive.ts';
-import { type Configuration, configure, type Flags } from '../configuration.ts';
+import { itemsFor, withArchive } from '../archive.ts';
+import { configure, type Flags } from '../configuration.ts';
 import { jsonFlag, outFlag, withItemFlags } from '../flags.ts';
 import { print, printJson } from '../output.ts';
 
 const ALL = 2 ** 31;
 
-async function textOf(configuration: Configuration, flags: Flags): Promise<string> {
+async function textOf(archive: Archive, flags: Flags): Promise<string> {
   const { format, sessionId } = flags;
   if (format === 'html') {
     if (!sessionId) throw new GistreeError('usage', 'Name the meeting, as in: gistree export SESSION_ID --format html');
-    const { store, browse } = await openToBrowse(configuration);
-    return browse.exportPage({ store }, String(sessionId));
+    return archive.reader.exportPage(String(sessionId));
   }
-  const { items } = await itemsFor(configuration, flags, ALL);
+  const { items } = await itemsFor(archive, flags, ALL);
   if (format === 'jsonl') return items.map((item) => `${JSON.stringify(item)}\n`).join('');
   return (await import('@gistree/packet/exports')).csvOf(foundItemSchema.keyof().options, items);
 }
 
 /** Numbers go on from the tasks that the folder has, so that none of them is overwritten. */
-async function writeTasks(configuration: Configuration, flags: Flags, folder: string): Promise<string[]> {
-  const { store, browse } = await openToBrowse(configuration);
-  const { items } = await itemsFor(configuration, { ...flags, kind: 'action' }, ALL);
+async function writeTasks(archive: Archive, flags: Flags, folder: string, parent?: string): Promise<string[]> {
+  const { items } = await itemsFor(archive, { ...flags, kind: 'action' }, ALL);
   const taken = (existsSync(folder) ? readdirSync(folder) : []).map((name) =>
     Number(/^TASK-(\d+)/.exec(name)?.[1] ?? 0),
   );
@@ -34,7 +33,7 @@ async function writeTasks(configuration: Configuration, flags: Flags, folder: st
   mkdirSync(folder, { recursive: true });
   for (const [sessionId, own] of [...groupBy(items, (item) => item.sessionId)].reverse()) {
     const ids = own.map(({ id }) => id);
-    const tasks = await browse.exportTasks(store, sessionId, ids, first + written.length, configuration.options.parent);
+    const tasks = await archive.reader.exportTasks(sessionId, ids, first + written.length, parent);
     for (const { name, text } of tasks) {
       writeFileSync(join(folder, name), text, { flag: 'wx' });
       written.push(join(folder, name));
@@ -43,22 +42,23 @@ async function writeTasks(configuration: Configuration, flags: Flags, folder: st
   return written;
 }
 
-async function exportFrom(sessionId: string | undefined, given: Flags): Promise<void> {
+async function exportFrom(
+  archive: Archive,
+  sessionId: string | undefined,
+  given: Flags,
+  parent?: string,
+): Promise<void> {
   const flags = { ...given, sessionId };
-  // Here --format names what is written, not how a source is read.
-  const configuration = configure({ ...given, format: undefined });
   const output = given.output === undefined ? undefined : String(given.output);
   if (!output && (given.json || given.format === 'tasks'))
     throw new GistreeError('usage', 'Say where to write, with --output');
-  if (sessionId) {
-    const { store, browse } = await openToBrowse(configuration);
-    await browse.requireKnown(store, sessionId);
-  }
-  if (!output) return void process.stdout.write(await textOf(configuration, flags));
+  await archive.describe();
+  if (sessionId) await archive.meeting(sessionId);
+  if (!output) return void process.stdout.write(await textOf(archive, flags));
   let files = [output];
   try {
-    if (given.format === 'tasks') files = await writeTasks(configuration, flags, output);
-    else writeFileSync(output, await textOf(configuration, flags));
+    if (given.format === 'tasks') files = await writeTasks(archive, flags, output, parent);
+    else writeFileSync(output, await textOf(archive, flags));
   } catch (error) {
     throw error instanceof GistreeError
       ? error
@@ -88,6 +88,12 @@ export function addExport(program: Command): void {
     .option('--parent <id>', "the tasks' parent (default: the packet's)")
     .addOption(outFlag())
     .addOption(jsonFlag())
-    .action(exportFrom);
+    .action((sessionId: string | undefined, flags: Flags) => {
+      // Here --format names what is written, not how a source is read.
+      const configuration = configure({ ...flags, format: undefined });
+      return withArchive(configuration, (archive) =>
+        exportFrom(archive, sessionId, flags, configuration.options.parent),
+      );
+    });
   withItemFlags(command, 'all');
 }

@@ -4,7 +4,8 @@ import { answersSchema, LAYOUTS, type NeedsInput, TOPS, TYPES } from '@gistree/h
 import type { MadeHierarchy } from '@gistree/pipeline/hierarchies';
 import type { Asker } from '@gistree/pipeline/hierarchies/run';
 import { type Command, Option } from 'commander';
-import { configure, type Flags, settingsOf } from '../configuration.ts';
+import { withArchive } from '../archive.ts';
+import { configure, type Flags } from '../configuration.ts';
 import { addOptionFlags, jsonFlag, outFlag } from '../flags.ts';
 import { EXIT, print, printJson, printNote } from '../output.ts';
 import { describeUsage } from '../report.ts';
@@ -60,8 +61,10 @@ async function make(file: string, flags: Flags): Promise<void> {
   const answers = withoutUndefined(parseValue(answersSchema, flags, 'An answer', 'usage'));
   const { runHierarchy } = await import('@gistree/pipeline/hierarchies/run');
   const asker = process.stdin.isTTY && process.stderr.isTTY && !answers.yes ? terminal() : undefined;
-  const run = { file, answers, store, options, asker, settings: settingsOf(configuration) };
-  const result = await runHierarchy(run).finally(() => asker?.close());
+  const run = { file, answers, options, asker };
+  const result = await withArchive(configuration, (archive) => runHierarchy(archive, run)).finally(() =>
+    asker?.close(),
+  );
   process.exitCode = { completed: EXIT.done, partial: EXIT.failed, needs_input: EXIT.needsInput }[result.status];
   if (result.status === 'needs_input') printQuestions(result, flags);
   else if (flags.json) printJson(result.hierarchy);

@@ -6,11 +6,11 @@ import { jsonFlag } from '../flags.ts';
 import { printJson } from '../output.ts';
 
 async function printText(file: string, flags: Flags): Promise<void> {
-  const [{ fetchSource }, { checkTree, reconstruct }] = await Promise.all([
+  const [{ Places }, { checkTree, reconstruct }] = await Promise.all([
     import('@gistree/storage'),
     import('@gistree/tree'),
   ]);
-  const bytes = await fetchSource(file).catch((error) => {
+  const bytes = await new Places().fetch(file).catch((error) => {
     throw new GistreeError('not_found', `${file}: ${messageOf(error)}`);
   });
   const tree = parseJson(z.unknown(), bytes.toString(), file);

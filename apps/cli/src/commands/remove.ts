@@ -1,8 +1,8 @@
 import { GistreeError, parseValue, plural } from '@gistree/core';
 import type { Command } from 'commander';
 import { z } from 'zod';
-import { openToBrowse } from '../archive.ts';
-import { configure, type Flags, settingsOf } from '../configuration.ts';
+import { withArchive } from '../archive.ts';
+import { configure, type Flags } from '../configuration.ts';
 import { jsonFlag, outFlag } from '../flags.ts';
 import { print, printJson } from '../output.ts';
 
@@ -10,14 +10,11 @@ async function remove(named: string[], flags: Flags): Promise<void> {
   if (named.length > 0 === (flags.before !== undefined))
     throw new GistreeError('usage', 'Give either session ids or --before DATE');
   const before = parseValue(z.iso.date('write it as YYYY-MM-DD').optional(), flags.before, '--before', 'usage');
-  const configuration = configure(flags);
-  const { store, browse } = await openToBrowse(configuration);
-  for (const sessionId of named) await browse.requireKnown(store, sessionId);
-  const sessionIds = before ? await browse.meetingsBefore(store, before) : [...new Set(named)];
-  const dryRun = Boolean(flags.dryRun);
-  if (!dryRun) await browse.removeMeetings({ store, settings: settingsOf(configuration) }, sessionIds);
-  if (flags.json) return printJson({ removed: sessionIds, dryRun });
-  print([...sessionIds, `${dryRun ? 'Would remove' : 'Removed'} ${plural(sessionIds.length, 'meeting')}.`].join('\n'));
+  const { removed, dryRun } = await withArchive(configure(flags), (archive) =>
+    archive.remove(before ? { before } : named, { dryRun: Boolean(flags.dryRun) }),
+  );
+  if (flags.json) return printJson({ removed, dryRun });
+  print([...removed, `${dryRun ? 'Would remove' : 'Removed'} ${plural(removed.length, 'meeting')}.`].join('\n'));
 }
 
 export function addRemove(program: Command): void {

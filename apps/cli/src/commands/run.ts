@@ -1,8 +1,8 @@
 import { relative } from 'node:path';
-import { GistreeError, isAllDone, plural } from '@gistree/core';
-import type { DryRunReport, RunReport } from '@gistree/pipeline';
+import { isAllDone, plural, type RunReport } from '@gistree/core';
 import type { Command } from 'commander';
-import { configure, type Flags, settingsOf, threadsOf } from '../configuration.ts';
+import { withArchive } from '../archive.ts';
+import { configure, type Flags } from '../configuration.ts';
 import { addOptionFlags, jsonFlag, outFlag } from '../flags.ts';
 import { EXIT, print, printJson, printNote, printProblem, startProgress } from '../output.ts';
 import { describeCounts, describeOutcomes, describeUsage } from '../report.ts';
@@ -30,10 +30,7 @@ function printReport({ counts, items, usage }: RunReport, store: string, seconds
   if (items.some(({ sessionId }) => sessionId)) print(`Open ${near.replace(/\/$/, '')}/index.md`);
 }
 
-function printDryRun(
-  { counts, items, usage, server }: RunReport & Partial<DryRunReport>,
-  maxCost: number | undefined,
-): void {
+function printDryRun({ counts, items, usage, server }: RunReport, maxCost: number | undefined): void {
   const planned = items.filter((item) => item.usage);
   for (const line of describeOutcomes(items.filter((item) => !item.usage))) print(line);
   for (const { source, usage } of planned)
@@ -46,18 +43,12 @@ function printDryRun(
 async function run(sources: string[], flags: Flags): Promise<void> {
   const configuration = configure(flags);
   const { store, options } = configuration;
-  const { dryRunBatch, openArchive, runBatch } = await import('@gistree/pipeline');
-  if (!sources.length) {
-    if (!options.refresh && !options.force) throw new GistreeError('usage', 'Name a source, as in: gistree run FOLDER');
-    await openArchive(store);
-  }
   tuneForStages();
   const progress = startProgress('files');
-  const request = { sources, store, options, settings: settingsOf(configuration), onProgress: progress.update };
-  const work = flags.dryRun
-    ? dryRunBatch(request)
-    : runBatch({ ...request, threads: threadsOf(configuration), signal: stopSignal() });
-  const report = await work.finally(progress.end);
+  const control = flags.dryRun ? { dryRun: true } : { signal: stopSignal() };
+  const report = await withArchive(configuration, (archive) =>
+    archive.run(sources, { ...options, ...control, onProgress: progress.update }),
+  ).finally(progress.end);
 
   if (report.error) printProblem(report.error.message);
   if (flags.json) printJson(report);

@@ -1,7 +1,7 @@
-import { oneLine, parseValue } from '@gistree/core';
-import { type Hit, hitKindSchema, searchQuerySchema } from '@gistree/search/schema';
+import { oneLine } from '@gistree/core';
+import { type Hit, hitKindSchema } from '@gistree/search/schema';
 import { type Command, Option } from 'commander';
-import { openIndex } from '../archive.ts';
+import { withArchive } from '../archive.ts';
 import { configure, type Flags } from '../configuration.ts';
 import { jsonFlag, outFlag, withPeriodFlags } from '../flags.ts';
 import { print, printJson, printNote } from '../output.ts';
@@ -17,14 +17,10 @@ function describeHit(hit: Hit): string {
 async function search(words: string[], flags: Flags): Promise<void> {
   // The shell has taken the quotes off a phrase that is one of several arguments.
   const q = words.map((word) => (words.length > 1 && /^[^"]*\s[^"]*$/.test(word) ? `"${word}"` : word)).join(' ');
-  const query = parseValue(
-    searchQuerySchema,
-    { ...flags, q, limit: Number(flags.limit), offset: 0 },
-    'The search',
-    'usage',
-  );
-  const index = await openIndex(configure(flags), flags);
-  const { items, hasMore, isCapped } = await index.search(query);
+  const { items, hasMore, isCapped } = await withArchive(configure(flags), async (archive) => {
+    if (flags.rebuild) await archive.describe().then(() => archive.reader.levelIndex(0, 'rebuild'));
+    return archive.search(q, { ...flags, limit: Number(flags.limit) });
+  });
   if (flags.json) return printJson({ items, hasMore, isCapped });
   print(items.map(describeHit).join('\n') || 'Nothing matches.');
   if (isCapped)

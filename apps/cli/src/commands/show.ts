@@ -1,7 +1,7 @@
 import { formatClock, formatCount, plural } from '@gistree/core';
-import type { ShownNode, ShownUtterances } from '@gistree/pipeline/browse';
+import type { ShownNode, ShownUtterances } from '@gistree/pipeline';
 import { type Command, Option } from 'commander';
-import { openToBrowse } from '../archive.ts';
+import { withArchive } from '../archive.ts';
 import { configure, type Flags } from '../configuration.ts';
 import { jsonFlag, outFlag } from '../flags.ts';
 import { print, printJson } from '../output.ts';
@@ -28,10 +28,11 @@ function describeUtterances({ utterances, total }: ShownUtterances): string {
 }
 
 async function show(sessionId: string, flags: Flags): Promise<void> {
-  const { store, browse } = await openToBrowse(configure(flags));
-  const shown = flags.utterances
-    ? await browse.showUtterances(store, sessionId, String(flags.utterances))
-    : await browse.showNode({ store }, sessionId, String(flags.node ?? 'root'));
+  const shown = await withArchive<ShownNode | ShownUtterances>(configure(flags), (archive) =>
+    flags.utterances
+      ? archive.show(sessionId, { utterances: String(flags.utterances) })
+      : archive.show(sessionId, { node: String(flags.node ?? 'root') }),
+  );
   if (flags.json) printJson(shown);
   else print('node' in shown ? describeNode(shown) : describeUtterances(shown));
 }

@@ -1,7 +1,7 @@
 import { GistreeError, type Options } from '@gistree/core';
-import { findInputs, tellingPath } from '@gistree/pipeline';
 import { serverLimitsSchema } from '@gistree/pipeline/job';
-import { openSource } from '@gistree/storage';
+import { findInputs, tellingPath } from '@gistree/pipeline/sources';
+import { openSource, Places } from '@gistree/storage';
 import type { Client } from './client.ts';
 
 /**
@@ -13,7 +13,7 @@ export async function formOf(
   sources: string[],
   { include, exclude, ...options }: Options,
 ): Promise<FormData> {
-  const inputs = await findInputs(sources, undefined, { include, exclude });
+  const inputs = await findInputs(new Places(), sources, { include, exclude });
   if (!inputs.length) throw new GistreeError('usage', `There are no files in ${sources.join(', ')}`);
   const { maxFileBytes } = { ...(await client.call('/v1/limits', serverLimitsSchema)), ...options };
   const form = new FormData();

@@ -1,10 +1,11 @@
 import { failureOf } from '@gistree/core';
-import { type Archive, checkOptions, checkReading, prepareArchive } from '@gistree/pipeline';
-import { Threads } from '@gistree/pipeline/jobs';
+import { type Archive, checkOptions } from '@gistree/pipeline';
+import { checkReading } from '@gistree/pipeline/sources';
 import { Queues } from '@gistree/queue';
 import { startWorkers } from '@gistree/worker';
 import { type Logger, pino } from 'pino';
-import { builtFile, type Configuration, settingsOf, threadsOf } from '../configuration.ts';
+import { withArchive } from '../archive.ts';
+import { builtFile, type Configuration } from '../configuration.ts';
 import { keepHeapsModest, tuneForStages } from '../tuning.ts';
 
 /** What a server and a worker both stand on. Whatever is started registers its own end, and the ends run in reverse. */
@@ -18,10 +19,19 @@ export interface Host {
 
 const REPEAT_MILLISECONDS = 10_000;
 
-export async function openHostArchive(configuration: Configuration): Promise<Archive> {
-  checkOptions(configuration.options, settingsOf(configuration));
-  await checkReading(configuration.options);
-  return prepareArchive(configuration.store, configuration.options.timezone);
+/** Options that cannot work are refused before the archive is made. */
+export function withHostArchive(
+  configuration: Configuration,
+  work: (archive: Archive) => Promise<void>,
+): Promise<void> {
+  const { options } = configuration;
+  async function host(archive: Archive): Promise<void> {
+    checkOptions(options, archive.settings);
+    await checkReading(options);
+    await archive.prepare(options.timezone);
+    await work(archive);
+  }
+  return withArchive(configuration, host, { isServer: true });
 }
 
 /** Every connection complains at every try while Redis is away; one line now and then says as much. */
@@ -48,7 +58,8 @@ export async function runHost(
   const { attempts, backoffMs, lockMs, logLevel } = configuration;
   const log = pino({ level: logLevel }, process.stderr);
   const redisUrl = process.env.REDIS_URL;
-  const place = redisUrl ? { redisUrl, prefix: `gistree-${archive.id}` } : { seedFile: builtFile('queue-seed.tar.gz') };
+  const { id } = await archive.describe();
+  const place = redisUrl ? { redisUrl, prefix: `gistree-${id}` } : { seedFile: builtFile('queue-seed.tar.gz') };
   const queues = await Queues.open(
     place,
     { attempts, backoffMilliseconds: backoffMs, lockMilliseconds: lockMs },
@@ -67,19 +78,10 @@ export async function runHost(
 
 export function addWorkers({ configuration, archive, queues, log, defer }: Host): void {
   const { stages, concurrency, feed, pollMs, drainMs } = configuration;
-  const threads = new Threads(threadsOf(configuration));
-  const workshop = {
-    archive,
-    queues,
-    threads,
-    log,
-    feed,
-    settings: settingsOf(configuration),
-    pollMilliseconds: pollMs,
-  };
+  const workshop = { archive, queues, log, feed, pollMilliseconds: pollMs };
   const workers = startWorkers(workshop, stages, concurrency);
   defer(async () => {
-    if (await workers.drain(drainMs)) return threads.close();
+    if (await workers.drain(drainMs)) return;
     log.warn('some jobs missed the deadline; they will be taken up again');
     // Ending the threads first would fail those jobs, where dying leaves them to another worker.
     process.exit();

@@ -2,12 +2,11 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { createApi, isLoopback } from '@gistree/api';
 import { GistreeError, messageOf } from '@gistree/core';
-import { Threads, withLease } from '@gistree/pipeline/jobs';
 import { parseBucketAddress } from '@gistree/storage';
 import { startCaretaker } from '@gistree/worker';
 import manifest from '../../../../package.json' with { type: 'json' };
-import { builtFile, type Configuration, settingsOf, threadsOf } from '../configuration.ts';
-import { addWorkers, type Host, openHostArchive, runHost } from './host.ts';
+import { builtFile, type Configuration } from '../configuration.ts';
+import { addWorkers, type Host, runHost, withHostArchive } from './host.ts';
 
 function checkServer({ host, apiKeys, sourceRoots }: Configuration, hasWorkers: boolean): void {
   if (!isLoopback(host) && !apiKeys.length) {
@@ -25,12 +24,8 @@ function checkServer({ host, apiKeys, sourceRoots }: Configuration, hasWorkers: 
 
 async function listen({ configuration, archive, queues, log, defer }: Host): Promise<string> {
   const { host, port, options, apiKeys, readKeys, sourceRoots, maxUploadBytes } = configuration;
-  const readingThread = new Threads({ ...threadsOf(configuration), count: 1 });
-  defer(() => readingThread.close());
   const api = await createApi({
-    readingThread,
     ...{ archive, queues, log, options, maxUploadBytes, version: manifest.version },
-    settings: settingsOf(configuration),
     keys: { write: apiKeys, read: readKeys },
     sourceRoots: sourceRoots.map((root) => (parseBucketAddress(root) ? root : resolve(root))),
     boardFolder: builtFile('board'),
@@ -50,17 +45,20 @@ export async function runServer(
   onReady: (url: string) => void,
 ): Promise<void> {
   checkServer(configuration, hasWorkers);
-  const archive = await openHostArchive(configuration);
-  const { store } = archive;
-  const { leaseMs, recoverMs, keepDays } = configuration;
-  const run = (): Promise<void> =>
-    runHost(configuration, archive, async (host) => {
-      if (hasWorkers) addWorkers(host);
-      const url = await listen(host);
-      host.defer(startCaretaker({ store, queues: host.queues, log: host.log, everyMilliseconds: recoverMs, keepDays }));
-      onReady(url);
-    });
-  if (process.env.REDIS_URL) return run();
-  const refusal = `Another gistree serve is using ${store.location} with its embedded queue. Stop it, or give both a REDIS_URL.`;
-  return withLease(store, 'the embedded queue', leaseMs, run, new GistreeError('usage', refusal));
+  return withHostArchive(configuration, (archive) => {
+    const { store } = archive;
+    const { recoverMs, keepDays } = configuration;
+    const run = (): Promise<void> =>
+      runHost(configuration, archive, async (host) => {
+        if (hasWorkers) addWorkers(host);
+        const url = await listen(host);
+        host.defer(
+          startCaretaker({ store, queues: host.queues, log: host.log, everyMilliseconds: recoverMs, keepDays }),
+        );
+        onReady(url);
+      });
+    if (process.env.REDIS_URL) return run();
+    const refusal = `Another gistree serve is using ${store.location} with its embedded queue. Stop it, or give both a REDIS_URL.`;
+    return archive.withLease('the embedded queue', run, new GistreeError('usage', refusal));
+  });
 }

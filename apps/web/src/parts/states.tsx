@@ -92,6 +92,7 @@ const TONES: Record<string, string> = {
   running: 'busy',
   in_progress: 'busy',
   partial: 'warn',
+  cut_short: 'warn',
   needs_input: 'warn',
   failed: 'bad',
 };

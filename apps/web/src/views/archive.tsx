@@ -21,7 +21,7 @@ function Row({ listing }: { listing: Listing }): VNode {
           <a class="cover" href={meetingHref(sessionId)} dir="auto">
             {title}
           </a>{' '}
-          {status === 'partial' && <Status of={status} />}
+          {status === 'partial' && <Status of={listing.cutShort ? 'cut_short' : status} />}
         </h3>
         {headline !== title && <p dir="auto">{headline}</p>}
         <Facts

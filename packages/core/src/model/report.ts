@@ -31,6 +31,7 @@ export const outcomeSchema = z.object({
   known: z.boolean().optional().describe('It failed the same way before'),
   reason: z.string().optional().describe('Why it was skipped or is pending'),
   duplicateOf: z.string().optional().describe('The better export of the same meeting'),
+  cutShort: z.boolean().optional().describe('It is partial because its source broke off'),
   outdated: z.boolean().optional().describe('An older gistree wrote it'),
   usage: usageSchema.optional(),
 });
@@ -51,5 +52,15 @@ export function countOutcomes(outcomes: readonly Outcome[], before?: Counts): Co
   for (const { status } of outcomes) counts[status]++;
   return counts;
 }
+
+export const runReportSchema = z.object({
+  dryRun: z.literal(true).optional(),
+  counts: countsSchema,
+  items: z.array(outcomeSchema),
+  usage: usageSchema,
+  server: z.string().optional().describe('Where a dry run would have sent the transcripts'),
+  error: failureSchema.optional().describe('What stopped the batch early, or kept its catalogue from being written'),
+});
+export type RunReport = z.infer<typeof runReportSchema>;
 
 export const isAllDone = (counts: Counts): boolean => counts.failed + counts.partial + counts.pending === 0;

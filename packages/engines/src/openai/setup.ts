@@ -14,6 +14,10 @@ const OPENAI_URL = 'https://api.openai.com/v1';
 
 /** How a process makes its calls. */
 export interface CallSettings {
+  /** Default: OPENAI_BASE_URL, or OpenAI's own. */
+  baseUrl?: string;
+  /** Default: OPENAI_API_KEY. */
+  apiKey?: string;
   /** Default: ten minutes, or fifteen on the flex tier. */
   timeoutMilliseconds?: number;
   /** Tries of a call that fails in passing. Default: 4. */
@@ -22,8 +26,11 @@ export interface CallSettings {
   backoffMilliseconds?: number;
 }
 
+type Server = Pick<CallSettings, 'baseUrl' | 'apiKey'>;
+
 export interface Setup
-  extends Required<CallSettings>,
+  extends Required<Omit<CallSettings, keyof Server>>,
+    Server,
     Required<Pick<Options, 'model' | 'contextTokens' | 'flex'>>,
     Pick<Options, 'language' | 'instructions'> {
   price: Price | null;
@@ -33,6 +40,8 @@ export function setupOf(options: Options, settings: CallSettings = {}): Setup {
   const { model = DEFAULT_MODEL, contextTokens = DEFAULT_CONTEXT_TOKENS, flex = false } = options;
   return {
     ...{ model, contextTokens, flex },
+    baseUrl: settings.baseUrl,
+    apiKey: settings.apiKey,
     language: options.language,
     instructions: options.instructions,
     price: new Map(Object.entries({ ...PRICES, ...options.prices })).get(model) ?? null,
@@ -61,9 +70,9 @@ export function costOf(price: Price | null, tokens: Tokens, isFlex: boolean): nu
   return perMillion / (isFlex ? 2e6 : 1e6);
 }
 
-/** Where transcripts go is for the process's own environment to say, and never for a job. */
-export function serverUrl(): URL {
-  const address = process.env.OPENAI_BASE_URL?.trim() || OPENAI_URL;
+/** Where transcripts go is for the process's own settings to say, and never for a job. */
+export function serverUrl({ baseUrl = process.env.OPENAI_BASE_URL }: Server = {}): URL {
+  const address = baseUrl?.trim() || OPENAI_URL;
   const url = URL.canParse(address) ? new URL(address) : null;
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
     const message = 'OPENAI_BASE_URL must be an address such as http://localhost:11434/v1, with no user or password';
@@ -72,8 +81,8 @@ export function serverUrl(): URL {
   return url;
 }
 
-export function endpointOf(): { url: URL; key: string | undefined } {
-  const [url, key] = [serverUrl(), process.env.OPENAI_API_KEY?.trim() || undefined];
+export function endpointOf(server: Server = {}): { url: URL; key: string | undefined } {
+  const [url, key] = [serverUrl(server), (server.apiKey ?? process.env.OPENAI_API_KEY)?.trim() || undefined];
   if (!key && url.hostname === new URL(OPENAI_URL).hostname) {
     throw new GistreeError('usage', '--engine openai needs OPENAI_API_KEY, or OPENAI_BASE_URL for another server');
   }

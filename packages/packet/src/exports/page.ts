@@ -68,7 +68,12 @@ export function renderPage(record: MeetingRecord, tree: TreeNode, picture?: Buff
     duration && `${formatDuration(duration)} long`,
     speakersOf(record.utterances).join('; '),
   ];
-  const warnings = [...(record.status === 'partial' ? ['These notes are partial.'] : []), ...record.warnings];
+  const warnings = [
+    ...(record.status === 'partial'
+      ? [record.cutShort ? 'This meeting was cut short.' : 'These notes are partial.']
+      : []),
+    ...record.warnings,
+  ];
   const items = record.itemsSought
     ? [
         itemList(view, 'Decided', record.decisions),

@@ -1,5 +1,5 @@
 import { clip, countTokens, escapeMarkdown, formatCount, formatDuration, groupBy, plural, sum } from '@gistree/core';
-import { KEYS } from './keys.ts';
+import { KEYS } from '../store/keys.ts';
 import type { Listing } from './state.ts';
 
 /** The limit of 31,500 tokens, less room for the headings and the guide. */
@@ -19,7 +19,7 @@ const GUIDE = [
 function lineOf(listing: Listing, root: string): string {
   const { sessionId, title, headline, duration, decisions, actionItems } = listing;
   const facts = [
-    ...(listing.status === 'partial' ? ['PARTIAL'] : []),
+    ...(listing.status === 'partial' ? [listing.cutShort ? 'PARTIAL: cut short' : 'PARTIAL'] : []),
     ...(listing.date ? [] : ['date guessed']),
     ...(duration === null ? [] : [`${formatDuration(duration)} long`]),
     ...(listing.speakers ? [plural(listing.speakers, 'speaker')] : []),

@@ -1,10 +1,10 @@
 import { compareText, digest, groupBy, type ListedObject, type Store, sum } from '@gistree/core';
 import pMap from 'p-map';
 import { z } from 'zod';
+import { listKeys, readJson, unlessDamaged, writeJson } from '../store/json.ts';
+import { KEYS, sessionOfKey } from '../store/keys.ts';
 import { lineTokens, PAGE_ROOM, periodPages, splitIndex, wholeIndex } from './catalogue-pages.ts';
-import { listKeys, readJson, unlessDamaged, writeJson } from './json.ts';
-import { KEYS, sessionOfKey } from './keys.ts';
-import { withLease } from './lease.ts';
+import type { OpenArchive } from './open-archive.ts';
 import { listingSchema, makingSchema, readState } from './state.ts';
 
 /** A meeting as of the state object with this stamp, and the tokens of its line. */
@@ -48,12 +48,12 @@ async function refreshPart(store: Store, period: string, states: ListedObject[])
     ]);
     if (state?.isRemoved) return undefined;
     if (!isFinished || !state?.written) return old;
-    const { listing, by, attempt, options, versions } = state.written;
+    const { listing, by, attempt, options, versions, hasGaps } = state.written;
     return {
       stamp,
       tokens: lineTokens(listing),
       listing,
-      making: { origin: state.origin, by, attempt, options, versions },
+      making: { origin: state.origin, by, attempt, options, versions, hasGaps },
     };
   };
   const rows = (await pMap(states, rowOf, { concurrency: 16 })).filter((row) => row !== undefined);
@@ -87,8 +87,9 @@ async function writePages(store: Store, head: CatalogueHead, changed: Map<string
 }
 
 /** Brings the catalogue up to date with the meetings of some periods, or of all. It rewrites only what has changed. */
-export function updateCatalogue(store: Store, leaseMilliseconds: number, periods?: readonly string[]): Promise<void> {
-  return withLease(store, 'the catalogue', leaseMilliseconds, async (lease) => {
+export function updateCatalogue(archive: OpenArchive, periods?: readonly string[]): Promise<void> {
+  const { store } = archive;
+  return archive.withLease('the catalogue', async (lease) => {
     const head = await readCatalogueHead(store);
     const objects: ListedObject[] = [];
     for (const prefix of periods ?? [''])

@@ -1,7 +1,8 @@
 import { failureSchema, readOptionsSchema, type Store } from '@gistree/core';
 import { z } from 'zod';
-import { readJson, unlessDamaged } from './json.ts';
-import { KEYS } from './keys.ts';
+import { readJson, unlessDamaged } from '../store/json.ts';
+import { KEYS } from '../store/keys.ts';
+import { traceSchema } from './state.ts';
 
 /** One conversation of a file, or one part that gave none. */
 const partSchema = z.object({
@@ -13,12 +14,13 @@ const partSchema = z.object({
   error: failureSchema.optional(),
 });
 
-/** A null session id means that the meeting was removed; its sketch then tells an edit of it from a new meeting. */
-const knownMeetingSchema = z.object({
+/** A null session id means that the meeting was removed; its trace then tells an edit of it from a new meeting. */
+const knownMeetingSchema = traceSchema.extend({
   key: z.string(),
   identity: z.string(),
   sessionId: z.string().nullable(),
-  sketch: z.array(z.int()).optional(),
+  /** The identity of the newer or fuller text that the meeting held instead. */
+  yieldsTo: z.string().optional(),
 });
 
 /** What a source held when it was last read. It is written after its meetings, so it never claims unfinished work. */

@@ -1,6 +1,7 @@
 import { compareText, type Store } from '@gistree/core';
 import pMap from 'p-map';
 import { type CatalogueRow, readCatalogueHead, readCataloguePart } from './catalogue.ts';
+import type { OpenArchive } from './open-archive.ts';
 
 /** The catalogue's meetings, kept in memory. Each look costs one small read, and one more for each period that changed. */
 export class MeetingList {
@@ -25,3 +26,5 @@ export class MeetingList {
     return rows;
   }
 }
+
+export const meetingListOf = ({ store }: OpenArchive): MeetingList => new MeetingList(store);

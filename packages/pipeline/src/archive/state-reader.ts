@@ -1,6 +1,6 @@
 import type { Store } from '@gistree/core';
+import { KEYS, sessionOfKey } from '../store/keys.ts';
 import { type CatalogueHead, periodOf, readCatalogueHead, readCataloguePart } from './catalogue.ts';
-import { KEYS, sessionOfKey } from './keys.ts';
 import { type BriefState, readState } from './state.ts';
 
 /** A period is read whole once one in this many of its meetings was asked for, so a small batch never pays for it. */
@@ -43,10 +43,10 @@ export class StateReader {
     for await (const { key, stamp } of this.store.list(KEYS.states + period)) stamps.set(sessionOfKey(key), stamp);
     const states = new Map<string, BriefState>();
     for (const { stamp, listing, making } of await readCataloguePart(this.store, period)) {
-      const { sessionId, date, status } = listing;
+      const { sessionId, date, status, cutShort } = listing;
       if (!making || stamps.get(sessionId) !== stamp) continue;
       const { origin, ...written } = making;
-      states.set(sessionId, { sessionId, origin, written: { ...written, listing: { date, status } } });
+      states.set(sessionId, { sessionId, origin, written: { ...written, listing: { date, status, cutShort } } });
     }
     return states;
   }

@@ -1,16 +1,15 @@
-import { digest, ENGINES, inTimeZone, noteOptionsSchema, type Store, type Transcript } from '@gistree/core';
+import {
+  digest,
+  hasCode,
+  inTimeZone,
+  noteOptionsSchema,
+  parseJson,
+  type Store,
+  type StoredObject,
+  type Transcript,
+} from '@gistree/core';
 import { z } from 'zod';
-import { ENGINE_TABLE, engineNameOf } from '../engines/index.ts';
-import { readJson, unlessDamaged } from './json.ts';
-import { KEYS } from './keys.ts';
-
-/** Raise a stage's number when its output changes: `run` then counts older meetings as outdated, and `--refresh` redoes them. */
-export const STAGE_VERSIONS = {
-  read: 1,
-  tree: 1,
-  ...Object.fromEntries(ENGINES.map((name) => [name, ENGINE_TABLE[name].version])),
-  packet: 1,
-};
+import { KEYS } from '../store/keys.ts';
 
 /** What lists of meetings show, so that they need not read records. */
 export const listingSchema = z.object({
@@ -18,6 +17,7 @@ export const listingSchema = z.object({
   title: z.string(),
   date: z.string().nullable(),
   status: z.enum(['complete', 'partial']),
+  cutShort: z.boolean().optional().describe('It is partial because its source broke off'),
   engine: z.string(),
   headline: z.string(),
   duration: z.number().nullable().describe('Seconds'),
@@ -38,10 +38,15 @@ const writtenSchema = z.object({
   sourceSha256: z.string(),
   options: noteOptionsSchema,
   versions: z.record(z.string(), z.int()),
+  /** The offline engine stood in for the model somewhere. Absent: as its status says. */
+  hasGaps: z.boolean().optional(),
   /** A mark for each packet file of ours that may be in the store. Any other file there is a person's. */
   marks: z.array(z.string()),
   listing: listingSchema,
 });
+
+/** A date and a few hashes, by which a conversation is known where its speech is not kept. */
+export const traceSchema = z.object({ date: z.string().nullable(), sketch: z.array(z.int()) }).partial();
 
 /** Making this object claims the session id. `written` is true of the packet only while the packet has its index. */
 export const stateSchema = z.object({
@@ -51,6 +56,12 @@ export const stateSchema = z.object({
   formerIdentities: z.array(z.string()).default([]),
   /** The source, and the conversation in it, that the meeting was last read from. */
   origin: z.string(),
+  /** When its text was taken from its source, in milliseconds since the epoch. A text taken earlier never replaces it. */
+  readAt: z.number().default(0),
+  /** The length of its text, if that broke off. */
+  cutAt: z.int().optional(),
+  /** Only while it has no record. */
+  trace: traceSchema.optional(),
   written: writtenSchema.optional(),
   /** Its removal has begun, and ends when this object is deleted. */
   isRemoved: z.boolean().optional(),
@@ -58,11 +69,8 @@ export const stateSchema = z.object({
 
 /** Who wrote a meeting, and how. With its listing, that is all that decides whether it needs work. */
 export const makingSchema = writtenSchema
-  .pick({ by: true, attempt: true, options: true, versions: true })
+  .pick({ by: true, attempt: true, options: true, versions: true, hasGaps: true })
   .extend({ origin: z.string() });
-
-/** Which meeting holds a text. Null: it was removed, and stays so. */
-export const pointerSchema = z.object({ sessionId: z.string().nullable() });
 
 export type Listing = z.infer<typeof listingSchema>;
 export type Written = z.infer<typeof writtenSchema>;
@@ -70,17 +78,25 @@ export type MeetingState = z.infer<typeof stateSchema>;
 
 /** As much of a state as a rerun looks at. */
 export interface BriefState extends Pick<MeetingState, 'sessionId' | 'origin'> {
-  written?: Pick<Written, 'by' | 'attempt' | 'options' | 'versions'> & { listing: Pick<Listing, 'date' | 'status'> };
+  written?: Pick<Written, 'by' | 'attempt' | 'options' | 'versions' | 'hasGaps'> & {
+    listing: Pick<Listing, 'date' | 'status' | 'cutShort'>;
+  };
 }
 
 /** A damaged state still holds its id, and counts as never written, so its source writes it again. */
-export const readState = (store: Store, sessionId: string): Promise<MeetingState | null> =>
-  unlessDamaged(readJson(store, KEYS.state(sessionId), stateSchema), {
-    sessionId,
-    identity: '',
-    formerIdentities: [],
-    origin: '',
-  });
+export function parseState(sessionId: string, { bytes }: StoredObject): MeetingState {
+  try {
+    return parseJson(stateSchema, bytes.toString(), sessionId);
+  } catch (error) {
+    if (!hasCode(error, 'malformed')) throw error;
+    return { sessionId, identity: '', formerIdentities: [], origin: '', readAt: 0 };
+  }
+}
+
+export async function readState(store: Store, sessionId: string): Promise<MeetingState | null> {
+  const object = await store.get(KEYS.state(sessionId));
+  return object && parseState(sessionId, object);
+}
 
 /** Two conversations are one meeting when their text and date are the same. */
 export const identityOf = ({ text, date }: Pick<Transcript, 'text' | 'date'>): string =>
@@ -91,9 +107,3 @@ export const detailsOf = ({ title, utterances }: Transcript): string =>
 
 export const markOf = (path: string, content: string | Uint8Array): string =>
   digest(`${path}\n${digest(content)}`).slice(0, 16);
-
-export function outdatedStages({ versions, options }: Pick<Written, 'versions' | 'options'>): string[] {
-  const current: Written['versions'] = STAGE_VERSIONS;
-  const used = ['read', 'tree', engineNameOf(options), 'packet'];
-  return used.filter((stage) => (versions[stage] ?? 0) < (current[stage] ?? 0));
-}

@@ -1,125 +1,131 @@
 import { randomUUID } from 'node:crypto';
 import {
-  type Counts,
   countOutcomes,
   type Failure,
   failureOf,
-  NO_USAGE,
+  GistreeError,
   type Options,
   type Outcome,
+  type RunReport,
   reachOf,
-  type Usage,
+  sum,
 } from '@gistree/core';
-import { openStore, parseBucketAddress } from '@gistree/storage';
+import { parseBucketAddress } from '@gistree/storage';
 import pMap from 'p-map';
-import { updateCatalogue } from '../archive/catalogue.ts';
-import { prepareArchive } from '../archive/open.ts';
-import { usesModel } from '../engines/index.ts';
-import { closeSpending } from '../spending/budget.ts';
-import { outcomesWithoutWork } from '../stages/unchanged.ts';
-import { type ThreadPlan, Threads } from '../threads/threads.ts';
-import { batchOf, type Context, newStopFlag, type Settings, stopBatch, throwIfStopped } from './batch.ts';
-import { checkOptions, checkReading } from './check-options.ts';
-import { markDuplicates } from './duplicates.ts';
-import { outcomeOfFailure, usageOf } from './outcomes.ts';
-import { findInputs, findLeftovers, type Input } from './plan.ts';
+import type { OpenArchive } from '../archive/open-archive.ts';
+import { recall } from '../meetings/recall.ts';
+import { closeSpending } from '../models/budget.ts';
+import { checkOptions, modelAccessOf, usesModel } from '../models/engines.ts';
+import { outcomeOfFailure, usageOf } from '../run/outcomes.ts';
+import { batchOf, newStopFlag, type Run, runOf, stopBatch, throwIfStopped } from '../run/run.ts';
+import type { FileInput, Input } from '../sources/input.ts';
+import { checkReading, findInputs } from '../sources/scan.ts';
+import { DraftStore } from './draft-store.ts';
+import { planArchived, planFiles, type Steps } from './plan.ts';
 
 export interface RunRequest {
   /** None: work on the archive's own meetings. */
   sources: readonly string[];
-  store: string;
   options: Options;
-  settings: Settings;
-  threads?: ThreadPlan;
+  /** Say what would be done and spent. Nothing is written, no model is called and no key is needed. */
+  dryRun?: boolean | undefined;
   /** Lets what is being written end, and leaves the rest pending. */
-  signal?: AbortSignal;
-  onProgress?: (done: number, total: number) => void;
-}
-
-export interface RunReport {
-  counts: Counts;
-  items: Outcome[];
-  usage: Usage;
-  /** What stopped the batch early, or kept its catalogue from being written. */
-  error?: Failure;
+  signal?: AbortSignal | undefined;
+  onProgress?: ((done: number, total: number) => void) | undefined;
 }
 
 /** Below this many bytes of sources, starting threads costs more than they save. */
 const WORTH_THREADS_BYTES = 400_000;
 
-function inputsAtOnce({ storeLocation, options }: Context, threads: Threads): number {
-  const waits = parseBucketAddress(storeLocation) !== null || usesModel(options);
-  return threads.count * (waits ? 8 : 2);
+function isWorthThreads(files: FileInput[]): boolean {
+  const sizes = files.flatMap(({ refusal, size }) => (refusal ? [] : size));
+  return sizes.length > 1 && sum(sizes) >= WORTH_THREADS_BYTES;
+}
+
+/** Works through the plan, and ends with the catalogue. */
+async function carryOut(
+  run: Run,
+  steps: Steps,
+  files: FileInput[],
+  { sources, onProgress }: RunRequest,
+  threads: number,
+): Promise<Pick<RunReport, 'items' | 'error'>> {
+  const waits = parseBucketAddress(run.store.location) !== null || usesModel(run.options);
+  const lastOfSize = new Map<number, Promise<unknown>>();
+  let [items, done, total] = [[] as Outcome[], 0, 0];
+  let error: Failure | undefined;
+
+  async function outcomesOf(input: Input, twin: Promise<unknown> | undefined): Promise<Outcome[]> {
+    throwIfStopped(run);
+    const known = await recall(run, input);
+    if (known) return known;
+    await twin;
+    return steps.processInput(batchOf(run), input);
+  }
+
+  async function processOne(input: Input): Promise<Outcome[]> {
+    // Files of one size may be copies. They go in order, so that the same one always names the meeting.
+    const size = 'size' in input ? input.size : 0;
+    const work = outcomesOf(input, lastOfSize.get(size)).catch((cause) => [
+      outcomeOfFailure(input.shown, failureOf(cause)),
+    ]);
+    if (size) lastOfSize.set(size, work);
+    const outcomes = await work;
+    // No queue retries here: when the store is out of reach after the SDK's own tries, the rest is left for the next run.
+    error ??= outcomes.find((one) => one.status === 'pending' && one.error && reachOf(one.error) !== 'item')?.error;
+    if (error) stopBatch(run);
+    done++;
+    onProgress?.(done, total);
+    return outcomes;
+  }
+
+  async function processAll(inputs: Input[]): Promise<void> {
+    total += inputs.length;
+    if (inputs.length) onProgress?.(done, total);
+    items = items.concat((await pMap(inputs, processOne, { concurrency: threads * (waits ? 8 : 2) })).flat());
+  }
+
+  try {
+    await processAll(await planFiles(run, steps, files));
+    await processAll(await planArchived(run, sources.length > 0, items));
+    await steps.updateCatalogue();
+  } catch (cause) {
+    error ??= failureOf(cause);
+    if (!total) items = files.map(({ shown }) => ({ source: shown, status: 'pending' }));
+  }
+  return { items, ...(error && { error }) };
 }
 
 /** The main job, in this process. It throws only for what is wrong before any work; the report holds the rest. */
-export async function runBatch(request: RunRequest): Promise<RunReport> {
-  const { sources, options, settings, signal, onProgress } = request;
-  checkOptions(options, settings);
+export async function runBatch(
+  archive: OpenArchive,
+  { here, onThreads }: { here: Steps; onThreads: Steps },
+  request: RunRequest,
+): Promise<RunReport> {
+  const { sources, options, signal, dryRun: isDryRun = false } = request;
+  if (!sources.length && !options.refresh && !options.force)
+    throw new GistreeError('usage', 'Name a source, as in: gistree run FOLDER');
+  if (!sources.length) await archive.describe();
+  checkOptions(options, archive.settings, isDryRun);
+  const server = isDryRun ? modelAccessOf(options)?.server(archive.settings) : undefined;
   await checkReading(options);
-  const found = await findInputs(sources, (await openStore(request.store)).location, options);
-  const { store, timezone } = await prepareArchive(request.store, options.timezone);
-  const context: Context = {
-    id: randomUUID(),
-    attempt: 1,
-    storeLocation: store.location,
-    store,
-    timezone,
-    options,
-    settings,
-    stop: newStopFlag(),
-  };
-  if (signal?.aborted) stopBatch(context);
-  signal?.addEventListener('abort', () => stopBatch(context));
+  const files = await findInputs(archive.places, sources, options, { archive: archive.store.location });
 
-  const readable = found.filter(({ refusal }) => !refusal);
-  const isSmall = readable.length === 1 || readable.reduce((bytes, { size }) => bytes + size, 0) < WORTH_THREADS_BYTES;
-  const threads = new Threads(isSmall && sources.length ? undefined : request.threads);
-  let [done, total] = [0, 0];
-  let error: Failure | undefined;
-  const lastOfSize = new Map<number, Promise<unknown>>();
+  const target = isDryRun ? archive.over(new DraftStore(archive.store)) : archive;
+  const { timezone } = await target.prepare(options.timezone);
+  const run = runOf(target, { id: randomUUID(), attempt: 1, timezone, options, isDryRun, stop: newStopFlag() });
+  const usesThreads = !isDryRun && (!sources.length || isWorthThreads(files));
+  const steps = isDryRun
+    ? (await import('./dry-run.ts')).rehearsal(target)
+    : { ...(usesThreads ? onThreads : here), updateCatalogue: here.updateCatalogue };
+  const stop = (): void => stopBatch(run);
+  if (signal?.aborted) stop();
+  signal?.addEventListener('abort', stop);
+  const { items, error } = await carryOut(run, steps, files, request, usesThreads ? archive.settings.threads : 1);
+  signal?.removeEventListener('abort', stop);
 
-  /** Files of one size may be copies. They go in order, so that the same one always names the meeting. */
-  async function outcomesOf(input: Input, twin: Promise<unknown> | undefined): Promise<Outcome[]> {
-    throwIfStopped(context);
-    const known = await outcomesWithoutWork(context, input);
-    if (known) return known;
-    await twin;
-    return threads.run('processInput', batchOf(context), input);
-  }
-
-  async function processAll(inputs: Input[]): Promise<Outcome[]> {
-    total += inputs.length;
-    onProgress?.(done, total);
-    const processOne = async (input: Input): Promise<Outcome[]> => {
-      const work = outcomesOf(input, lastOfSize.get(input.size)).catch((cause) => [
-        outcomeOfFailure(input.shown, failureOf(cause)),
-      ]);
-      if (input.size) lastOfSize.set(input.size, work);
-      const outcomes = await work;
-      // No queue retries here: when the store is out of reach after the SDK's own tries, the rest is left for the next run.
-      error ??= outcomes.find(
-        (outcome) => outcome.error && reachOf(outcome.error) !== 'item' && outcome.status === 'pending',
-      )?.error;
-      if (error) stopBatch(context);
-      onProgress?.(++done, total);
-      return outcomes;
-    };
-    return (await pMap(inputs, processOne, { concurrency: inputsAtOnce(context, threads) })).flat();
-  }
-
-  const items: Outcome[] = [];
-  try {
-    for (const item of await processAll(await markDuplicates(context, found, threads))) items.push(item);
-    const seen = new Set(items.flatMap(({ sessionId }) => sessionId ?? []));
-    for (const item of await processAll(await findLeftovers(context, sources.length > 0, seen))) items.push(item);
-    await updateCatalogue(store, settings.leaseMilliseconds);
-  } catch (cause) {
-    error ??= failureOf(cause);
-    if (!total) for (const { shown } of found) items.push({ source: shown, status: 'pending' });
-  } finally {
-    await threads.close();
-  }
-  const usage = usesModel(options) ? await closeSpending(store, context.id).catch(() => usageOf(items)) : NO_USAGE;
-  return { counts: countOutcomes(items), items, usage, ...(error && { error }) };
+  const isPaid = usesModel(options) && !isDryRun;
+  const usage = isPaid ? await closeSpending(run.store, run.id).catch(() => usageOf(items)) : usageOf(items);
+  const report = { counts: countOutcomes(items), items, usage, ...(server && { server }), ...(error && { error }) };
+  return isDryRun ? { dryRun: true, ...report } : report;
 }

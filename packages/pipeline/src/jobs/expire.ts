@@ -1,7 +1,7 @@
 import type { Store } from '@gistree/core';
-import { deleteAll } from '../archive/json.ts';
-import { KEYS, sessionOfKey } from '../archive/keys.ts';
-import { forgetSpending } from '../spending/budget.ts';
+import { forgetSpending } from '../models/budget.ts';
+import { deleteAll } from '../store/json.ts';
+import { KEYS, sessionOfKey } from '../store/keys.ts';
 import { findJob, listTickets } from './jobs.ts';
 import { JOB_KEYS } from './keys.ts';
 import { isUnderWay } from './public.ts';

@@ -1,8 +1,8 @@
 import type { Store } from '@gistree/core';
 import pMap from 'p-map';
 import { z } from 'zod';
-import { listKeys, readJson, writeJson } from '../archive/json.ts';
-import { KEYS, sessionOfKey } from '../archive/keys.ts';
+import { listKeys, readJson, writeJson } from '../store/json.ts';
+import { KEYS, sessionOfKey } from '../store/keys.ts';
 import { type PlacedOutcome, placedOutcomeSchema } from './job.ts';
 import { changeJob } from './jobs.ts';
 import { JOB_KEYS } from './keys.ts';

@@ -1,9 +1,6 @@
-export { deleteAll, readJson } from '../archive/json.ts';
-export { withLease } from '../archive/lease.ts';
-export { type Batch, newStopFlag, stopBatch } from '../batch/batch.ts';
-export { outcomeOfFailure } from '../batch/outcomes.ts';
-export { type Input, selectInputs } from '../batch/plan.ts';
-export { Threads } from '../threads/threads.ts';
+export { outcomeOfFailure } from '../run/outcomes.ts';
+export { type Batch, newStopFlag, runOf, stopBatch } from '../run/run.ts';
+export { deleteAll, readJson } from '../store/json.ts';
 export { expireJobs } from './expire.ts';
 export * from './job.ts';
 export * from './jobs.ts';

@@ -1,6 +1,6 @@
 import { outcomeSchema } from '@gistree/core';
 import { z } from 'zod';
-import { inputSchema } from '../batch/plan.ts';
+import { uploadSchema } from '../sources/input.ts';
 import { isUnderWay, type JobKind, jobSchema } from './public.ts';
 
 export const JOB_ID = /^[0-9a-z]{9}-[0-9a-f]{10}$/;
@@ -13,6 +13,7 @@ export const progressSchema = z.object({
   plan: z.string(),
   attempt: z.int(),
   timezone: z.string(),
+  roots: z.array(z.string()).optional(),
   /** Inputs are numbered; those before the cursor are done or in flight. */
   inputs: z.int(),
   cursor: z.int(),
@@ -34,7 +35,7 @@ export const storedJobSchema = jobSchema.extend({
 /** What a batch was asked to read. It can be long, so it is kept apart from the job, which is read at every poll. */
 export const batchRequestSchema = z.object({
   uploadId: z.string().optional(),
-  uploads: z.array(inputSchema).optional(),
+  uploads: z.array(uploadSchema).optional(),
   /** The source roots of the server that accepted it. Workers follow no link out of them. */
   roots: z.array(z.string()).optional(),
 });

@@ -1,17 +1,18 @@
 import { at, GistreeError, type Outcome, type Store } from '@gistree/core';
+import { LRUCache } from 'lru-cache';
 import pMap from 'p-map';
 import { z } from 'zod';
-import { readJson, writeJson } from '../archive/json.ts';
-import { type Input, inputSchema } from '../batch/plan.ts';
+import type { OpenArchive } from '../archive/open-archive.ts';
+import { type Input, inputSchema } from '../sources/input.ts';
+import { readJson, writeJson } from '../store/json.ts';
 import { batchRequestSchema, type PlacedOutcome, type Progress, placedOutcomeSchema, type StoredJob } from './job.ts';
 import { JOB_KEYS } from './keys.ts';
 
 // A batch's inputs and outcomes are kept in pages, so that no step's cost grows with the batch.
 const INPUTS_PER_PAGE = 250;
 const OUTCOMES_PER_PAGE = 100;
-const PAGES_REMEMBERED = 16;
 
-const remembered = new Map<string, Input[]>();
+const inputPagesOf = (): LRUCache<string, Input[]> => new LRUCache({ max: 16 });
 
 async function readPage<T>(store: Store, key: string, schema: z.ZodType<T>): Promise<T[]> {
   const page = await readJson(store, key, z.array(schema));
@@ -20,40 +21,45 @@ async function readPage<T>(store: Store, key: string, schema: z.ZodType<T>): Pro
 }
 
 export async function inputAt(
-  store: Store,
+  archive: OpenArchive,
   id: string,
   { plan }: Pick<Progress, 'plan'>,
   index: number,
 ): Promise<Input> {
   const key = JOB_KEYS.page(id, plan, 'inputs', Math.floor(index / INPUTS_PER_PAGE));
+  const remembered = archive.keep(inputPagesOf);
   // Only the last page ever changes, and only by growing.
   const known = remembered.get(key)?.[index % INPUTS_PER_PAGE];
   if (known) return known;
-  const page = await readPage(store, key, inputSchema);
-  if (remembered.size >= PAGES_REMEMBERED) remembered.delete(at([...remembered.keys()], 0));
+  const page = await readPage(archive.store, key, inputSchema);
   remembered.set(key, page);
   return at(page, index % INPUTS_PER_PAGE);
 }
 
 export async function inputsBetween(
-  store: Store,
+  archive: OpenArchive,
   id: string,
   progress: Progress,
   from: number,
   to: number,
 ): Promise<Input[]> {
   const inputs: Input[] = [];
-  for (let index = from; index < to; index++) inputs.push(await inputAt(store, id, progress, index));
+  for (let index = from; index < to; index++) inputs.push(await inputAt(archive, id, progress, index));
   return inputs;
 }
 
-export async function appendInputs(store: Store, id: string, progress: Progress, more: Input[]): Promise<Progress> {
+export async function appendInputs(
+  archive: OpenArchive,
+  id: string,
+  progress: Progress,
+  more: Input[],
+): Promise<Progress> {
   const firstPage = Math.floor(progress.inputs / INPUTS_PER_PAGE);
-  const all = (await inputsBetween(store, id, progress, firstPage * INPUTS_PER_PAGE, progress.inputs)).concat(more);
+  const all = (await inputsBetween(archive, id, progress, firstPage * INPUTS_PER_PAGE, progress.inputs)).concat(more);
   const pages = Array.from({ length: more.length && Math.ceil(all.length / INPUTS_PER_PAGE) }, (_, page) => page);
   const write = (page: number): Promise<void> =>
     writeJson(
-      store,
+      archive.store,
       JOB_KEYS.page(id, progress.plan, 'inputs', firstPage + page),
       all.slice(page * INPUTS_PER_PAGE, (page + 1) * INPUTS_PER_PAGE),
     );
@@ -90,8 +96,8 @@ export async function* outcomesOf(store: Store, { id, progress }: StoredJob, fro
 }
 
 /** A job's items from number `from` on: those that have ended, and then a pending one for each input that has not. */
-export async function* itemsOf(store: Store, job: StoredJob, from: number): AsyncIterable<Outcome> {
-  const { id, progress } = job;
+export async function* itemsOf(archive: OpenArchive, job: StoredJob, from: number): AsyncIterable<Outcome> {
+  const [{ store }, { id, progress }] = [archive, job];
   for await (const { place: _, ...outcome } of outcomesOf(store, job, from)) yield outcome;
   if (!progress) {
     const uploads = job.uploadId ? (await readJson(store, JOB_KEYS.request(id), batchRequestSchema))?.uploads : [];
@@ -101,7 +107,7 @@ export async function* itemsOf(store: Store, job: StoredJob, from: number): Asyn
   const { inFlight, cursor, inputs, outcomePages, tail } = progress;
   const ended = outcomePages * OUTCOMES_PER_PAGE + tail.length;
   for (let next = Math.max(0, from - ended); next < inFlight.length + inputs - cursor; next++) {
-    const { shown } = await inputAt(store, id, progress, inFlight[next] ?? cursor + next - inFlight.length);
+    const { shown } = await inputAt(archive, id, progress, inFlight[next] ?? cursor + next - inFlight.length);
     yield { source: shown, status: 'pending' };
   }
 }

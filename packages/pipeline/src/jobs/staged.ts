@@ -6,22 +6,23 @@ import {
   type Outcome,
   outlineSchema,
   reachOf,
-  sum,
   usageSchema,
   windowNotesSchema,
 } from '@gistree/core';
+import { LRUCache } from 'lru-cache';
 import pMap from 'p-map';
 import { z } from 'zod';
-import { readJson, writeJson } from '../archive/json.ts';
-import { KEYS } from '../archive/keys.ts';
-import { type Context, throwIfStopped } from '../batch/batch.ts';
-import { outcomeOfFailure } from '../batch/outcomes.ts';
-import type { Input } from '../batch/plan.ts';
-import { chunk, combine, keptAnalysis, summarize } from '../stages/analyse.ts';
-import { accountFor } from '../stages/engine.ts';
-import { publish } from '../stages/publish.ts';
-import { closeInput, type Entry, type Found, openInput } from '../stages/read.ts';
-import { analysisSchema, taskSchema } from '../stages/task.ts';
+import { chunk, combine, keptAnalysis, summarize } from '../meetings/analyse.ts';
+import { closeInput, type Entry, type Found, openInput } from '../meetings/inputs.ts';
+import { processInput } from '../meetings/process.ts';
+import { publish } from '../meetings/publish.ts';
+import { analysisSchema, taskSchema } from '../meetings/task.ts';
+import { accountFor } from '../models/connect.ts';
+import { outcomeOfFailure } from '../run/outcomes.ts';
+import { type Run, throwIfStopped } from '../run/run.ts';
+import type { Input } from '../sources/input.ts';
+import { readJson, writeJson } from '../store/json.ts';
+import { KEYS } from '../store/keys.ts';
 
 // The stages as workers run them: each takes its input from the store and leaves its output there, under a work id.
 
@@ -38,47 +39,40 @@ const chunkedSchema = z.object({ task: taskSchema, outline: outlineSchema.nullab
 const summarizedSchema = z.object({ notes: windowNotesSchema, usage: usageSchema });
 const combinedSchema = z.object({ analysis: analysisSchema, usage: usageSchema });
 
-const keyOf = ({ id }: Context, work: string, name: string | number): string => `${KEYS.work(id)}${work}-${name}.json`;
+const keyOf = ({ id }: Run, work: string, name: string | number): string => `${KEYS.work(id)}${work}-${name}.json`;
 
-async function take<T>(context: Context, work: string, name: string | number, schema: z.ZodType<T>): Promise<T> {
-  throwIfStopped(context);
-  const value = await readJson(context.store, keyOf(context, work, name), schema);
-  if (!value) throw new GistreeError('cancelled', 'The batch has ended');
+async function take<T>(run: Run, work: string, name: string | number, schema: z.ZodType<T>): Promise<T> {
+  throwIfStopped(run);
+  const value = await readJson(run.store, keyOf(run, work, name), schema);
+  if (!value) throw new GistreeError('work_lost', 'its work so far is no longer stored');
   return value;
 }
 
 type Chunked = z.infer<typeof chunkedSchema>;
 
-const MOST_AT_HAND = 64;
-const MOST_CHARACTERS_AT_HAND = 1_000_000;
 /** A conversation's next step often runs on the same thread, which then neither fetches nor analyses it again. */
-const atHand = new Map<string, Chunked>();
+const atHandOf = (): LRUCache<string, Chunked> =>
+  new LRUCache({ max: 64, maxSize: 1_000_000, sizeCalculation: ({ task }) => task.transcript.text.length });
 
-function keepAtHand(work: string, chunked: Chunked): Chunked {
-  atHand.set(work, chunked);
-  let characters = sum([...atHand.values()].map(({ task }) => task.transcript.text.length));
-  for (const [oldest, { task }] of atHand) {
-    if (characters <= MOST_CHARACTERS_AT_HAND && atHand.size <= MOST_AT_HAND) break;
-    characters -= task.transcript.text.length;
-    atHand.delete(oldest);
-  }
+function keepAtHand({ archive }: Run, work: string, chunked: Chunked): Chunked {
+  archive.keep(atHandOf).set(work, chunked);
   return chunked;
 }
 
-async function takeChunked(context: Context, work: string): Promise<Chunked> {
-  throwIfStopped(context);
-  return atHand.get(work) ?? keepAtHand(work, await take(context, work, 'task', chunkedSchema));
+async function takeChunked(run: Run, work: string): Promise<Chunked> {
+  throwIfStopped(run);
+  return run.archive.keep(atHandOf).get(work) ?? keepAtHand(run, work, await take(run, work, 'task', chunkedSchema));
 }
 
-export async function chunkInput(context: Context, input: Input): Promise<StagedInput> {
-  throwIfStopped(context);
-  const { sha256, parts } = await openInput(context, input);
+export async function chunkInput(run: Run, input: Input): Promise<StagedInput> {
+  throwIfStopped(run);
+  const { sha256, parts } = await openInput(run, input);
   async function stage(found: Found): Promise<Entry | Waiting> {
     if (!('task' in found)) return found;
     const { task, ...entry } = found;
     try {
-      const [work, outline] = [randomUUID(), task.reusesAnalysis ? null : await chunk(context, task)];
-      await writeJson(context.store, keyOf(context, work, 'task'), keepAtHand(work, { task, outline }));
+      const [work, outline] = [randomUUID(), task.reusesAnalysis ? null : await chunk(run, task)];
+      await writeJson(run.store, keyOf(run, work, 'task'), keepAtHand(run, work, { task, outline }));
       return { ...entry, work, source: task.source, windows: outline?.windows.length ?? 0 };
     } catch (error) {
       if (reachOf(failureOf(error)) === 'temporary') throw error;
@@ -88,38 +82,41 @@ export async function chunkInput(context: Context, input: Input): Promise<Staged
   return { sha256, entries: await pMap(parts, stage, { concurrency: 4 }) };
 }
 
-export async function summarizeWindow(context: Context, work: string, index: number): Promise<void> {
-  const { task, outline } = await takeChunked(context, work);
+export async function summarizeWindow(run: Run, work: string, index: number): Promise<void> {
+  const { task, outline } = await takeChunked(run, work);
   if (!outline) return;
-  const account = accountFor(context, task.sessionId);
-  const notes = await summarize(context, task, outline, index, account);
-  await writeJson(context.store, keyOf(context, work, index), { notes, usage: account.usage });
+  const account = accountFor(run, task.sessionId);
+  const notes = await summarize(run, task, outline, index, account);
+  await writeJson(run.store, keyOf(run, work, index), { notes, usage: account.usage });
 }
 
-export async function combineWindows(context: Context, work: string): Promise<void> {
-  const { task, outline } = await takeChunked(context, work);
-  const account = accountFor(context, task.sessionId);
-  const windows = await pMap(outline?.windows.keys() ?? [], (index) => take(context, work, index, summarizedSchema), {
+export async function combineWindows(run: Run, work: string): Promise<void> {
+  const { task, outline } = await takeChunked(run, work);
+  const account = accountFor(run, task.sessionId);
+  const windows = await pMap(outline?.windows.keys() ?? [], (index) => take(run, work, index, summarizedSchema), {
     concurrency: 8,
   });
   const notes = windows.map((window) => window.notes);
-  const analysis = await (outline ? combine(context, task, outline, notes, account) : keptAnalysis(context, task));
+  const analysis = await (outline ? combine(run, task, outline, notes, account) : keptAnalysis(run, task));
   const usage = windows.reduce((all, window) => addUsage(all, window.usage), account.usage);
-  await writeJson(context.store, keyOf(context, work, 'analysis'), { analysis, usage });
+  await writeJson(run.store, keyOf(run, work, 'analysis'), { analysis, usage });
 }
 
-export async function assembleMeeting(context: Context, work: string): Promise<Outcome> {
+export async function assembleMeeting(run: Run, work: string): Promise<Outcome> {
   const [{ task }, { analysis, usage }] = await Promise.all([
-    takeChunked(context, work),
-    take(context, work, 'analysis', combinedSchema),
+    takeChunked(run, work),
+    take(run, work, 'analysis', combinedSchema),
   ]);
-  atHand.delete(work);
-  return { ...(await publish(context, task, analysis)), ...(usage.calls > 0 && { usage }) };
+  run.archive.keep(atHandOf).delete(work);
+  return { ...(await publish(run, task, analysis)), ...(usage.calls > 0 && { usage }) };
 }
 
-/** `outcomes` has one for each waiting conversation, by its work id. */
+/**
+ * `outcomes` has one for each waiting conversation, by its work id. Work goes missing when its meeting is removed, or the
+ * queue is rewound to a step that was done. The input is then taken in again, which redoes only what is still wanted.
+ */
 export async function closeStagedInput(
-  context: Context,
+  run: Run,
   input: Input,
   { sha256, entries }: StagedInput,
   outcomes: ReadonlyMap<string, Outcome>,
@@ -131,7 +128,9 @@ export async function closeStagedInput(
   });
   const staged = entries.flatMap((entry) => {
     if ('outcome' in entry) return [];
-    return ['task', 'analysis', ...Array(entry.windows).keys()].map((name) => keyOf(context, entry.work, name));
+    return ['task', 'analysis', ...Array(entry.windows).keys()].map((name) => keyOf(run, entry.work, name));
   });
-  return (await Promise.all([closeInput(context, input, sha256, ended), context.store.delete(staged)]))[0];
+  const isLost = ended.some(({ outcome }) => outcome.error?.code === 'work_lost');
+  const closing = isLost ? processInput(run, input) : closeInput(run, input, sha256, ended);
+  return (await Promise.all([closing, run.store.delete(staged)]))[0];
 }

@@ -1,11 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { countOutcomes, groupBy } from '@gistree/core';
-import { readJson } from '../archive/json.ts';
-import { openArchive, prepareArchive } from '../archive/open.ts';
-import type { Context } from '../batch/batch.ts';
-import { markDuplicates } from '../batch/duplicates.ts';
-import { findInputs } from '../batch/plan.ts';
-import type { Threads } from '../threads/threads.ts';
+import { planFiles, type Steps } from '../batch/plan.ts';
+import type { Run } from '../run/run.ts';
+import { findInputs } from '../sources/scan.ts';
+import { describeStore } from '../store/format.ts';
+import { readJson } from '../store/json.ts';
 import { batchRequestSchema, type PlacedOutcome, type StoredJob } from './job.ts';
 import { JOB_KEYS } from './keys.ts';
 import { appendInputs, flushTail, outcomesOf } from './pages.ts';
@@ -15,26 +14,24 @@ import { countPending, isInArchive, type StartedJob, tally } from './tally.ts';
  * Lists a try's inputs. A retry looks at its source afresh, because the operator may have mended a file, and carries
  * over the outcomes of the inputs that were wholly done.
  */
-export async function startBatch(context: Context, before: StoredJob, threads: Threads): Promise<StartedJob> {
-  const { store, storeLocation, options } = context;
+export async function startBatch(run: Run, before: StoredJob, steps: Steps): Promise<StartedJob> {
+  const { archive, store, options } = run;
   const { id, attempt, source } = before;
-  const { timezone } = options.timezone
-    ? await prepareArchive(storeLocation, options.timezone)
-    : await openArchive(storeLocation);
-  const request = await readJson(store, JOB_KEYS.request(id), batchRequestSchema);
-  const found =
-    source === null ? (request?.uploads ?? []) : await findInputs([source], storeLocation, options, request?.roots);
+  const { timezone } = await (options.timezone ? archive.prepare(options.timezone) : describeStore(store));
+  const { uploads = [], roots } = (await readJson(store, JOB_KEYS.request(id), batchRequestSchema)) ?? {};
+  const files =
+    source === null ? uploads : await findInputs(archive.places, [source], options, { archive: store.location, roots });
 
   const earlier: PlacedOutcome[] = [];
   for await (const outcome of outcomesOf(store, before)) earlier.push(outcome);
   const done = new Map(
     [...groupBy(earlier, ({ place }) => place)].filter(([, outcomes]) => outcomes.every(isInArchive)),
   );
-  const inputs = (await markDuplicates(context, found, threads)).filter(({ place }) => !done.has(place));
+  const inputs = (await planFiles({ ...run, roots }, steps, files)).filter(({ place }) => !done.has(place));
 
   const { periods = [], spentUploads = [] } = before.progress ?? {};
   const progress = {
-    ...{ plan: randomUUID(), attempt, timezone, inputs: 0, cursor: 0, inFlight: [], hasLeftovers: false },
+    ...{ plan: randomUUID(), attempt, timezone, roots, inputs: 0, cursor: 0, inFlight: [], hasLeftovers: false },
     ...{ outcomePages: 0, tail: [], periods, spentUploads },
   };
   const fresh: StartedJob = {
@@ -46,6 +43,6 @@ export async function startBatch(context: Context, before: StoredJob, threads: T
     progress,
   };
   const job = tally(fresh, { place: '', kind: 'file' }, [...done.values()].flat());
-  const filled = await appendInputs(store, id, await flushTail(store, id, job.progress), inputs);
+  const filled = await appendInputs(archive, id, await flushTail(store, id, job.progress), inputs);
   return countPending({ ...job, progress: filled }, inputs.length);
 }

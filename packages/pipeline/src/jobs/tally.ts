@@ -1,6 +1,5 @@
 import { countOutcomes, isAllDone, type Outcome, reachOf } from '@gistree/core';
 import { periodOf } from '../archive/catalogue.ts';
-import type { Input } from '../batch/plan.ts';
 import type { Progress, StoredJob } from './job.ts';
 import type { FileStage, Job } from './public.ts';
 
@@ -14,7 +13,7 @@ export const isInArchive = ({ status }: Outcome): boolean =>
 /** Notes what became of one input. */
 export function tally(
   job: StartedJob,
-  { place, kind, isCompanion }: Pick<Input, 'place' | 'kind' | 'isCompanion'>,
+  { place, kind, isCompanion }: { place: string; kind: string; isCompanion?: boolean | undefined },
   outcomes: Outcome[],
 ): StartedJob {
   const { progress } = job;

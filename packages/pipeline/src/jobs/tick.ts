@@ -1,11 +1,11 @@
 import { at, failureOf, GistreeError, type Outcome, reachOf } from '@gistree/core';
-import { deleteAll } from '../archive/json.ts';
-import { KEYS } from '../archive/keys.ts';
-import { batchOf, type Context } from '../batch/batch.ts';
-import { findLeftovers } from '../batch/plan.ts';
-import { usesModel } from '../engines/index.ts';
-import { spentBy } from '../spending/budget.ts';
-import type { Threads } from '../threads/threads.ts';
+import { planArchived, type Steps } from '../batch/plan.ts';
+import { spentBy } from '../models/budget.ts';
+import { usesModel } from '../models/engines.ts';
+import { type Batch, batchOf, type Run } from '../run/run.ts';
+import type { Input } from '../sources/input.ts';
+import { deleteAll } from '../store/json.ts';
+import { KEYS } from '../store/keys.ts';
 import { isStopping, type StoredJob } from './job.ts';
 import { changeJob } from './jobs.ts';
 import { appendInputs, flushTail, inputAt, inputsBetween, outcomesOf } from './pages.ts';
@@ -25,11 +25,14 @@ export interface Fleet {
   forget(indexes: number[]): Promise<void>;
 }
 
+/** A job also asks on a thread which inputs need work: null for each that does. */
+type JobSteps = Steps & { recallAll(batch: Batch, inputs: Input[]): Promise<(Outcome[] | null)[]> };
+
 /** Inputs that need no work are passed over until this long has gone, and then progress is stored. */
 const FEEDING_MILLISECONDS = 1000;
 
 /** Stores a tick's work on top of a cancellation, unless another tick or a retry got there first. */
-async function save({ store }: Context, before: StoredJob, next: StoredJob): Promise<boolean> {
+async function save({ store }: Run, before: StoredJob, next: StoredJob): Promise<boolean> {
   // The account also knows the calls of workers that died.
   const usage = usesModel(next.options) ? await spentBy(store, next.id) : next.usage;
   const mark = ({ attempt, progress, finished }: StoredJob): string => JSON.stringify([attempt, finished, progress]);
@@ -42,19 +45,19 @@ async function save({ store }: Context, before: StoredJob, next: StoredJob): Pro
 }
 
 /** Takes on inputs while there is room. Those that are known to be unchanged never reach the queue. */
-async function feed(context: Context, start: StartedJob, size: number, threads: Threads): Promise<StartedJob> {
+async function feed(run: Run, start: StartedJob, size: number, steps: JobSteps): Promise<StartedJob> {
   let job = start;
   for (const deadline = performance.now() + FEEDING_MILLISECONDS; performance.now() < deadline; ) {
     const { cursor, inputs, inFlight } = job.progress;
     const next = await inputsBetween(
-      context.store,
+      run.archive,
       job.id,
       job.progress,
       cursor,
       Math.min(inputs, cursor + size - inFlight.length),
     );
     if (!next.length) break;
-    const known = await threads.run('recallAll', batchOf(context), next);
+    const known = await steps.recallAll(batchOf(run), next);
     const launched = known.flatMap((outcomes, offset) => (outcomes ? [] : cursor + offset));
     known.forEach((outcomes, offset) => {
       if (outcomes) job = tally(countPending(job, -1), at(next, offset), outcomes);
@@ -64,24 +67,22 @@ async function feed(context: Context, start: StartedJob, size: number, threads: 
   return job;
 }
 
-async function addLeftovers(context: Context, job: StartedJob): Promise<StartedJob> {
-  const seen = new Set<string | undefined>();
-  for await (const { sessionId } of outcomesOf(context.store, job)) seen.add(sessionId);
-  const leftovers = await findLeftovers(context, true, seen);
-  const progress = await appendInputs(context.store, job.id, job.progress, leftovers);
+async function addLeftovers(run: Run, job: StartedJob): Promise<StartedJob> {
+  const leftovers = await planArchived(run, true, outcomesOf(run.store, job));
+  const progress = await appendInputs(run.archive, job.id, job.progress, leftovers);
   return countPending({ ...job, progress: { ...progress, hasLeftovers: true } }, leftovers.length);
 }
 
 /** The index stage: the catalogue is the last thing that a batch writes. */
-async function finish(context: Context, job: StartedJob, threads: Threads): Promise<StoredJob> {
-  await deleteAll(context.store, KEYS.work(job.id));
+async function finish(run: Run, job: StartedJob, steps: JobSteps): Promise<StoredJob> {
+  await deleteAll(run.store, KEYS.work(job.id));
   // A scan looks at every period, and so mends what an interrupted run left out; an upload touches only its own.
-  await threads.run('catalogue', batchOf(context), job.source === null ? job.progress.periods : undefined);
+  await steps.updateCatalogue(job.source === null ? job.progress.periods : undefined);
   return ended({ ...job, results: { ...job.results, meetings: '/v1/meetings' } });
 }
 
-async function advance(context: Context, before: StartedJob, fleet: Fleet, threads: Threads): Promise<boolean> {
-  const { store } = context;
+async function advance(run: Run, before: StartedJob, fleet: Fleet, steps: JobSteps): Promise<boolean> {
+  const { store } = run;
   await store.delete(before.progress.spentUploads);
   let job: StartedJob = {
     ...before,
@@ -91,11 +92,7 @@ async function advance(context: Context, before: StartedJob, fleet: Fleet, threa
   const stopping = isStopping(job, job);
   if (!inFlight.length && (stopping || cursor === inputs)) {
     const wantsLeftovers = job.options.refresh && !hasLeftovers && !stopping;
-    await save(
-      context,
-      before,
-      wantsLeftovers ? await addLeftovers(context, job) : await finish(context, job, threads),
-    );
+    await save(run, before, wantsLeftovers ? await addLeftovers(run, job) : await finish(run, job, steps));
     return false;
   }
 
@@ -105,17 +102,17 @@ async function advance(context: Context, before: StartedJob, fleet: Fleet, threa
     const index = at(inFlight, position);
     if (flight && 'stage' in flight) stages.set(index, flight.stage);
     else if (flight) {
-      const input = await inputAt(store, job.id, job.progress, index);
+      const input = await inputAt(run.archive, job.id, job.progress, index);
       job = tally(countPending(job, -1), input, flight.outcomes(input.shown));
       landed.push(index);
     }
   }
   job.progress = { ...job.progress, inFlight: inFlight.filter((index) => !landed.includes(index)) };
-  if (!isStopping(job, job)) job = await feed(context, job, fleet.size, threads);
+  if (!isStopping(job, job)) job = await feed(run, job, fleet.size, steps);
   job.stages = stagesOf(job.progress, stages);
 
   // The store learns first. If this tick dies before the queue does, the next finds these inputs lost, and launches them.
-  if (JSON.stringify(job) !== JSON.stringify(before) && !(await save(context, before, job))) return true;
+  if (JSON.stringify(job) !== JSON.stringify(before) && !(await save(run, before, job))) return true;
   await fleet.launch(
     job.progress.inFlight.filter((index) => !stages.has(index)),
     job,
@@ -129,17 +126,17 @@ async function advance(context: Context, before: StartedJob, fleet: Fleet, threa
  * catalogue. Everything that it learns goes into the store, so any worker can take the next step. Gives whether
  * that step must wait for the queue.
  */
-export async function tickBatch(context: Context, job: StoredJob, fleet: Fleet, threads: Threads): Promise<boolean> {
+export async function tickBatch(run: Run, job: StoredJob, fleet: Fleet, steps: JobSteps): Promise<boolean> {
   try {
     if (job.progress?.attempt === job.attempt)
-      return await advance(context, { ...job, progress: job.progress }, fleet, threads);
-    await save(context, job, await startBatch(context, job, threads));
+      return await advance(run, { ...job, progress: job.progress }, fleet, steps);
+    await save(run, job, await startBatch(run, job, steps));
   } catch (error) {
     // Trouble with the queue or the network is no GistreeError, or a temporary one, and the tick is simply tried again.
     if (!(error instanceof GistreeError) || reachOf(error) === 'temporary') throw error;
     // What was finished is listed, if the store allows.
-    if (job.progress) await threads.run('catalogue', batchOf(context), job.progress.periods).catch(() => {});
-    await save(context, job, ended({ ...job, error: failureOf(error) }));
+    if (job.progress) await steps.updateCatalogue(job.progress.periods).catch(() => {});
+    await save(run, job, ended({ ...job, error: failureOf(error) }));
   }
   return false;
 }

@@ -1,54 +1,60 @@
-import { type Failure, failureOf } from '@gistree/core';
-import { openStore } from '@gistree/storage';
-import { updateCatalogue } from '../archive/catalogue.ts';
-import type { Batch, Context } from '../batch/batch.ts';
-import { processInput } from '../batch/process-input.ts';
-import { exportPage } from '../browse/export.ts';
-import { findItems, search, tendIndex } from '../browse/find.ts';
-import { removeMeetings } from '../browse/remove.ts';
-import { showNode } from '../browse/show.ts';
-import { runDocumentJob } from '../jobs/documents.ts';
-import { assembleMeeting, chunkInput, closeStagedInput, combineWindows, summarizeWindow } from '../jobs/staged.ts';
-import { likenessOfInput } from '../stages/fetch.ts';
-import { recallAll } from '../stages/unchanged.ts';
+import type { OpenArchive } from '../archive/open-archive.ts';
+import { type Batch, type Run, runOf } from '../run/run.ts';
+
+// biome-ignore lint/suspicious/noExplicitAny: any function at all
+type Work<First> = (first: First, ...values: any[]) => Promise<unknown>;
+type Rest<Of> = Of extends (first: never, ...values: infer Values) => unknown ? Values : never;
+
+/** A function of the archive, which is loaded when it is first called. */
+const task =
+  <Name extends string, Module extends Record<Name, Work<OpenArchive>>>(load: () => Promise<Module>, name: Name) =>
+  async (archive: OpenArchive, ...values: Rest<Module[Name]>): Promise<Awaited<ReturnType<Module[Name]>>> =>
+    (await (await load())[name](archive, ...values)) as Awaited<ReturnType<Module[Name]>>;
+
+/** The same for a function of a run, whose batch comes as the first value. */
+const step =
+  <Name extends string, Module extends Record<Name, Work<Run>>>(load: () => Promise<Module>, name: Name) =>
+  async (
+    archive: OpenArchive,
+    batch: Batch,
+    ...values: Rest<Module[Name]>
+  ): Promise<Awaited<ReturnType<Module[Name]>>> =>
+    (await (await load())[name](runOf(archive, batch), ...values)) as Awaited<ReturnType<Module[Name]>>;
 
 /** What can run on a thread. Arguments and results are plain data. */
-const TASKS = {
-  likenessOfInput,
-  processInput,
-  recallAll,
-  chunkInput,
-  summarizeWindow,
-  combineWindows,
-  assembleMeeting,
-  closeStagedInput,
-  runDocumentJob,
-  search,
-  findItems,
-  tendIndex,
-  showNode,
-  exportPage,
-  removeMeetings,
-  catalogue: ({ store, settings }: Context, periods: string[] | undefined): Promise<void> =>
-    updateCatalogue(store, settings.leaseMilliseconds, periods),
+export const TASKS = {
+  likenessOfInput: step(() => import('../sources/fetch.ts'), 'likenessOfInput'),
+  recallAll: step(() => import('../meetings/recall.ts'), 'recallAll'),
+  processInput: step(() => import('../meetings/process.ts'), 'processInput'),
+  updateCatalogue: task(() => import('../archive/catalogue.ts'), 'updateCatalogue'),
+
+  chunkInput: step(() => import('../jobs/staged.ts'), 'chunkInput'),
+  summarizeWindow: step(() => import('../jobs/staged.ts'), 'summarizeWindow'),
+  combineWindows: step(() => import('../jobs/staged.ts'), 'combineWindows'),
+  assembleMeeting: step(() => import('../jobs/staged.ts'), 'assembleMeeting'),
+  closeStagedInput: step(() => import('../jobs/staged.ts'), 'closeStagedInput'),
+  runDocumentJob: step(() => import('../jobs/documents.ts'), 'runDocumentJob'),
+
+  hasIndex: task(() => import('../knowledge/find.ts'), 'hasIndex'),
+  levelIndex: task(() => import('../knowledge/find.ts'), 'levelIndex'),
+  search: task(() => import('../knowledge/find.ts'), 'search'),
+  findItems: task(() => import('../knowledge/find.ts'), 'findItems'),
+  showNode: task(() => import('../knowledge/show.ts'), 'showNode'),
+  showUtterances: task(() => import('../knowledge/show.ts'), 'showUtterances'),
+  exportPage: task(() => import('../knowledge/export.ts'), 'exportPage'),
+  exportTasks: task(() => import('../knowledge/export.ts'), 'exportTasks'),
+  removeMeetings: task(() => import('../removal/remove.ts'), 'removeMeetings'),
 };
 
-export type Tasks = typeof TASKS;
+export type TaskName = keyof typeof TASKS;
 
-export interface Request {
-  name: keyof Tasks;
-  batch: Batch;
-  values: unknown[];
+/** Every task, for one archive. */
+export type Tasks = { [Name in TaskName]: (...values: Rest<(typeof TASKS)[Name]>) => ReturnType<(typeof TASKS)[Name]> };
+
+export function bindTasks(call: (name: TaskName, values: unknown[]) => Promise<unknown>): Tasks {
+  const names = Object.keys(TASKS) as TaskName[];
+  return Object.fromEntries(names.map((name) => [name, (...values: unknown[]) => call(name, values)])) as Tasks;
 }
 
-/** An error would lose its code between threads, so it travels as data. */
-export type Reply = { value: unknown } | { failure: Failure };
-
-export default async function perform({ name, batch, values }: Request): Promise<Reply> {
-  try {
-    const task = TASKS[name] as (context: Context, ...values: unknown[]) => Promise<unknown>;
-    return { value: await task({ ...batch, store: await openStore(batch.storeLocation) }, ...values) };
-  } catch (error) {
-    return { failure: failureOf(error) };
-  }
-}
+export const perform = (archive: OpenArchive, name: TaskName, values: unknown[]): Promise<unknown> =>
+  (TASKS[name] as Work<OpenArchive>)(archive, ...values);

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import type { Store } from '@gistree/core';
 import pMap from 'p-map';
-import { listKeys } from '../archive/json.ts';
-import { KEYS, sessionOfKey } from '../archive/keys.ts';
-import { openArchive } from '../archive/open.ts';
-import { findDialogues, folderNameOf } from '../dialogues/run.ts';
+import { findDialogues, folderNameOf } from '../documents/dialogues/run.ts';
+import { describeStore } from '../store/format.ts';
+import { listKeys } from '../store/json.ts';
+import { KEYS, sessionOfKey } from '../store/keys.ts';
 import { checkDialogue } from './dialogue.ts';
 import { checkStoredHierarchy } from './hierarchy.ts';
 import { checkMeeting, readFiles } from './meeting.ts';
@@ -39,8 +39,8 @@ export async function checkDialogues(store: Store, prefixes: string[]): Promise<
   return (await pMap(prefixes, check, { concurrency: 4 })).flat();
 }
 
-export async function verifyArchive(location: string): Promise<Verdict> {
-  const { store } = await openArchive(location);
+export async function verifyArchive(store: Store): Promise<Verdict> {
+  await describeStore(store);
   const [sessionIds, finished] = [new Set((await listKeys(store, KEYS.records)).map(sessionOfKey)), new Set<string>()];
   for await (const { key } of store.list(KEYS.packets)) {
     const sessionId = PACKET_FOLDER.exec(key)?.[1];

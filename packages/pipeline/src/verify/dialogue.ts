@@ -8,8 +8,13 @@ import {
   snapshotPath,
   statusOf,
 } from '@gistree/dialogue';
-import { listKeys } from '../archive/json.ts';
-import { DIALOGUE_FILES, loadCurrentSummary, readDialogueState, roundOfSnapshot } from '../dialogues/state.ts';
+import {
+  DIALOGUE_FILES,
+  loadCurrentSummary,
+  readDialogueState,
+  roundOfSnapshot,
+} from '../documents/dialogues/state.ts';
+import { listKeys } from '../store/json.ts';
 import { type Problem, problemsAt } from './verdict.ts';
 
 /** Checks a dialogue's folder: each summary alone, and against dialogue.json. Paths start with `prefix`. */

@@ -1,7 +1,7 @@
 import { hasCode, messageOf, parseJson, type Store } from '@gistree/core';
 import { checkHierarchy } from '@gistree/hierarchy';
 import { z } from 'zod';
-import { KEYS } from '../archive/keys.ts';
+import { KEYS } from '../store/keys.ts';
 import { type Problem, problemsAt } from './verdict.ts';
 
 /** Checks a stored hierarchy, and that its picture is there and whole. */

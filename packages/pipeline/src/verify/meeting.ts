@@ -4,9 +4,9 @@ import { checkPacket } from '@gistree/packet';
 import { checkTree, reconstruct } from '@gistree/tree';
 import pMap from 'p-map';
 import { z } from 'zod';
-import { listKeys } from '../archive/json.ts';
-import { KEYS } from '../archive/keys.ts';
 import { identityOf, markOf, stateSchema } from '../archive/state.ts';
+import { listKeys } from '../store/json.ts';
+import { KEYS } from '../store/keys.ts';
 import { checkRecord } from './record.ts';
 import { type Problem, problemsAt } from './verdict.ts';
 

@@ -1,5 +1,5 @@
 import { countWords, ITEM_KINDS, lettersOf, MAX_UTTERANCE_WORDS, type MeetingRecord } from '@gistree/core';
-import { isQuoted } from '../stages/assemble.ts';
+import { isQuoted } from '../meetings/assemble.ts';
 
 /** Names every way in which a record breaks its own rules, or disagrees with the text of its tree. */
 export function* checkRecord(record: MeetingRecord, text: string | null): Generator<string> {
@@ -11,7 +11,8 @@ export function* checkRecord(record: MeetingRecord, text: string | null): Genera
   );
   if (!inOrder || topics.at(-1)?.last !== utterances.length - 1)
     yield 'the topics do not cover the utterances in order';
-  if ((record.status === 'partial') !== record.gaps.length > 0) yield 'the status disagrees with the gaps';
+  if ((record.status === 'partial') !== (record.gaps.length > 0 || record.cutShort === true))
+    yield 'the status disagrees with the gaps';
   for (const item of ITEM_KINDS.flatMap((kind) => [...record[kind]])) {
     const quotes = [...item.evidence, ...('answer' in item && item.answer ? [item.answer] : [])];
     if (!quotes.every((evidence) => isQuoted(utterances, evidence))) yield `${item.id} has a quote that was not said`;

@@ -1,16 +1,18 @@
-export interface Problem {
-  /** The file, packet or meeting. */
-  path: string;
-  message: string;
-}
+import { z } from 'zod';
 
-export interface Verdict {
-  kind: 'archive' | 'packet' | 'tree' | 'dialogue' | 'hierarchy';
-  /** How many meetings, or other things, were looked at. */
-  checked: number;
-  faults: Problem[];
-  warnings: Problem[];
-}
+const problemSchema = z.object({ path: z.string().describe('The file, packet or meeting'), message: z.string() });
+
+export const verificationSchema = z.object({
+  ok: z.boolean(),
+  kind: z.enum(['archive', 'packet', 'tree', 'dialogue', 'hierarchy']),
+  checked: z.int().describe('How many meetings, or other things, were looked at'),
+  faults: z.array(problemSchema),
+  warnings: z.array(problemSchema),
+});
+
+export type Problem = z.infer<typeof problemSchema>;
+export type Verification = z.infer<typeof verificationSchema>;
+export type Verdict = Omit<Verification, 'ok'>;
 
 export const problemsAt = (path: string, messages: Iterable<string>): Problem[] =>
   Array.from(messages, (message) => ({ path, message }));

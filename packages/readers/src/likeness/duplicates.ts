@@ -2,6 +2,7 @@
 import { at, compareText, speakersOf, type Transcript } from '@gistree/core';
 import { z } from 'zod';
 import { isChat } from '../names.ts';
+import { mayBeOneDate } from './edits.ts';
 import { LEAST_OVERLAP, phraseHashes, SHINGLE_WORDS, SKETCH_SIZE, smallest, wordHashes } from './phrases.ts';
 
 /** In a few sentences, routine phrases alone can make up that much. */
@@ -41,15 +42,6 @@ function overlap(a: number[], b: number[]): number {
   const bound = Math.min(a[SKETCH_SIZE - 1] ?? Infinity, b[SKETCH_SIZE - 1] ?? Infinity);
   const shared = a.filter((hash) => b.includes(hash)).length;
   return shared / ([...a, ...b].filter((hash) => hash <= bound).length - shared);
-}
-
-function mayBeOneDate(a: string | null, b: string | null): boolean {
-  if (a === null || b === null) return true;
-  const [zoned, timed] = [(date: string) => date.length > 19, (date: string) => date.length > 10];
-  if (!timed(a) || !timed(b)) return a.slice(0, 10) === b.slice(0, 10);
-  const hours = Math.abs(Date.parse(zoned(a) ? a : `${a}Z`) - Date.parse(zoned(b) ? b : `${b}Z`)) / 3_600_000;
-  // Zoom dates one export in UTC and another on the local clock.
-  return hours <= (zoned(a) === zoned(b) ? 2 : 15);
 }
 
 function isWorseExport(worse: Likeness, kept: Likeness): boolean {

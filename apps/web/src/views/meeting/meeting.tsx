@@ -70,7 +70,15 @@ function MeetingPage({ record, path, query }: Route & { record: MeetingRecord })
   return (
     <Page
       title={title}
-      eyebrow={<Facts of={[formatFullDay(sessionId), when, status === 'partial' && <Status of={status} />]} />}
+      eyebrow={
+        <Facts
+          of={[
+            formatFullDay(sessionId),
+            when,
+            status === 'partial' && <Status of={record.cutShort ? 'cut_short' : status} />,
+          ]}
+        />
+      }
       lead={
         <Facts
           of={[
@@ -83,7 +91,7 @@ function MeetingPage({ record, path, query }: Route & { record: MeetingRecord })
       }
       tools={<Tools record={record} />}
     >
-      {status === 'partial' && <Gaps reading={reading} />}
+      {record.gaps.length > 0 && <Gaps reading={reading} />}
       <Warnings of={record.warnings} />
       <Tabs
         label="This meeting"

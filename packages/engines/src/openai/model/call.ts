@@ -85,7 +85,7 @@ function usedBy({ usage, choices, service_tier }: Completion, request: Request, 
 
 /** One HTTP request, within the account's limits. */
 function send(request: Request, dialect: Dialect, setup: Setup, account: Account): Promise<Completion | Fault> {
-  const endpoint = endpointOf();
+  const endpoint = endpointOf(setup);
   const client = new Client({
     baseURL: endpoint.url.href,
     apiKey: endpoint.key ?? 'none',
@@ -132,7 +132,7 @@ function send(request: Request, dialect: Dialect, setup: Setup, account: Account
 
 /** Gets a completion. This is the only layer of retries: the SDK's are off, and the queue does not repeat a model's failure. */
 export async function call(request: Request, setup: Setup, account: Account): Promise<Completion> {
-  const name = `${endpointOf().url} ${setup.model}`;
+  const name = `${endpointOf(setup).url} ${setup.model}`;
   const tries = { busy: 0, failed: 0, corrected: 0 };
   const backoff = (count: number): number =>
     Math.min(LONGEST_BACKOFF_MILLISECONDS, setup.backoffMilliseconds * 2 ** (count - 1)) * (1 + Math.random() / 4);

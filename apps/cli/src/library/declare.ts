@@ -1,0 +1,38 @@
+// Prints the library's declarations. The types come from the schemas, so that the package needs no zod of its own.
+import { readFileSync } from 'node:fs';
+import * as core from '@gistree/core';
+import * as pipeline from '@gistree/pipeline';
+import { createAuxiliaryTypeStore, createTypeAlias, printNode, zodToTs } from 'zod-to-ts';
+
+/** What callers give, where a field with a default may be left out, and what they get. */
+const SCHEMAS = {
+  input: {
+    ArchiveOptions: pipeline.settingsSchema,
+    Options: core.optionsSchema,
+    MeetingFilter: pipeline.meetingFilterSchema,
+    SearchFilter: pipeline.searchFilterSchema,
+    ItemFilter: pipeline.itemFilterSchema,
+  },
+  output: {
+    RunReport: core.runReportSchema,
+    MeetingRecord: core.recordSchema,
+    MeetingPage: pipeline.meetingPageSchema,
+    SearchResult: pipeline.searchResultSchema,
+    ItemList: pipeline.itemListSchema,
+    ShownNode: pipeline.shownNodeSchema,
+    ShownUtterances: pipeline.shownUtterancesSchema,
+    Verification: pipeline.verificationSchema,
+  },
+};
+
+const auxiliaryTypeStore = createAuxiliaryTypeStore();
+const types = (['input', 'output'] as const).flatMap((io) =>
+  Object.entries(SCHEMAS[io]).map(([name, schema]) => {
+    return `export ${printNode(createTypeAlias(zodToTs(schema, { auxiliaryTypeStore, io }).node, name))}`;
+  }),
+);
+const surface = readFileSync(new URL('surface.ts', import.meta.url), 'utf8').replace(
+  /^\/\/.*\n|^import [^;]+;\n/gm,
+  '',
+);
+console.log([surface, 'export declare const openArchive: OpenArchive;', ...types].join('\n'));

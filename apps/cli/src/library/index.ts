@@ -1,0 +1,19 @@
+import { fileURLToPath } from 'node:url';
+import { openArchive as openWhole } from '@gistree/pipeline';
+import type { OpenArchive } from './surface.ts';
+
+/** Only what `surface.ts` promises is handed out. */
+export const openArchive: OpenArchive = async (store, options) => {
+  const archive = await openWhole(store, options, { threadFile: fileURLToPath(new URL('thread.js', import.meta.url)) });
+  return {
+    run: archive.run.bind(archive),
+    list: archive.list.bind(archive),
+    meeting: archive.meeting.bind(archive),
+    search: archive.search.bind(archive),
+    items: archive.items.bind(archive),
+    show: archive.show.bind(archive),
+    remove: archive.remove.bind(archive),
+    verify: archive.verify.bind(archive),
+    close: archive.close.bind(archive),
+  };
+};

@@ -1,0 +1,31 @@
+// Three ways to a meeting besides a source's ledger. Each is named by a hash, and holds no speech.
+import type { Store } from '@gistree/core';
+import { z } from 'zod';
+import { readJson, readReplaceable, unlessDamaged } from '../store/json.ts';
+import { KEYS } from '../store/keys.ts';
+import { traceSchema } from './state.ts';
+
+const pointerSchema = z.object({ sessionId: z.string().nullable() });
+const tombstoneSchema = traceSchema.extend({ identity: z.string() });
+
+export type Tombstone = z.infer<typeof tombstoneSchema>;
+
+export interface TextPointer {
+  /** Null: it was removed, and stays so. */
+  sessionId: string | null | undefined;
+  version: string | null;
+}
+
+/** Which meeting a text was given to. */
+export async function readTextPointer(store: Store, identity: string): Promise<TextPointer> {
+  const pointer = await readReplaceable(store, KEYS.identity(identity), pointerSchema);
+  return { sessionId: pointer?.value?.sessionId, version: pointer?.version ?? null };
+}
+
+/** The meeting that was cut short after this opening, and waits for its whole text. */
+export const readCutPointer = async (store: Store, opening: string): Promise<string | null | undefined> =>
+  (await unlessDamaged(readJson(store, KEYS.cutShort(opening), pointerSchema), null))?.sessionId;
+
+/** What was removed of the meeting that came from an origin, whose ledger may not have been written by then. */
+export const readTombstone = (store: Store, origin: string): Promise<Tombstone | null> =>
+  unlessDamaged(readJson(store, KEYS.tombstone(origin), tombstoneSchema), null);

@@ -1,0 +1,23 @@
+import { renderPage, type TaskFile, taskFiles } from '@gistree/packet/exports';
+import type { OpenArchive } from '../archive/open-archive.ts';
+import { loadRecord, loadTree } from '../archive/records.ts';
+import { readState } from '../archive/state.ts';
+import { KEYS } from '../store/keys.ts';
+
+export async function exportPage({ store }: OpenArchive, sessionId: string): Promise<string> {
+  const [record, tree] = await Promise.all([loadRecord(store, sessionId), loadTree(store, sessionId)]);
+  return renderPage(record, tree, (await store.get(KEYS.picture(sessionId)))?.bytes);
+}
+
+/** Task files for some of a meeting's action items, numbered from `first`. Without a `parent`, the packet's own is used. */
+export async function exportTasks(
+  { store }: OpenArchive,
+  sessionId: string,
+  ids: string[],
+  first: number,
+  parent?: string,
+): Promise<TaskFile[]> {
+  const [record, state] = await Promise.all([loadRecord(store, sessionId), readState(store, sessionId)]);
+  const items = record.actionItems.filter(({ id }) => ids.includes(id));
+  return taskFiles(record, items, first, parent ?? state?.written?.options.parent);
+}

@@ -1,0 +1,92 @@
+import {
+  at,
+  type Evidence,
+  type Finding,
+  type Findings,
+  FORMAT_VERSION,
+  type Items,
+  inTimeZone,
+  joinFindings,
+  type MeetingRecord,
+  oneLine,
+  recordSchema,
+  type TreeNode,
+  type Utterance,
+} from '@gistree/core';
+import { boundNote, buildTree } from '@gistree/tree';
+import { engineNameOf, usesModel } from '../models/engines.ts';
+import { renameSpeakers } from './rename.ts';
+import type { Analysis, Task } from './task.ts';
+
+export interface Assembly {
+  record: MeetingRecord;
+  tree: TreeNode;
+}
+
+export const isQuoted = (utterances: readonly Utterance[], { utterance, quote }: Evidence): boolean =>
+  quote.trim() !== '' && (utterances[utterance]?.text.includes(quote) ?? false);
+
+/** Puts items in the order of the meeting and numbers them. Whatever the engine, none gets in without an exact quote. */
+function numberItems(findings: Findings, utterances: readonly Utterance[]): Items {
+  const number = <Found extends Finding>(prefix: string, list: Found[]): (Found & { id: string })[] =>
+    list
+      .map((found) => ({ ...found, evidence: found.evidence.filter((evidence) => isQuoted(utterances, evidence)) }))
+      .filter(({ evidence }) => evidence.length)
+      .sort((a, b) => at(a.evidence, 0).utterance - at(b.evidence, 0).utterance)
+      .map((found, index) => ({
+        id: `${prefix}-${String(index + 1).padStart(3, '0')}`,
+        ...found,
+        text: oneLine(found.text) || oneLine(at(found.evidence, 0).quote),
+      }));
+  return {
+    actionItems: number('ACT', findings.actionItems),
+    decisions: number('DEC', findings.decisions),
+    questions: number('QUE', findings.questions).map((question) => {
+      return question.answer && !isQuoted(utterances, question.answer) ? { ...question, answer: null } : question;
+    }),
+    ideas: number('IDEA', findings.ideas),
+  };
+}
+
+/** Code makes the record and the tree from an engine's words, and sets the status. */
+export function assemble(
+  { sessionId, options, transcript: read }: Task,
+  analysis: Analysis,
+  timezone: string,
+): Assembly {
+  const { outline, sentiment } = analysis;
+  const { notes, utterances } = renameSpeakers(analysis.notes, read.utterances, options.speakers ?? {});
+  const tree = buildTree(outline.root, read.text, ({ path }) => notes.nodes[path] ?? { headline: '', summary: '' });
+  const topics = outline.topics.map((span, index) => {
+    const { headline, summary } = boundNote(at(notes.topics, index), at(utterances, span.first).text);
+    return { title: headline, summary, ...span };
+  });
+  const gapWarnings = notes.gaps.map(({ first, last, reason }) => {
+    return `The offline engine stood in for the model on utterances ${first} to ${last}: ${reason}`;
+  });
+  const items = numberItems(notes.findings ?? joinFindings([]), utterances);
+  const record: MeetingRecord = {
+    formatVersion: FORMAT_VERSION,
+    sessionId,
+    status: notes.gaps.length || read.cutShort ? 'partial' : 'complete',
+    engine: engineNameOf(options),
+    model: usesModel(options) ? (options.model ?? null) : null,
+    summary: notes.summary.trim() || tree.summary,
+    topics,
+    itemsSought: notes.findings !== null,
+    ...items,
+    sentiment: sentiment?.filter((remark) => isQuoted(utterances, remark)) ?? null,
+    gaps: notes.gaps,
+    title: read.title,
+    date: read.date && inTimeZone(read.date, timezone),
+    source: read.source,
+    utterances,
+    warnings: [...read.warnings, ...gapWarnings, ...notes.warnings],
+    ...(read.cutShort && { cutShort: true }),
+    sourceWarnings: read.warnings.length,
+    offsets: read.offsets,
+    ...(utterances !== read.utterances && { sourceLabels: read.utterances.map(({ speaker }) => speaker) }),
+  };
+  // Parsing puts the keys in one order, so that the bytes do not depend on the way that the data came.
+  return { record: recordSchema.parse(record), tree };
+}

@@ -1,0 +1,129 @@
+// The first and the last step for an input, whether one thread or many workers take the steps between.
+import { at, errorOf, failureOf, type Outcome, reachOf, sha256 } from '@gistree/core';
+import { type Reading, readSource } from '@gistree/readers';
+import { type KnownMeeting, type Ledger, type Part, readLedger } from '../archive/ledger.ts';
+import { noSuchMeeting } from '../archive/records.ts';
+import { identityOf, readState } from '../archive/state.ts';
+import { labelOf, outcomeOfFailure } from '../run/outcomes.ts';
+import { type Run, throwIfStopped } from '../run/run.ts';
+import { fetchInput } from '../sources/fetch.ts';
+import { type FileInput, type Input, originOf } from '../sources/input.ts';
+import { writeJson } from '../store/json.ts';
+import { KEYS } from '../store/keys.ts';
+import { admitArchived, intake } from './intake.ts';
+import { conditionsOf, outcomeOfPart, readOptionsFor, recallParts } from './recall.ts';
+import type { Task } from './task.ts';
+
+/** One part of an input, with what the ledger is to learn from it. */
+export interface Entry {
+  part: Part;
+  meeting?: KnownMeeting | undefined;
+  outcome: Outcome;
+}
+
+export type Found = Entry | (Omit<Entry, 'outcome'> & { task: Task });
+
+export interface OpenedInput {
+  sha256: string;
+  /** Lazy, so that a file of thousands of conversations holds few at a time. */
+  parts: AsyncIterable<Found> | Found[];
+}
+
+interface Fetched {
+  input: FileInput;
+  ledger: Ledger | null;
+  readAt: number;
+  hasSameBytes: boolean;
+}
+
+async function* takeIn(
+  run: Run,
+  { input, ledger, readAt, hasSameBytes }: Fetched,
+  readings: AsyncIterable<Reading> | Iterable<Reading>,
+): AsyncIterable<Found> {
+  const errors = new Map(ledger?.parts.map(({ key, error }) => [key, JSON.stringify(error)]));
+  const meetings = new Map(ledger?.meetings.map((meeting) => [meeting.key, meeting]));
+  let replaces = input.replaces;
+  for await (const reading of readings) {
+    const { key } = reading;
+    if (!('transcript' in reading)) {
+      const isKnown = 'error' in reading && JSON.stringify(reading.error) === errors.get(key);
+      yield { part: reading, outcome: outcomeOfPart(input, reading, isKnown) };
+      continue;
+    }
+    const { transcript } = reading;
+    const [source, origin, identity] = [labelOf(input.shown, key), originOf(input, key), identityOf(transcript)];
+    const arrival = { source, origin, identity, transcript, readAt, hasSameBytes, known: meetings.get(key) };
+    try {
+      throwIfStopped(run);
+      const { meeting, ...admission } = await intake(run, { ...arrival, input: { ...input, replaces } });
+      yield { part: { key }, meeting: { key, ...meeting }, ...admission };
+    } catch (error) {
+      if (reachOf(failureOf(error)) === 'temporary') throw error;
+      yield { part: { key }, outcome: outcomeOfFailure(source, failureOf(error)) };
+    }
+    // One meeting is replaced by one conversation; any others in the file are their own.
+    replaces = undefined;
+  }
+}
+
+/** An input's conversations, each with its session id and either its outcome or the work that it needs. */
+export async function openInput(run: Run, input: Input): Promise<OpenedInput> {
+  if (input.kind === 'archived') {
+    const state = await readState(run.store, input.place);
+    if (!state) throw noSuchMeeting(input.place);
+    const admission = await admitArchived({ ...run, keepsOptions: input.keepsOptions }, state, input.shown);
+    return { sha256: '', parts: [{ part: { key: '' }, ...admission }] };
+  }
+  const ledger = input.kind === 'file' ? await readLedger(run.store, input.place) : null;
+  const fetched = {
+    input,
+    ledger,
+    readAt: (input.kind === 'upload' && input.received) || Date.now(),
+    hasSameBytes: false,
+  };
+  const file = await fetchInput(run, input).catch(failureOf);
+  if ('code' in file) {
+    if (reachOf(file) !== 'item') throw errorOf(file);
+    return { sha256: '', parts: takeIn(run, fetched, [{ key: '', error: file }]) };
+  }
+  const digest = sha256(file.bytes);
+  const hasSameBytes = ledger?.sha256 === digest;
+  // Only touched: an upgraded reader must not turn the same bytes into an edit.
+  const recalled = hasSameBytes && (await recallParts(run, input, ledger));
+  if (recalled) {
+    const meetings = new Map(ledger.meetings.map((meeting) => [meeting.key, meeting]));
+    const parts = ledger.parts.map((part, index) => ({
+      part,
+      meeting: meetings.get(part.key),
+      outcome: at(recalled, index),
+    }));
+    return { sha256: digest, parts };
+  }
+  const readings = readSource(file, { ...run.options, ...readOptionsFor(run, ledger) });
+  return { sha256: digest, parts: takeIn(run, { ...fetched, hasSameBytes }, readings) };
+}
+
+/** Whether the archive now holds what the ledger would say. A removal or a newer text may have overtaken the work. */
+const isDone = ({ meeting, outcome: { status, reason } }: Entry): boolean =>
+  meeting !== undefined && status !== 'pending' && status !== 'failed' && !(meeting.sessionId && reason);
+
+/** Notes in the ledger what became of an input. Uploads have no place, and so no ledger. */
+export async function closeInput(run: Run, input: Input, sha256: string, entries: Entry[]): Promise<Outcome[]> {
+  if (input.kind === 'file') {
+    const before = await readLedger(run.store, input.place);
+    const isSettled = entries.every((entry) => isDone(entry) || entry.part.error || entry.part.skipped);
+    const meetings = [...(before?.meetings ?? []), ...entries.filter(isDone).flatMap(({ meeting }) => meeting ?? [])];
+    const ledger: Ledger = {
+      place: input.place,
+      stamp: isSettled ? input.stamp : '',
+      sha256: isSettled ? sha256 : '',
+      options: entries.every(({ part }) => part.error) ? (before?.options ?? {}) : readOptionsFor(run, before),
+      conditions: conditionsOf(run, before),
+      parts: entries.map(({ part }) => part),
+      meetings: [...new Map(meetings.map((meeting) => [meeting.key, meeting])).values()],
+    };
+    await writeJson(run.store, KEYS.ledger(input.place), ledger);
+  }
+  return entries.map(({ outcome }) => outcome);
+}

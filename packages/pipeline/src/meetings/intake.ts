@@ -1,0 +1,105 @@
+import type { Outcome } from '@gistree/core';
+import { traceOf } from '@gistree/readers';
+import type { KnownMeeting } from '../archive/ledger.ts';
+import type { TextPointer } from '../archive/pointers.ts';
+import { recoverTranscript } from '../archive/records.ts';
+import { detailsOf, type MeetingState, readState } from '../archive/state.ts';
+import { engineKeyOf, usesModel } from '../models/engines.ts';
+import { REMOVED } from '../run/outcomes.ts';
+import type { Run } from '../run/run.ts';
+import { readJson } from '../store/json.ts';
+import { KEYS } from '../store/keys.ts';
+import { decide, type Need, optionsFor, outcomeOfWritten, type Wish } from './decide.ts';
+import { type Arrival, observe, sessionIdOf } from './observe.ts';
+import { restamp } from './publish.ts';
+import { needNow } from './recall.ts';
+import { analysisSchema, type Subject, type Task } from './task.ts';
+
+export type Admission = { outcome: Outcome } | { task: Task };
+
+async function taskFor(run: Run & Wish, state: MeetingState, subject: Subject, need: Need): Promise<Admission> {
+  const { sessionId, written } = state;
+  const { source, identity, origin, readAt, transcript } = subject;
+  const options = optionsFor(run, written);
+  const isPaid = usesModel(options);
+  const kept = isPaid && need !== 'notes' && (await readJson(run.store, KEYS.keptAnalysis(sessionId), analysisSchema));
+  const reusesAnalysis = !!kept && kept.identity === identity && kept.engineKey === engineKeyOf(options);
+  if (isPaid && !reusesAnalysis && run.options.engine !== options.engine) {
+    // Neither spend money unasked, nor replace a model's notes because a flag was forgotten.
+    const reason = `a model wrote its notes, and they need redoing: give --engine ${options.engine}, or --engine offline to replace them`;
+    return { outcome: { source, status: 'pending', sessionId, reason } };
+  }
+  const basedOn = need === 'index' ? null : (written?.at ?? null);
+  return { task: { source, identity, origin, readAt, transcript, sessionId, options, reusesAnalysis, basedOn } };
+}
+
+/** Works from the archive's own copy of a meeting. */
+export async function admitArchived(run: Run & Wish, state: MeetingState, source: string): Promise<Admission> {
+  const need = await needNow(run, state);
+  if (need === 'nothing') return { outcome: outcomeOfWritten(run, source, '', state) };
+  const { identity, origin, readAt } = state;
+  const transcript = await recoverTranscript(run.store, state);
+  return taskFor(run, state, { source, identity, origin, readAt, transcript }, need);
+}
+
+/** The text is the meeting's. Only the file that it came from can change its title, its times or the note of its source. */
+async function keep(run: Run, state: MeetingState, arrival: Arrival): Promise<Admission> {
+  const { source, origin, transcript } = arrival;
+  const home = state.origin === origin ? state.written : undefined;
+  const need = await needNow(run, state);
+  if (need !== 'nothing') return taskFor(run, state, arrival, need);
+  if (home && home.details !== detailsOf(transcript)) return taskFor(run, state, arrival, 'files');
+  if (home && home.sourceSha256 !== transcript.source.sha256) await restamp(run, state, transcript);
+  return { outcome: outcomeOfWritten(run, source, origin, state) };
+}
+
+/** Takes the meeting's own id or, if another meeting has it, that id with ever more of its hash. */
+async function claimSession(run: Run, arrival: Arrival): Promise<MeetingState> {
+  const { identity, origin, readAt, transcript } = arrival;
+  const [plain, trace] = [sessionIdOf(run, arrival), traceOf(transcript)];
+  for (let length = 0; ; ) {
+    const sessionId = length ? `${plain}-${identity.slice(0, length).padEnd(length, '0')}` : plain;
+    const state = { sessionId, identity, formerIdentities: [], origin, readAt, trace };
+    if (await run.store.putIf(KEYS.state(sessionId), JSON.stringify(state), null)) return state;
+    const holder = await readState(run.store, sessionId);
+    if (holder?.identity === identity) return holder;
+    if (holder) length += 6;
+  }
+}
+
+/** Gives a text to a meeting, unless another worker has given it to one since `pointer` was read. */
+const point = (
+  { store }: Run,
+  identity: string,
+  { sessionId }: MeetingState,
+  pointer?: TextPointer,
+): Promise<unknown> => store.putIf(KEYS.identity(identity), JSON.stringify({ sessionId }), pointer?.version ?? null);
+
+/**
+ * Observes, decides and acts for one conversation. Any number of workers may do this at once: the one who loses the
+ * text's pointer looks again, so one text still ends as one meeting.
+ */
+export async function intake(run: Run, arrival: Arrival): Promise<Admission & { meeting: Omit<KnownMeeting, 'key'> }> {
+  const { identity, source, transcript } = arrival;
+  for (let claimed: MeetingState | undefined; ; ) {
+    const seen = await observe(run, arrival);
+    const verdict = decide(seen);
+    const found = 'state' in verdict ? verdict.state : undefined;
+    if (claimed && !claimed.written && verdict.action !== 'create' && found?.sessionId !== claimed.sessionId)
+      await run.store.delete([KEYS.state(claimed.sessionId)]);
+    if (verdict.action === 'skip') {
+      const meeting = { identity, sessionId: null, ...traceOf(transcript) };
+      return { meeting, outcome: { source, status: 'skipped', reason: REMOVED } };
+    }
+    const state = found ?? (await claimSession(run, arrival));
+    if (!found) claimed = state;
+    const meeting = { identity, sessionId: state.sessionId };
+    if (verdict.action === 'yield')
+      return { meeting: { ...meeting, yieldsTo: state.identity }, ...(await admitArchived(run, state, source)) };
+    // A claim of our own, or of a run that died, counts only once the text points to it.
+    const pointer = seen.pointer;
+    if (pointer && pointer.sessionId !== state.sessionId && !(await point(run, identity, state, pointer))) continue;
+    const isEdit = verdict.action === 'edit';
+    return { meeting, ...(await (isEdit ? taskFor(run, state, arrival, 'notes') : keep(run, state, arrival))) };
+  }
+}

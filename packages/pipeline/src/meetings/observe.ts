@@ -1,0 +1,77 @@
+import { inTimeZone, slugOf, type Transcript } from '@gistree/core';
+import { fitsTrace, isRevision, openingOf } from '@gistree/readers';
+import type { KnownMeeting } from '../archive/ledger.ts';
+import { readCutPointer, readTextPointer, readTombstone, type TextPointer } from '../archive/pointers.ts';
+import { noSuchMeeting, peekRecord } from '../archive/records.ts';
+import { type MeetingState, readState } from '../archive/state.ts';
+import type { Run } from '../run/run.ts';
+import type { FileInput } from '../sources/input.ts';
+import type { Relative, Seen } from './decide.ts';
+import type { Subject } from './task.ts';
+
+/** A conversation that has just been read. */
+export interface Arrival extends Subject {
+  input: FileInput;
+  /** What the ledger says was at its place before, and whether the file's bytes are still those. */
+  known: KnownMeeting | undefined;
+  hasSameBytes: boolean;
+}
+
+export function sessionIdOf({ timezone }: Run, { transcript: { title, date }, input }: Arrival): string {
+  const shown = date
+    ? inTimeZone(date, timezone)
+    : inTimeZone(new Date(input.modified).toISOString(), timezone).slice(0, 10);
+  return `${shown.slice(0, 10)}-${shown.slice(11, 16).replace(':', '-') || '00-00'}-${slugOf(title, 'meeting')}`;
+}
+
+const isReadFrom = ({ written }: MeetingState, { source }: Transcript): boolean =>
+  written?.sourceSha256 === source.sha256;
+
+async function compare({ store }: Run, state: MeetingState, { identity, transcript }: Arrival): Promise<Relative> {
+  if (state.identity === identity) return { state, text: 'same' };
+  const record = await peekRecord(store, state.sessionId);
+  const isAkin = record ? isRevision(record, transcript) : !state.trace || fitsTrace(transcript, state.trace);
+  return { state, text: !isAkin ? 'other' : state.formerIdentities.includes(identity) ? 'former' : 'revision' };
+}
+
+/** Gathers all that `decide` looks at, and changes nothing. */
+export async function observe(run: Run, arrival: Arrival): Promise<Seen & { pointer?: TextPointer }> {
+  const { store, options } = run;
+  const { identity, origin, transcript, known, input } = arrival;
+  async function meetingAt(
+    sessionId: string | null | undefined,
+    isWanted = (_: MeetingState): unknown => true,
+  ): Promise<Relative | undefined> {
+    const state = sessionId ? await readState(store, sessionId) : null;
+    return state && !state.isRemoved && isWanted(state) ? compare(run, state, arrival) : undefined;
+  }
+
+  // Without a ledger, a run that died or is still at work may have claimed the id from this place.
+  let here = await (known
+    ? meetingAt(known.sessionId)
+    : meetingAt(sessionIdOf(run, arrival), (state) => state.origin === origin));
+  if (here?.text === 'same') return { here };
+  // The meeting's own bytes, read by a newer reader or with other options, may give any text and date.
+  const isReread = !!here && known?.identity !== identity && arrival.hasSameBytes && isReadFrom(here.state, transcript);
+  if (here && isReread) here = { ...here, text: 'revision' };
+
+  const pointer = await readTextPointer(store, identity);
+  const [named, holder, fragment, whole, tombstone] = await Promise.all([
+    meetingAt(input.replaces),
+    meetingAt(pointer.sessionId),
+    readCutPointer(store, openingOf(transcript)).then((sessionId) =>
+      meetingAt(sessionId, ({ cutAt = Infinity }) => cutAt < transcript.text.length),
+    ),
+    transcript.cutShort ? meetingAt(sessionIdOf(run, arrival)) : undefined,
+    here && here.text !== 'other' ? null : known?.sessionId === null ? known : readTombstone(store, origin),
+  ]);
+  if (input.replaces && !named) throw noSuchMeeting(input.replaces);
+  const isRemovedHere = tombstone && (tombstone.identity === identity || fitsTrace(transcript, tombstone));
+  return {
+    ...{ named, here, holder, fragment, whole, pointer },
+    isLeftBehind: (known?.identity === identity || arrival.hasSameBytes) && !isReread && here?.state.origin !== origin,
+    removed: isRemovedHere ? 'here' : pointer.sessionId === null ? 'elsewhere' : undefined,
+    isUpload: input.kind === 'upload',
+    mayRestore: options.restore,
+  };
+}

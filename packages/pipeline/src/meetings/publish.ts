@@ -1,0 +1,135 @@
+import type { Outcome, Store, StoredObject, Transcript } from '@gistree/core';
+import { openingOf } from '@gistree/readers';
+import pMap from 'p-map';
+import pRetry from 'p-retry';
+import { eraseMeeting, formatRecord, peekRecord, sideKeysOf } from '../archive/records.ts';
+import { type MeetingState, parseState, readState } from '../archive/state.ts';
+import { REMOVED } from '../run/outcomes.ts';
+import type { Run } from '../run/run.ts';
+import { listKeys, writeJson } from '../store/json.ts';
+import { KEYS } from '../store/keys.ts';
+import { type Lease, LeaseLost } from '../store/lease.ts';
+import { optionsKeyOf, outcomeOfWritten } from './decide.ts';
+import { type Edition, editionOf } from './edition.ts';
+import { markAt, rescueEdits, rescueText } from './rescue.ts';
+import type { Analysis, Task } from './task.ts';
+
+/** A meeting's objects by key, as its lease's holder found them. */
+type Found = Map<string, StoredObject>;
+
+async function readAll(store: Store, keys: string[]): Promise<Found> {
+  const objects = await pMap(keys, async (key) => [key, await store.get(key)] as const, { concurrency: 8 });
+  return new Map(objects.flatMap(([key, object]) => (object ? [[key, object] as const] : [])));
+}
+
+/**
+ * The index is the commit: it is deleted first and written last, so a packet that has one is whole, wherever this is
+ * interrupted. Each put is conditional on what was found, so the store refuses it if it comes after a successor's.
+ */
+async function commit(store: Store, lease: Lease, state: MeetingState, edition: Edition, found: Found): Promise<void> {
+  const { sessionId } = state;
+  const [indexKey, stateKey] = [KEYS.packetIndex(sessionId), KEYS.state(sessionId)];
+  const put = (key: string, text: string): Promise<void> => lease.put(key, text, found.get(key)?.version ?? null);
+  await lease.confirm();
+  if (found.has(indexKey)) await store.delete([indexKey]);
+  await put(stateKey, JSON.stringify(state));
+  await store.delete(
+    [...found.keys()].filter((key) => !edition.files.has(key) && key !== indexKey && key !== stateKey),
+  );
+  // Every put has ended, well or badly, before the lease is given back.
+  const puts = await pMap(edition.files, ([key, text]) => Promise.allSettled([put(key, text)]), { concurrency: 8 });
+  for (const [result] of puts) if (result.status === 'rejected') throw result.reason;
+  await lease.put(indexKey, edition.index, null);
+}
+
+/** A late put gets through only where the successor left what was found, so putting that back undoes it exactly. */
+async function undoLatePuts(store: Store, state: MeetingState, { files }: Edition, then: Found): Promise<void> {
+  const { sessionId, written } = state;
+  for (const [key, { bytes }] of await readAll(store, [...files.keys()])) {
+    const mark = markAt(sessionId, key, bytes);
+    const isForeign = mark
+      ? !written?.marks.includes(mark)
+      : [KEYS.record, KEYS.tree].some((of) => of(sessionId) === key);
+    if (!isForeign || bytes.toString() !== files.get(key)) continue;
+    const replaced = then.get(key);
+    await (replaced ? store.put(key, replaced.bytes) : store.delete([key]));
+  }
+}
+
+/** Writes a meeting's files as the holder of its lease, unless a removal, a newer text or the same work came first. */
+export async function publish(run: Run, task: Task, analysis: Analysis): Promise<Outcome> {
+  const { store } = run;
+  const { sessionId, source, identity, origin, readAt, transcript } = task;
+  const edition = editionOf(run, task, analysis);
+  const warnings = [...edition.warnings];
+  /** What a try had found before it lost the lease. */
+  let interrupted: Found | undefined;
+
+  async function write(lease: Lease): Promise<Outcome> {
+    const [stored, packetKeys] = await Promise.all([
+      store.get(KEYS.state(sessionId)),
+      listKeys(store, KEYS.packet(sessionId)),
+    ]);
+    const before = stored && parseState(sessionId, stored);
+    if (!before || before.isRemoved) {
+      // With it go a model's answers that came after the removal.
+      await eraseMeeting(store, sessionId);
+      return { source, status: 'skipped', reason: REMOVED };
+    }
+    const { written } = before;
+    const isSameText = before.identity === identity;
+    if (!isSameText && before.readAt > readAt) {
+      if (interrupted) await undoLatePuts(store, before, edition, interrupted);
+      return { source, status: 'unchanged', sessionId, reason: 'a newer text of it came in meanwhile' };
+    }
+    const isSameWork = isSameText && written && optionsKeyOf(written.options) === optionsKeyOf(task.options);
+    if (isSameWork && written.at !== task.basedOn && packetKeys.includes(KEYS.packetIndex(sessionId)))
+      return outcomeOfWritten(run, source, origin, before);
+
+    const found = await readAll(store, [...packetKeys, ...(written ? sideKeysOf(sessionId) : [])]);
+    const ours = [...edition.written.marks, ...(written?.marks ?? [])];
+    if (!isSameText) warnings.push(...(await rescueText(store, before, transcript)));
+    warnings.push(...(await rescueEdits(store, sessionId, found, ours)));
+    // Until they are all replaced, the files that were ours must still be known as ours.
+    const marks = [...found].flatMap(
+      ([key, { bytes }]) => ours.find((mark) => mark === markAt(sessionId, key, bytes)) ?? [],
+    );
+    const state: MeetingState = {
+      ...{ sessionId, identity, origin, readAt: Math.max(readAt, before.readAt) },
+      formerIdentities: [...new Set([...before.formerIdentities, before.identity])].filter((old) => old !== identity),
+      ...(transcript.cutShort && { cutAt: transcript.text.length }),
+      written: { ...edition.written, marks: [...new Set([...edition.written.marks, ...marks])] },
+    };
+    if (transcript.cutShort) await writeJson(store, KEYS.cutShort(openingOf(transcript)), { sessionId });
+    else if (before.cutAt) await store.delete([KEYS.cutShort(openingOf(transcript))]);
+    interrupted = found.set(KEYS.state(sessionId), stored);
+    await commit(store, lease, state, edition, found);
+    return {
+      ...outcomeOfWritten(run, source, origin, state),
+      ...(warnings.length && { warnings: [...new Set(warnings)] }),
+    };
+  }
+
+  return pRetry(() => run.archive.withLease(sessionId, write), {
+    retries: 3,
+    minTimeout: 0,
+    shouldRetry: ({ error }) => error instanceof LeaseLost,
+  });
+}
+
+/** The file around a conversation changed, and the conversation did not: only the record's note of its source is stale. */
+export function restamp(
+  { archive, store }: Run,
+  { sessionId, identity }: MeetingState,
+  { source }: Transcript,
+): Promise<void> {
+  return archive.withLease(sessionId, async (lease) => {
+    const [stateKey, recordKey] = [KEYS.state(sessionId), KEYS.record(sessionId)];
+    const found = await readAll(store, [stateKey, recordKey]);
+    const [state, record] = await Promise.all([readState(store, sessionId), peekRecord(store, sessionId)]);
+    if (!state?.written || state.identity !== identity || !record) return;
+    const next = { ...state, written: { ...state.written, sourceSha256: source.sha256 } };
+    await lease.put(recordKey, formatRecord({ ...record, source }), found.get(recordKey)?.version ?? null);
+    await lease.put(stateKey, JSON.stringify(next), found.get(stateKey)?.version ?? null);
+  });
+}

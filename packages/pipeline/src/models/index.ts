@@ -1,0 +1,2 @@
+export { forgetSpending, spentBy } from './budget.ts';
+export { modelFor } from './connect.ts';

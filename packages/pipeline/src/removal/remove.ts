@@ -1,0 +1,75 @@
+import { dayOfSession, type Store } from '@gistree/core';
+import { openingOf, traceOf } from '@gistree/readers';
+import pMap from 'p-map';
+import { periodOf, updateCatalogue } from '../archive/catalogue.ts';
+import { ledgerSchema } from '../archive/ledger.ts';
+import type { OpenArchive } from '../archive/open-archive.ts';
+import { readTextPointer, type Tombstone } from '../archive/pointers.ts';
+import { eraseMeeting, peekRecord, requireKnown } from '../archive/records.ts';
+import { readState } from '../archive/state.ts';
+import { forgetInJobs } from '../jobs/forget.ts';
+import { finderOf } from '../knowledge/finder.ts';
+import { listKeys, readJson, unlessDamaged, writeJson } from '../store/json.ts';
+import { KEYS, sessionOfKey } from '../store/keys.ts';
+
+type Trace = Omit<Tombstone, 'identity'>;
+
+/** Some meetings by their ids, or every one before a day. */
+export type Selection = readonly string[] | { before: string };
+
+async function select(store: Store, selection: Selection): Promise<string[]> {
+  if ('before' in selection)
+    return (await listKeys(store, KEYS.states)).map(sessionOfKey).filter((id) => dayOfSession(id) < selection.before);
+  for (const sessionId of selection) await requireKnown(store, sessionId);
+  return [...new Set(selection)];
+}
+
+/** Bars a meeting's texts and its place, and deletes its files. Gives the trace by which an edit of it is known. */
+function removeOne(archive: OpenArchive, sessionId: string): Promise<Trace> {
+  const { store } = archive;
+  return archive.withLease(sessionId, async () => {
+    const [state, record] = await Promise.all([readState(store, sessionId), peekRecord(store, sessionId)]);
+    if (!state) return {};
+    const { identity, origin, formerIdentities } = state;
+    const trace = record ? traceOf(record) : state.trace;
+    if (origin) await writeJson(store, KEYS.tombstone(origin), { identity, ...trace });
+    for (const text of [identity, ...formerIdentities].filter(Boolean)) {
+      // A former text may have become a meeting of its own.
+      const { sessionId: holder = sessionId } = await readTextPointer(store, text);
+      if (holder === sessionId) await writeJson(store, KEYS.identity(text), { sessionId: null });
+    }
+    if (record?.cutShort) await store.delete([KEYS.cutShort(openingOf(record))]);
+    await writeJson(store, KEYS.state(sessionId), { ...state, written: undefined, trace, isRemoved: true });
+    await eraseMeeting(store, sessionId);
+    return trace ?? {};
+  });
+}
+
+/** Leaves each source's path and some hashes, which is how the next scan knows to pass it by. */
+async function forgetInLedgers(store: Store, traces: ReadonlyMap<string | null, Trace>): Promise<void> {
+  async function forget(key: string): Promise<void> {
+    const ledger = await unlessDamaged(readJson(store, key, ledgerSchema), null);
+    const removed = ledger?.meetings.filter(({ sessionId }) => traces.has(sessionId)) ?? [];
+    for (const meeting of removed) Object.assign(meeting, traces.get(meeting.sessionId), { sessionId: null });
+    if (removed.length) await writeJson(store, key, ledger);
+  }
+  await pMap(await listKeys(store, KEYS.ledgers), forget, { concurrency: 16 });
+}
+
+/**
+ * Deletes everything that the archive and this machine's search index have of some meetings, and gives their ids.
+ * Their states go last, so a removal that is interrupted can be done again.
+ */
+export async function removeMeetings(archive: OpenArchive, selection: Selection, isDryRun: boolean): Promise<string[]> {
+  const { store } = archive;
+  const sessionIds = await select(store, selection);
+  if (isDryRun || !sessionIds.length) return sessionIds;
+  const traces = await pMap(sessionIds, async (id) => [id, await removeOne(archive, id)] as const, { concurrency: 4 });
+  await forgetInLedgers(store, new Map(traces));
+  await forgetInJobs(store, new Set(sessionIds));
+  await updateCatalogue(archive, [...new Set(sessionIds.map(periodOf))]);
+  const { index } = archive.keep(finderOf);
+  if (index.exists) await index.update([], sessionIds);
+  await store.delete(sessionIds.map(KEYS.state));
+  return sessionIds;
+}

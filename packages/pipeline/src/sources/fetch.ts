@@ -1,0 +1,33 @@
+import { formatCount, GistreeError, hasCode, limitsOf } from '@gistree/core';
+import { type Likeness, likenessOf, readSource, type SourceFile } from '@gistree/readers';
+import type { Run } from '../run/run.ts';
+import { type FileInput, tellingPath } from './input.ts';
+
+/** Refuses a file that is too big before any of it is fetched. */
+export async function fetchInput(
+  { archive, options, roots }: Pick<Run, 'archive' | 'options' | 'roots'>,
+  input: FileInput,
+): Promise<SourceFile> {
+  if (input.refusal) throw new GistreeError('unreadable', `it cannot be read: ${input.refusal.reason}`);
+  const { maxFileBytes } = limitsOf(options);
+  if (input.size > maxFileBytes) {
+    const message = `it has ${formatCount(input.size)} bytes, over the limit of ${formatCount(maxFileBytes)}; --max-file-bytes raises it`;
+    throw new GistreeError('limit_exceeded', message);
+  }
+  const fetch = async (place: string): Promise<Buffer | undefined> =>
+    input.kind === 'upload' ? (await archive.store.get(place))?.bytes : archive.places.fetch(place, roots);
+  const bytes = await fetch(input.place);
+  if (!bytes) throw new GistreeError('unreadable', 'the upload is no longer stored; send it again');
+  return { path: tellingPath(input), bytes, companion: input.companion ? await fetch(input.companion) : undefined };
+}
+
+/** What an input is compared by, if it is one readable conversation. Its faults are reported when it is processed. */
+export async function likenessOfInput(run: Run, input: FileInput): Promise<Likeness | null> {
+  try {
+    for await (const reading of readSource(await fetchInput(run, input), run.options))
+      return reading.key === '' && 'transcript' in reading ? likenessOf(reading.transcript) : null;
+  } catch (error) {
+    if (!hasCode(error, 'unreadable', 'limit_exceeded')) throw error;
+  }
+  return null;
+}

@@ -1,0 +1,2 @@
+export { type FileInput, tellingPath } from './input.ts';
+export { checkReading, findInputs, selectInputs } from './scan.ts';

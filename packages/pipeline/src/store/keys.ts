@@ -1,0 +1,46 @@
+import { digest } from '@gistree/core';
+
+/** Where everything lives. A name that ends in `/` is a prefix. */
+export const KEYS = {
+  catalogueIndex: 'index.md',
+  cataloguePages: 'catalogue/',
+  packets: 'packets/',
+  packet: (sessionId: string): string => `packets/${sessionId}-transcript-output/`,
+  packetIndex: (sessionId: string): string => `packets/${sessionId}-transcript-output/00-index.md`,
+  tree: (sessionId: string): string => `trees/${sessionId}.json`,
+  records: 'records/',
+  record: (sessionId: string): string => `records/${sessionId}.json`,
+  hierarchies: 'hierarchies/',
+  hierarchy: (name: string): string => `hierarchies/${name}.json`,
+  picture: (name: string): string => `hierarchies/${name}.svg`,
+  dialogues: 'dialogues/',
+  dialogue: (sessionId: string): string => `dialogues/${sessionId}/`,
+  edited: (sessionId: string): string => `edited/${sessionId}/`,
+  replaced: (sessionId: string): string => `replaced/${sessionId}/`,
+
+  own: '.gistree/',
+  archive: '.gistree/archive.json',
+  ledgers: '.gistree/sources/',
+  ledger: (place: string): string => `.gistree/sources/${digest(place)}.json`,
+  likeness: (place: string): string => `.gistree/likenesses/${digest(place)}.json`,
+  states: '.gistree/meetings/',
+  state: (sessionId: string): string => `.gistree/meetings/${sessionId}.json`,
+  identity: (identity: string): string => `.gistree/texts/${identity}.json`,
+  tombstone: (origin: string): string => `.gistree/removed/${origin}.json`,
+  cutShort: (opening: string): string => `.gistree/cut-short/${digest(opening)}.json`,
+  answers: (sessionId: string): string => `.gistree/answers/${sessionId}/`,
+  keptAnalysis: (sessionId: string): string => `.gistree/answers/${sessionId}/analysis.json`,
+  hierarchyAnswers: '.gistree/answers/hierarchies/',
+  gate: '.gistree/rate-limits.json',
+  spending: (batchId: string): string => `.gistree/spending/${batchId}.json`,
+  catalogueHead: '.gistree/catalogue.json',
+  cataloguePart: (period: string): string => `.gistree/catalogue/${period}.json`,
+  work: (batchId: string): string => `.gistree/work/${batchId}/`,
+  lease: (name: string): string => `.gistree/leases/${digest(name)}.json`,
+  probe: (token: string): string => `.gistree/probes/${token}`,
+};
+
+export const SESSION_ID = /^\d{4}(?:-\d\d){4}-[\p{L}\p{M}\p{N}-]{1,100}$/u;
+
+/** The session id in the key of a state, a record or a tree. */
+export const sessionOfKey = (key: string): string => key.slice(key.lastIndexOf('/') + 1, -'.json'.length);

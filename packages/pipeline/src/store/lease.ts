@@ -1,0 +1,101 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout } from 'node:timers/promises';
+import { GistreeError, type Store } from '@gistree/core';
+import { z } from 'zod';
+import { readReplaceable } from './json.ts';
+import { KEYS } from './keys.ts';
+
+const leaseSchema = z.object({ holder: z.string(), beat: z.int(), milliseconds: z.number() });
+
+export interface Lease {
+  /** Throws if the lease has passed to someone else. Call it before each step that only the holder may take. */
+  confirm(): Promise<void>;
+  /**
+   * Writes over the `version` that the holder saw. Any other is a former holder's late write, which is overwritten, or
+   * a successor's, and then this throws: a stall between the check and the put does no harm.
+   */
+  put(key: string, body: string, version: string | null): Promise<void>;
+}
+
+export class LeaseLost extends GistreeError {
+  constructor(name: string) {
+    super('unavailable', `Another writer took over ${name} while this one was stalled`);
+  }
+}
+
+/**
+ * Waits for a turn. A lease is dead when a waiter has seen it go unrenewed for its whole term, so no two machines'
+ * clocks are ever compared.
+ */
+async function acquire(store: Store, key: string, body: string, refusal?: Error): Promise<string> {
+  let watched = { version: '', since: 0 };
+  for (let replacing: string | null = null; ; ) {
+    const version = await store.putIf(key, body, replacing);
+    if (version) return version;
+    for (let pause = 5; ; pause = Math.min(250, pause * 2)) {
+      await setTimeout(pause);
+      const current = await readReplaceable(store, key, leaseSchema);
+      if (current && current.version !== watched.version) {
+        if (refusal && watched.version) throw refusal;
+        watched = { version: current.version, since: performance.now() };
+      }
+      replacing = current?.version ?? null;
+      if (!current || performance.now() - watched.since > (current.value?.milliseconds ?? -1)) break;
+    }
+  }
+}
+
+/**
+ * Runs `work` as the only holder of `name`, across threads, processes and machines. A `refusal` is thrown instead of
+ * waiting for a living holder.
+ */
+export async function withLease<T>(
+  store: Store,
+  name: string,
+  milliseconds: number,
+  work: (lease: Lease) => Promise<T>,
+  refusal?: Error,
+): Promise<T> {
+  const key = KEYS.lease(name);
+  const holder = randomUUID();
+  let beat = 0;
+  const nextBody = (): string => JSON.stringify({ holder, beat: beat++, milliseconds });
+  let version: string | null = await acquire(store, key, nextBody(), refusal);
+  let renewed = performance.now();
+  let renewal: Promise<void> | undefined;
+
+  async function renew(): Promise<void> {
+    const started = performance.now();
+    version &&= await store.putIf(key, nextBody(), version);
+    renewed = started;
+  }
+
+  async function confirm(trustedMilliseconds = milliseconds / 3): Promise<void> {
+    const needed = performance.now() - trustedMilliseconds;
+    while (version && renewed < needed) {
+      renewal ??= renew().finally(() => {
+        renewal = undefined;
+      });
+      await renewal;
+    }
+    if (!version) throw new LeaseLost(name);
+  }
+
+  async function put(target: string, body: string, seen: string | null): Promise<void> {
+    await confirm();
+    for (let expected = seen; !(await store.putIf(target, body, expected)); await confirm(0))
+      expected = (await store.get(target))?.version ?? null;
+  }
+
+  const heartbeat = setInterval(() => confirm().catch(() => {}), milliseconds / 6);
+  try {
+    return await work({ confirm, put });
+  } finally {
+    clearInterval(heartbeat);
+    // A lease that cannot be given back runs out by itself.
+    await Promise.resolve(renewal)
+      .then(() => confirm())
+      .then(() => store.delete([key]))
+      .catch(() => {});
+  }
+}
