@@ -28,7 +28,9 @@ const SCHEMAS = {
 const auxiliaryTypeStore = createAuxiliaryTypeStore();
 const types = (['input', 'output'] as const).flatMap((io) =>
   Object.entries(SCHEMAS[io]).map(([name, schema]) => {
-    return `export ${printNode(createTypeAlias(zodToTs(schema, { auxiliaryTypeStore, io }).node, name))}`;
+    const alias = printNode(createTypeAlias(zodToTs(schema, { auxiliaryTypeStore, io }).node, name));
+    // A strict object is printed with a signature that none of its own fields would fit.
+    return `export ${alias.replace(/^ *\[x: string\]: never;\n/gm, '')}`;
   }),
 );
 const surface = readFileSync(new URL('surface.ts', import.meta.url), 'utf8').replace(

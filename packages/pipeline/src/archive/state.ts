@@ -60,7 +60,7 @@ export const stateSchema = z.object({
   readAt: z.number().default(0),
   /** The length of its text, if that broke off. */
   cutAt: z.int().optional(),
-  /** Only while it has no record. */
+  /** Of its first text. It stands in while there is no record. */
   trace: traceSchema.optional(),
   written: writtenSchema.optional(),
   /** Its removal has begun, and ends when this object is deleted. */

@@ -9,7 +9,7 @@ import { REMOVED } from '../run/outcomes.ts';
 import type { Run } from '../run/run.ts';
 import { readJson } from '../store/json.ts';
 import { KEYS } from '../store/keys.ts';
-import { decide, type Need, optionsFor, outcomeOfWritten, type Wish } from './decide.ts';
+import { decide, type Need, optionsFor, outcomeOfWritten, type Seen, type Wish } from './decide.ts';
 import { type Arrival, observe, sessionIdOf } from './observe.ts';
 import { restamp } from './publish.ts';
 import { needNow } from './recall.ts';
@@ -53,9 +53,12 @@ async function keep(run: Run, state: MeetingState, arrival: Arrival): Promise<Ad
   return { outcome: outcomeOfWritten(run, source, origin, state) };
 }
 
-/** Takes the meeting's own id or, if another meeting has it, that id with ever more of its hash. */
-async function claimSession(run: Run, arrival: Arrival): Promise<MeetingState> {
-  const { identity, origin, readAt, transcript } = arrival;
+/**
+ * Takes the meeting's own id or, if another meeting has it, that id with ever more of its hash.
+ * Gives nothing if another batch has taken the id from the same place since it was observed.
+ */
+async function claimSession(run: Run, arrival: Arrival, { here }: Seen): Promise<MeetingState | undefined> {
+  const { identity, origin, readAt, transcript, known } = arrival;
   const [plain, trace] = [sessionIdOf(run, arrival), traceOf(transcript)];
   for (let length = 0; ; ) {
     const sessionId = length ? `${plain}-${identity.slice(0, length).padEnd(length, '0')}` : plain;
@@ -63,6 +66,7 @@ async function claimSession(run: Run, arrival: Arrival): Promise<MeetingState> {
     if (await run.store.putIf(KEYS.state(sessionId), JSON.stringify(state), null)) return state;
     const holder = await readState(run.store, sessionId);
     if (holder?.identity === identity) return holder;
+    if (!length && !known && !here && holder?.origin === origin && !holder.isRemoved) return undefined;
     if (holder) length += 6;
   }
 }
@@ -91,7 +95,8 @@ export async function intake(run: Run, arrival: Arrival): Promise<Admission & { 
       const meeting = { identity, sessionId: null, ...traceOf(transcript) };
       return { meeting, outcome: { source, status: 'skipped', reason: REMOVED } };
     }
-    const state = found ?? (await claimSession(run, arrival));
+    const state = found ?? (await claimSession(run, arrival, seen));
+    if (!state) continue;
     if (!found) claimed = state;
     const meeting = { identity, sessionId: state.sessionId };
     if (verdict.action === 'yield')

@@ -40,18 +40,27 @@ async function commit(store: Store, lease: Lease, state: MeetingState, edition: 
   const puts = await pMap(edition.files, ([key, text]) => Promise.allSettled([put(key, text)]), { concurrency: 8 });
   for (const [result] of puts) if (result.status === 'rejected') throw result.reason;
   await lease.put(indexKey, edition.index, null);
+  // A put that expects nothing also gets through after a removal, or before a successor's index.
+  await lease.confirm();
 }
 
 /** A late put gets through only where the successor left what was found, so putting that back undoes it exactly. */
-async function undoLatePuts(store: Store, state: MeetingState, { files }: Edition, then: Found): Promise<void> {
+async function undoLatePuts(
+  store: Store,
+  state: MeetingState,
+  task: Task,
+  edition: Edition,
+  then: Found,
+): Promise<void> {
   const { sessionId, written } = state;
-  for (const [key, { bytes }] of await readAll(store, [...files.keys()])) {
+  const indexKey = KEYS.packetIndex(sessionId);
+  const ours = new Map(edition.files).set(indexKey, edition.index);
+  const holdingText = state.identity === task.identity ? [] : [KEYS.record(sessionId), KEYS.tree(sessionId)];
+  for (const [key, { bytes }] of await readAll(store, [...ours.keys()])) {
     const mark = markAt(sessionId, key, bytes);
-    const isForeign = mark
-      ? !written?.marks.includes(mark)
-      : [KEYS.record, KEYS.tree].some((of) => of(sessionId) === key);
-    if (!isForeign || bytes.toString() !== files.get(key)) continue;
-    const replaced = then.get(key);
+    const isForeign = mark ? !written?.marks.includes(mark) : holdingText.includes(key);
+    if (!isForeign || bytes.toString() !== ours.get(key)) continue;
+    const replaced = key !== indexKey && then.get(key);
     await (replaced ? store.put(key, replaced.bytes) : store.delete([key]));
   }
 }
@@ -66,22 +75,20 @@ export async function publish(run: Run, task: Task, analysis: Analysis): Promise
   let interrupted: Found | undefined;
 
   async function write(lease: Lease): Promise<Outcome> {
-    const [stored, packetKeys] = await Promise.all([
-      store.get(KEYS.state(sessionId)),
-      listKeys(store, KEYS.packet(sessionId)),
-    ]);
+    const stored = await store.get(KEYS.state(sessionId));
     const before = stored && parseState(sessionId, stored);
     if (!before || before.isRemoved) {
       // With it go a model's answers that came after the removal.
       await eraseMeeting(store, sessionId);
       return { source, status: 'skipped', reason: REMOVED };
     }
+    if (interrupted) await undoLatePuts(store, before, task, edition, interrupted);
     const { written } = before;
     const isSameText = before.identity === identity;
     if (!isSameText && before.readAt > readAt) {
-      if (interrupted) await undoLatePuts(store, before, edition, interrupted);
       return { source, status: 'unchanged', sessionId, reason: 'a newer text of it came in meanwhile' };
     }
+    const packetKeys = await listKeys(store, KEYS.packet(sessionId));
     const isSameWork = isSameText && written && optionsKeyOf(written.options) === optionsKeyOf(task.options);
     if (isSameWork && written.at !== task.basedOn && packetKeys.includes(KEYS.packetIndex(sessionId)))
       return outcomeOfWritten(run, source, origin, before);
@@ -95,7 +102,7 @@ export async function publish(run: Run, task: Task, analysis: Analysis): Promise
       ([key, { bytes }]) => ours.find((mark) => mark === markAt(sessionId, key, bytes)) ?? [],
     );
     const state: MeetingState = {
-      ...{ sessionId, identity, origin, readAt: Math.max(readAt, before.readAt) },
+      ...{ sessionId, identity, origin, readAt: Math.max(readAt, before.readAt), trace: before.trace },
       formerIdentities: [...new Set([...before.formerIdentities, before.identity])].filter((old) => old !== identity),
       ...(transcript.cutShort && { cutAt: transcript.text.length }),
       written: { ...edition.written, marks: [...new Set([...edition.written.marks, ...marks])] },

@@ -1,0 +1,204 @@
+// The ways in which a meeting could be lost, or come back.
+import { existsSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { KEYS } from '@gistree/pipeline';
+import { newStopFlag } from '@gistree/pipeline/jobs';
+import { findInputs } from '@gistree/pipeline/sources';
+import { describe, expect, test } from 'vitest';
+import { inventMeeting } from '../../bench/meetings.ts';
+import { filesIn, scratch, writeFiles } from '../support/cli.ts';
+import { CASES, open, setUp } from '../support/library.ts';
+
+const [MONDAY, TUESDAY] = ['mon', 'tue'].map((day) => readFileSync(join(CASES, `reused-name/${day}.txt`), 'utf8'));
+const NAME = '2024-03-05 planning.txt';
+const ID = '2024-03-05-00-00-planning';
+const TEXT = inventMeeting(1, 700);
+const EDITED = `${TEXT}\nAda Brook: I will bring the ferry timetable tomorrow.\n`;
+const batch = () => ({ id: 'batch', attempt: 1, timezone: 'UTC', options: {}, stop: newStopFlag() });
+
+/** Stops an archive just before its first `method` on a key that matches, as SIGSTOP would: its lease is not renewed either. */
+function stallAt({ store }, method: string, pattern: RegExp) {
+  let [reach, resume, isStalled, hasStalled] = [() => {}, () => {}, false, false];
+  const reached = new Promise<void>((resolve) => (reach = resolve));
+  const resumed = new Promise<void>((resolve) => (resume = resolve));
+  for (const name of ['get', 'put', 'putIf', 'delete']) {
+    const original = store[name].bind(store);
+    store[name] = async (key, ...rest) => {
+      if (!hasStalled && name === method && pattern.test(String(key))) [isStalled, hasStalled] = [true, !reach()];
+      if (isStalled) await resumed;
+      return original(key, ...rest);
+    };
+  }
+  return { reached, resume };
+}
+
+describe.each([
+  ['dated', (text: string) => text],
+  ['undated', (text: string) => text.replace(/^Date:.*\n/m, '')],
+])('a %s meeting whose file name is used again', (_, shape) => {
+  const [monday, tuesday] = [MONDAY, TUESDAY].map(shape);
+
+  test.each(['monday.txt', 'zz monday.txt'])('stays, when it has moved to %s', async (moved) => {
+    const { sources, run, speechOf, expectSound } = await setUp({ 'standup.txt': monday });
+    const [{ sessionId }] = (await run()).items;
+    renameSync(join(sources, 'standup.txt'), join(sources, moved));
+    writeFiles(sources, { 'standup.txt': tuesday });
+    const { counts, items } = await run();
+    expect(counts).toMatchObject({ completed: 1, unchanged: 1 });
+    expect(await speechOf(sessionId)).toContain('invoice exporter');
+    expect(await speechOf(items.find(({ status }) => status === 'completed').sessionId)).toContain('interviewing');
+    await expectSound();
+  });
+
+  test('bars no other meeting when it is removed', async () => {
+    const { sources, archive, run } = await setUp({ 'standup.txt': monday });
+    await archive.remove((await run()).items[0].sessionId);
+    writeFiles(sources, { 'standup.txt': tuesday });
+    expect((await run()).counts.completed).toBe(1);
+  });
+});
+
+test('a rerun brings back a meeting that another was taken to be an edit of', async () => {
+  const { sources, archive, run, speechOf, expectSound } = await setUp({ 'standup.txt': MONDAY });
+  const [{ sessionId }] = (await run()).items;
+  writeFiles(sources, { 'monday.txt': MONDAY });
+  await run();
+  writeFiles(sources, { 'standup.txt': TUESDAY });
+  const [input] = await findInputs(archive.places, [join(sources, 'standup.txt')], {});
+  await archive.here.processInput(batch(), { ...input, replaces: sessionId });
+  expect(await speechOf(sessionId)).toContain('interviewing');
+
+  const [monday, tuesday] = (await run()).items;
+  expect([monday.status, tuesday]).toMatchObject(['completed', { status: 'unchanged', sessionId }]);
+  expect(await speechOf(monday.sessionId)).toContain('invoice exporter');
+  await expectSound();
+  await archive.remove(sessionId);
+  writeFiles(sources, { 'another copy.txt': MONDAY });
+  expect((await run()).counts).toMatchObject({ unchanged: 2, skipped: 1 });
+});
+
+test('speech that an edit drops is kept, until the meeting is removed', async () => {
+  const { sources, out, archive, run, read, expectSound } = await setUp({ [NAME]: TEXT });
+  await run();
+  writeFiles(sources, { [NAME]: EDITED });
+  expect((await run()).items[0].warnings).toBeUndefined();
+  writeFiles(sources, { [NAME]: TEXT.slice(0, 1500) });
+  const [{ sessionId, warnings }] = (await run()).items;
+  expect([sessionId, read(/replaced\/\S+/.exec(warnings[0])[0])]).toEqual([ID, EDITED]);
+  await expectSound();
+  await archive.remove(ID);
+  expect(existsSync(join(out, 'replaced'))).toBe(false);
+});
+
+describe('a batch that is held up', () => {
+  async function heldUp(method: string, pattern: RegExp, before?: string) {
+    const set = await setUp({ [NAME]: before ?? TEXT });
+    if (before) await set.run().then(() => writeFiles(set.sources, { [NAME]: TEXT }));
+    const slow = await open(set.out, { leaseMilliseconds: 100 });
+    const { reached, resume } = stallAt(slow, method, pattern);
+    const ending = slow.run(set.sources);
+    await reached;
+    return { ...set, goOn: () => Promise.resolve(resume()).then(() => ending) };
+  }
+  const OLDER = TEXT.slice(0, 2500);
+  const MOMENTS = [
+    ['before it looks at the archive', 'get', /texts\//],
+    ['before its lease', 'putIf', /leases\//],
+    ['before its record', 'putIf', /^records\//],
+    ['among its files', 'putIf', /transcript\.md$/],
+    ['before its index', 'putIf', /00-index\.md$/],
+    ['before its ledger', 'put', /sources\//],
+  ] as const;
+
+  describe.each([
+    ['a new meeting', undefined],
+    ['an edit', OLDER],
+  ])('with %s', (_, before) => {
+    test.each(MOMENTS)('%s, never replaces a newer text', async (_, method, pattern) => {
+      const { sources, out, archive, run, goOn, speechOf, expectSound } = await heldUp(method, pattern, before);
+      writeFiles(sources, { [NAME]: EDITED });
+      await run();
+      await goOn();
+      expect([(await archive.list()).total, await speechOf(ID)]).toEqual([
+        1,
+        expect.stringContaining('ferry timetable'),
+      ]);
+      await expectSound();
+      expect((await run({ force: true })).items).toMatchObject([{ sessionId: ID, status: 'completed' }]);
+      expect(existsSync(join(out, 'edited'))).toBe(false);
+    });
+
+    test.each(MOMENTS.slice(1))('%s, brings back nothing that was removed meanwhile', async (_, method, pattern) => {
+      const { sources, out, archive, run, goOn } = await heldUp(method, pattern, before);
+      await archive.remove(ID);
+      await goOn();
+      writeFiles(sources, { [NAME]: EDITED });
+      expect((await run()).counts).toMatchObject({ skipped: 1, completed: 0 });
+      expect(filesIn(out).filter((path) => path.includes(ID))).toEqual([]);
+    });
+  });
+
+  test.each([
+    ['putIf', /00-index\.md$/],
+    ['delete', /00-index\.md$/],
+  ])('past its lease at a %s, leaves the same text whole', async (method, pattern) => {
+    const { out, run, goOn, expectSound } = await heldUp(method, pattern, OLDER);
+    await run({ parent: 'EPIC-1' });
+    expect((await goOn()).counts.pending).toBe(0);
+    await expectSound();
+    await run({ force: true });
+    expect(existsSync(join(out, 'edited'))).toBe(false);
+  });
+});
+
+test('a file that becomes a link to outside the roots, after it was listed, is not read', async () => {
+  const { sources, out, archive } = await setUp({ [NAME]: TEXT, [`inner/${NAME}`]: TEXT });
+  await archive.prepare();
+  const inputs = await findInputs(archive.places, [sources], {}, { roots: [sources] });
+  const outside = scratch({ [NAME]: 'Eve: This is private.\n' });
+  for (const [path, target] of [
+    [NAME, join(outside, NAME)],
+    ['inner', outside],
+  ]) {
+    rmSync(join(sources, path), { recursive: true });
+    symlinkSync(target, join(sources, path));
+  }
+  for (const input of inputs) {
+    const [{ error }] = await archive.here.processInput({ ...batch(), roots: [sources] }, input);
+    expect(error.message).toContain('no longer a file under the source roots');
+  }
+  expect([inputs.length, existsSync(join(out, 'records'))]).toEqual([2, false]);
+});
+
+describe('a meeting that was cut short', () => {
+  const [cut, whole] = ['cut', 'whole'].map((name) => join(CASES, 'cut-short', name));
+
+  test('says so wherever it is listed, until the whole one takes its place', async () => {
+    const { archive, read, speechOf, expectSound } = await setUp({});
+    const [{ sessionId, ...first }] = (await archive.run(cut)).items;
+    const marks = async () => [
+      (await archive.list()).items.map(({ status, cutShort }) => `${status} ${cutShort}`).join(),
+      /cut short/i.test(read('index.md')),
+      /cut short/i.test(read(KEYS.packetIndex(sessionId))),
+    ];
+    expect([first, await marks()]).toMatchObject([{ status: 'partial', cutShort: true }, ['partial true', true, true]]);
+    await expectSound();
+
+    const again = scratch({
+      '2026-05-05 Pie orders (1).json': readFileSync(join(whole, '2026-05-05 Pie orders.json')),
+    });
+    expect((await archive.run(again)).items).toMatchObject([{ status: 'completed', sessionId }]);
+    expect((await archive.run(cut)).items).toMatchObject([{ status: 'unchanged', sessionId }]);
+    expect([await marks(), await speechOf(sessionId)]).toEqual([
+      ['complete undefined', false, false],
+      expect.stringContaining('accountant'),
+    ]);
+    await expectSound();
+  });
+
+  test('adds nothing to the whole one', async () => {
+    const archive = await open();
+    const [{ sessionId }] = (await archive.run(whole)).items;
+    expect((await archive.run(cut)).items).toMatchObject([{ status: 'unchanged', sessionId }]);
+  });
+});
