@@ -40,7 +40,7 @@ const writtenSchema = z.object({
   versions: z.record(z.string(), z.int()),
   /** The offline engine stood in for the model somewhere. Absent: as its status says. */
   hasGaps: z.boolean().optional(),
-  /** A mark for each packet file of ours that may be in the store. Any other file there is a person's. */
+  /** A mark for each file of ours that may be in the store. Any other file in the packet is a person's. */
   marks: z.array(z.string()),
   listing: listingSchema,
 });
@@ -105,5 +105,6 @@ export const identityOf = ({ text, date }: Pick<Transcript, 'text' | 'date'>): s
 export const detailsOf = ({ title, utterances }: Transcript): string =>
   digest(JSON.stringify([title, utterances.map(({ start, end }) => [start, end])]));
 
-export const markOf = (path: string, content: string | Uint8Array): string =>
-  digest(`${path}\n${digest(content)}`).slice(0, 16);
+/** A packet's files are named by their paths in it. */
+export const markAt = (sessionId: string, key: string, content: string | Uint8Array): string =>
+  digest(`${key.replace(KEYS.packet(sessionId), '')}\n${digest(content)}`).slice(0, 16);

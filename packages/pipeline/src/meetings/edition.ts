@@ -3,7 +3,7 @@ import { formatHierarchy } from '@gistree/hierarchy/schema';
 import { drawChart, topicChart } from '@gistree/hierarchy/topics';
 import { FILES, type Packet, renderPacket } from '@gistree/packet';
 import { formatRecord } from '../archive/records.ts';
-import { detailsOf, type Listing, markOf, type Written } from '../archive/state.ts';
+import { detailsOf, type Listing, markAt, type Written } from '../archive/state.ts';
 import { STAGE_VERSIONS } from '../models/versions.ts';
 import type { Batch } from '../run/run.ts';
 import { KEYS } from '../store/keys.ts';
@@ -56,7 +56,9 @@ export function editionOf({ id, attempt, timezone }: Batch, task: Task, analysis
     sourceSha256: transcript.source.sha256,
     versions: { ...analysis.versions, packet: STAGE_VERSIONS.packet },
     hasGaps: record.gaps.length > 0,
-    marks: [packet.index, ...packet.files].map(({ path, text }) => markOf(path, text)),
+    marks: [...files, [KEYS.packetIndex(sessionId), packet.index.text] as const].map(([key, text]) =>
+      markAt(sessionId, key, text),
+    ),
     listing: listingOf({ record, tree }, packet),
   };
   return { files, index: packet.index.text, written, warnings: record.warnings };

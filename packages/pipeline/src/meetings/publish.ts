@@ -3,7 +3,7 @@ import { openingOf } from '@gistree/readers';
 import pMap from 'p-map';
 import pRetry from 'p-retry';
 import { eraseMeeting, formatRecord, peekRecord, sideKeysOf } from '../archive/records.ts';
-import { type MeetingState, parseState, readState } from '../archive/state.ts';
+import { type MeetingState, markAt, parseState, readState } from '../archive/state.ts';
 import { REMOVED } from '../run/outcomes.ts';
 import type { Run } from '../run/run.ts';
 import { listKeys, writeJson } from '../store/json.ts';
@@ -11,7 +11,7 @@ import { KEYS } from '../store/keys.ts';
 import { type Lease, LeaseLost } from '../store/lease.ts';
 import { optionsKeyOf, outcomeOfWritten } from './decide.ts';
 import { type Edition, editionOf } from './edition.ts';
-import { markAt, rescueEdits, rescueText } from './rescue.ts';
+import { rescueEdits, rescueText } from './rescue.ts';
 import type { Analysis, Task } from './task.ts';
 
 /** A meeting's objects by key, as its lease's holder found them. */
@@ -45,21 +45,12 @@ async function commit(store: Store, lease: Lease, state: MeetingState, edition: 
 }
 
 /** A late put gets through only where the successor left what was found, so putting that back undoes it exactly. */
-async function undoLatePuts(
-  store: Store,
-  state: MeetingState,
-  task: Task,
-  edition: Edition,
-  then: Found,
-): Promise<void> {
+async function undoLatePuts(store: Store, state: MeetingState, edition: Edition, then: Found): Promise<void> {
   const { sessionId, written } = state;
   const indexKey = KEYS.packetIndex(sessionId);
   const ours = new Map(edition.files).set(indexKey, edition.index);
-  const holdingText = state.identity === task.identity ? [] : [KEYS.record(sessionId), KEYS.tree(sessionId)];
   for (const [key, { bytes }] of await readAll(store, [...ours.keys()])) {
-    const mark = markAt(sessionId, key, bytes);
-    const isForeign = mark ? !written?.marks.includes(mark) : holdingText.includes(key);
-    if (!isForeign || bytes.toString() !== ours.get(key)) continue;
+    if (bytes.toString() !== ours.get(key) || written?.marks.includes(markAt(sessionId, key, bytes))) continue;
     const replaced = key !== indexKey && then.get(key);
     await (replaced ? store.put(key, replaced.bytes) : store.delete([key]));
   }
@@ -82,7 +73,7 @@ export async function publish(run: Run, task: Task, analysis: Analysis): Promise
       await eraseMeeting(store, sessionId);
       return { source, status: 'skipped', reason: REMOVED };
     }
-    if (interrupted) await undoLatePuts(store, before, task, edition, interrupted);
+    if (interrupted) await undoLatePuts(store, before, edition, interrupted);
     const { written } = before;
     const isSameText = before.identity === identity;
     if (!isSameText && before.readAt > readAt) {
@@ -98,9 +89,9 @@ export async function publish(run: Run, task: Task, analysis: Analysis): Promise
     if (!isSameText) warnings.push(...(await rescueText(store, before, transcript)));
     warnings.push(...(await rescueEdits(store, sessionId, found, ours)));
     // Until they are all replaced, the files that were ours must still be known as ours.
-    const marks = [...found].flatMap(
-      ([key, { bytes }]) => ours.find((mark) => mark === markAt(sessionId, key, bytes)) ?? [],
-    );
+    const marks = [...found]
+      .map(([key, { bytes }]) => markAt(sessionId, key, bytes))
+      .filter((mark) => ours.includes(mark));
     const state: MeetingState = {
       ...{ sessionId, identity, origin, readAt: Math.max(readAt, before.readAt), trace: before.trace },
       formerIdentities: [...new Set([...before.formerIdentities, before.identity])].filter((old) => old !== identity),

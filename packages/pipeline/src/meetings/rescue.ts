@@ -1,12 +1,8 @@
 // What a rewrite would destroy is copied aside first. Each function gives the warnings that say where.
 import { digest, type Store, type StoredObject, type Transcript } from '@gistree/core';
 import { readStoredText } from '../archive/records.ts';
-import { type MeetingState, markOf } from '../archive/state.ts';
+import { type MeetingState, markAt } from '../archive/state.ts';
 import { KEYS } from '../store/keys.ts';
-
-/** The mark of a packet's file, or null for any other object. */
-export const markAt = (sessionId: string, key: string, content: string | Uint8Array): string | null =>
-  key.startsWith(KEYS.packet(sessionId)) ? markOf(key.slice(KEYS.packet(sessionId).length), content) : null;
 
 /** A packet's file that has none of our `marks` is a person's. An earlier rescue of it is never overwritten. */
 export async function rescueEdits(
@@ -17,8 +13,7 @@ export async function rescueEdits(
 ): Promise<string[]> {
   const warnings: string[] = [];
   for (const [key, { bytes }] of found) {
-    const mark = markAt(sessionId, key, bytes);
-    if (!mark || marks.includes(mark)) continue;
+    if (!key.startsWith(KEYS.packet(sessionId)) || marks.includes(markAt(sessionId, key, bytes))) continue;
     let target = KEYS.edited(sessionId) + key.slice(KEYS.packet(sessionId).length);
     const earlier = await store.get(target);
     if (earlier && !earlier.bytes.equals(bytes))

@@ -4,7 +4,7 @@ import { checkPacket } from '@gistree/packet';
 import { checkTree, reconstruct } from '@gistree/tree';
 import pMap from 'p-map';
 import { z } from 'zod';
-import { identityOf, markOf, stateSchema } from '../archive/state.ts';
+import { identityOf, markAt, stateSchema } from '../archive/state.ts';
 import { listKeys } from '../store/json.ts';
 import { KEYS } from '../store/keys.ts';
 import { checkRecord } from './record.ts';
@@ -64,7 +64,8 @@ export async function checkMeeting(store: Store, sessionId: string): Promise<Pro
   }
   report(packet, checkPacket(files, record));
   for (const [path, content] of state?.written ? files : []) {
-    if (!state?.written?.marks.includes(markOf(path, content))) report(packet, [`${path} is not as gistree wrote it`]);
+    if (!state?.written?.marks.includes(markAt(sessionId, path, content)))
+      report(packet, [`${path} is not as gistree wrote it`]);
   }
   return problems;
 }
