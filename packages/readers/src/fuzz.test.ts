@@ -1,10 +1,14 @@
+import { GistreeError } from '@gistree/core';
 import { unzipSync } from 'fflate';
 import { expect, test } from 'vitest';
+import { isZip } from './bytes/zip.ts';
 import { FORMATS } from './names.ts';
+import { contextOf, readUnpacked } from './read-source.ts';
 import { EXPORTS, remarks, seeded, zip } from './testing/exports.ts';
 import { readAllAsync, sample, sampleNames } from './testing/read.ts';
 
-const RUNS = Number(process.env.FUZZ_RUNS ?? 1000);
+const USUAL_RUNS = 800;
+const RUNS = Number(process.env.FUZZ_RUNS ?? USUAL_RUNS);
 const SEED = Number(process.env.FUZZ_SEED ?? 1);
 
 const files = [
@@ -92,10 +96,29 @@ test('a damaged file gives a sound transcript or a typed error', { timeout: 3_60
       throw new Error(`FUZZ_SEED=${run} FUZZ_RUNS=1 fails on ${name}`, { cause });
     }
   }
-  if (RUNS >= 5000) expect([...outcomes]).toEqual(expect.arrayContaining([...FORMATS, 'malformed', 'no_speech']));
+  // A run that repeats one failure is too short for this.
+  if (RUNS >= USUAL_RUNS) expect([...outcomes]).toEqual(expect.arrayContaining([...FORMATS, 'malformed', 'no_speech']));
 });
 
-// A pattern that backtracks would need minutes for any one of these, and so meet the test's timeout.
+const RUN_LENGTH = 30_000;
+const textFiles = files.filter(({ bytes }) => !isZip(bytes));
+
+/** Processor time, which other work on the machine does not add to. */
+function costOf(bytes, name) {
+  const before = process.cpuUsage();
+  try {
+    Array.from(readUnpacked(bytes, contextOf(name, {})));
+  } catch (error) {
+    expect(error).toBeInstanceOf(GistreeError);
+  }
+  const { user, system } = process.cpuUsage(before);
+  return user + system;
+}
+
+const speech = Buffer.from(EXPORTS.text(remarks(RUN_LENGTH * 2)));
+const yardstick = Math.min(...[1, 2, 3].map(() => costOf(speech, 'a.txt')));
+
+// A pattern that backtracks over a run costs many times what a meeting of fifteen times its length does.
 test.for([
   ' ',
   '\t',
@@ -119,11 +142,13 @@ test.for([
   '<v ',
   '```\n',
 ])('a long run of %j does not stall any reader', async (token) => {
-  const run = token.repeat(150_000 / token.length);
+  const run = Buffer.from(token.repeat(RUN_LENGTH / token.length));
   const random = seeded(token.charCodeAt(0));
-  for (const { name, bytes } of files.filter(({ name }) => !/\.(?:zip|docx)$/.test(name))) {
+  for (const { name, bytes } of textFiles) {
     const from = random(bytes.length);
-    const long = Buffer.concat([bytes.subarray(0, from), Buffer.from(run), bytes.subarray(from)]);
-    expect(await readAllAsync(long, name)).not.toEqual([]);
+    const long = Buffer.concat([bytes.subarray(0, from), run, bytes.subarray(from)]);
+    // A second try is free of compiling, and of another test's garbage.
+    const isQuick = () => costOf(long, name) < yardstick * 5;
+    expect(isQuick() || isQuick(), name).toBe(true);
   }
 });

@@ -52,21 +52,47 @@ export function checkWordsAhead<Entry>(
   }
 }
 
+export function checkBlankLines(count: number, limits: Limits): void {
+  if (count <= mostBulk(limits)) return;
+  const most = formatCount(mostBulk(limits));
+  throw new GistreeError('limit_exceeded', `the file has over ${most} blank lines: remove them, or raise --max-words`);
+}
+
 /** Refuses a text that is far too long, before it is decoded. */
 export function checkTextBulk(utf8: Uint8Array, limits: Limits): void {
   const most = mostBulk(limits);
   if (utf8.length <= most) return;
-  let bulk = 0;
-  for (let index = 0, run = 0; index < utf8.length && bulk <= most; index++) {
+  let [bulk, blankLines, isBlank] = [0, 0, true];
+  for (let index = 0, run = 0; index < utf8.length && bulk <= most && blankLines <= most; index++) {
     const byte = utf8[index] as number;
-    if (byte === 10 || byte === 13) bulk += run > 0 || utf8[index - 1] !== 13 ? 1 : 0;
-    else if (byte > 32 && run % BYTES_PER_BULK === 0) bulk++;
-    run = byte > 32 ? run + 1 : 0;
+    if (byte > 32) {
+      if (run++ % BYTES_PER_BULK === 0) bulk++;
+      isBlank = false;
+      continue;
+    }
+    run = 0;
+    // A carriage return ends a line only where no line feed follows.
+    if (byte !== 10 && (byte !== 13 || utf8[index + 1] === 10 || utf8[index + 2] === 10)) continue;
+    if (isBlank) blankLines++;
+    else bulk++;
+    isBlank = true;
   }
   checkBulk(bulk, limits);
+  checkBlankLines(blankLines, limits);
 }
 
 const PIECE = /[\s\S]{1,20000}\S{0,200}/g;
+const LONGEST_WORD = 40;
+
+/** Filler is what no count of words sees, though every later stage pays for it: padding, and endless words. */
+function checkFiller(characters: number, { maxWords }: Limits): void {
+  const most = maxWords * 4 + 200_000;
+  if (characters <= most) return;
+  throw new GistreeError(
+    'limit_exceeded',
+    `over ${formatCount(most)} characters are blank space, or run on without a space as an embedded image does: remove them, or raise --max-words`,
+  );
+}
 
 /** Counts a piece at a time, and so stops as soon as the limit is passed. */
 export function checkWords(texts: readonly string[], limits: Limits): void {
@@ -74,11 +100,14 @@ export function checkWords(texts: readonly string[], limits: Limits): void {
   if (length <= limits.maxWords) return;
   // Where words have spaces between them, each takes two characters.
   if (length + texts.length <= 2 * limits.maxWords && !texts.some((text) => UNSPACED.test(text))) return;
-  let words = 0;
+  let [words, filler] = [0, 0];
   for (const text of texts) {
     for (const piece of text.length > 20_000 ? (text.match(PIECE) ?? []) : [text]) {
-      words += countWords(piece);
+      const count = countWords(piece);
+      words += count;
+      filler += Math.max(0, piece.length - count * LONGEST_WORD);
       checkLimit('maxWords', words, limits);
+      checkFiller(filler, limits);
     }
   }
 }

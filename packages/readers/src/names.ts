@@ -2,7 +2,7 @@
 
 export const TEXT_FORMATS = [
   ...(['text', 'vtt', 'srt', 'sbv', 'csv', 'irc', 'parliament'] as const),
-  ...(['zoom-captions', 'zoom-chat', 'teams', 'meet', 'webex', 'webex-chat', 'otter'] as const),
+  ...(['zoom-captions', 'zoom-chat', 'teams', 'meet', 'webex', 'webex-chat', 'otter', 'whatsapp'] as const),
 ];
 export const JSON_FORMATS = [
   ...(['messages', 'segments', 'chatgpt', 'claude', 'slack', 'fireflies'] as const),
@@ -13,7 +13,7 @@ export const JSON_FORMATS = [
 export const FORMATS: readonly string[] = [...TEXT_FORMATS, ...JSON_FORMATS].sort();
 
 /** A chat is never another export of a meeting, however many words they share. */
-export const isChat = (format: string): boolean => /chat|^(?:slack|irc|claude|messages)$/.test(format);
+export const isChat = (format: string): boolean => /chat|^(?:slack|whatsapp|irc|claude|messages)$/.test(format);
 
 /** A file in a folder is opened only if it has one of these, which is then no part of its title. */
 export const EXTENSIONS = 'txt text md markdown vtt webvtt srt sbv json jsonl ndjson csv tsv log irc docx zip'.split(

@@ -67,7 +67,16 @@ test.for([
   ['--max-json-depth', `${'['.repeat(201)}${']'.repeat(201)}`, {}],
   ['--max-json-depth', '['.repeat(100_000), {}],
   ['--max-json-depth', sample('deepgram.json'), { maxJsonDepth: 3 }],
-  ['--max-words', `a${'\n'.repeat(300_000)}`, { maxWords: 10 }],
+  ...['\n', '\r\n', '\r', ' \t\n'].map((end) => ['200,080 blank lines', `a${end.repeat(300_000)}`, { maxWords: 10 }]),
+  [
+    '200,080 blank lines',
+    zip({ 'word/document.xml': `<w:body>${'<w:p/>'.repeat(210_000)}</w:body>` }),
+    { maxWords: 10 },
+  ],
+  ['without a space', `Ana: ${'a'.repeat(300_000)}`, { maxWords: 100 }],
+  ['without a space', `Ana: ${`${'ab'.repeat(2000)} `.repeat(80)}`, { maxWords: 100 }],
+  ['without a space', JSON.stringify([{ role: 'user', content: 'a'.repeat(300_000) }]), { maxWords: 100 }],
+  ['blank space', `Ana: a${' '.repeat(300_000)}b`, { maxWords: 100 }],
 ])('a refusal names %s', async ([flag, content, options]) => {
   expect(await failureAsync(content, 'a.txt', options)).toMatch(new RegExp(`^limit_exceeded: .*${flag}`));
 });

@@ -26,7 +26,7 @@ function layOut({ speech: found, isWritten }: Draft, { limits }: Context): Layou
       const continues = utterances.at(-1)?.speaker === speaker && !(opensTurn && speaker === null);
       const gap = !utterances.length ? '' : !continues ? '\n\n' : isWritten && offset === 0 ? '\n' : ' ';
       const part = continues || speaker === null ? gap + text : `${gap}${speaker}: ${text}`;
-      utterances.push({ speaker, start, end, text });
+      utterances.push({ speaker, start, end, text, ...(one.day && { day: one.day }) });
       offsets.push(length + gap.length);
       parts.push(part);
       length += part.length;

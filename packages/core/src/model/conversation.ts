@@ -8,6 +8,7 @@ export const utteranceSchema = z.object({
   start: z.number().nullable().describe('Seconds into the recording'),
   end: z.number().nullable(),
   text: z.string().describe('Speech alone, without label or markup'),
+  day: z.string().optional().describe('In a chat of several days, the day of a message that is not of the first'),
   channel: z
     .enum(['chat', 'notes'])
     .optional()

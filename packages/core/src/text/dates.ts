@@ -30,6 +30,10 @@ export function inTimeZone(date: string, timeZone: string): string {
   return new Date(instant + ahead * 60_000).toISOString().slice(0, 19) + (ahead ? offset : 'Z');
 }
 
+/** The day on which people met, by their own clocks: the date's offset tells it, and `timeZone` only where that is UTC. */
+export const localDayOf = (date: string, timeZone: string): string =>
+  (/(?:Z|[+-]00:00)$/.test(date) ? inTimeZone(date, timeZone) : date).slice(0, 10);
+
 /** A place in a recording: '4:07', or '1:02:31' after an hour. */
 export function formatClock(seconds: number): string {
   const whole = Math.floor(seconds);

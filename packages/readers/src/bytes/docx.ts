@@ -1,7 +1,7 @@
 import { StringDecoder } from 'node:string_decoder';
 import { countWords, GistreeError, type Limits } from '@gistree/core';
 import { SaxesParser } from 'saxes';
-import { checkBulk, checkLimit } from '../limits.ts';
+import { checkBlankLines, checkBulk, checkLimit } from '../limits.ts';
 
 const CHUNK_BYTES = 2 ** 18;
 const DEEPEST_XML = 500;
@@ -24,6 +24,7 @@ export function textOfDocx(xml: Buffer, limits: Limits): string {
   const parser = new SaxesParser({ position: false });
   const parts: string[] = [];
   let [depth, hidden, isInText, words, bytesSinceTag] = [0, 0, false, 0, 0];
+  let blankLines = 0;
   parser.on('error', ({ message }) => {
     throw new GistreeError(
       'malformed',
@@ -41,7 +42,9 @@ export function textOfDocx(xml: Buffer, limits: Limits): string {
     depth--;
     isInText = false;
     if (NOT_TEXT.has(name)) hidden--;
-    if (name === 'w:p' && !hidden) parts.push('\n\n');
+    if (name !== 'w:p' || hidden) return;
+    if (parts.at(-1) === '\n\n') blankLines++;
+    parts.push('\n\n');
   });
   parser.on('text', (text) => {
     if (!isInText) return;
@@ -53,7 +56,8 @@ export function textOfDocx(xml: Buffer, limits: Limits): string {
   for (let from = 0; from < xml.length; from += CHUNK_BYTES) {
     parser.write(decoder.write(xml.subarray(from, from + CHUNK_BYTES)));
     bytesSinceTag += CHUNK_BYTES;
-    checkBulk(Math.max(parts.length, (bytesSinceTag - CHUNK_BYTES) / 4), limits);
+    checkBlankLines(blankLines, limits);
+    checkBulk(Math.max(parts.length - blankLines, (bytesSinceTag - CHUNK_BYTES) / 4), limits);
     // Names and times are words too, but never twice the speech.
     checkLimit('maxWords', (words - 10_000) / 3, limits);
   }

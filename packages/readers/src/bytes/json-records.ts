@@ -100,6 +100,17 @@ export function layoutOf(utf8: Buffer): 'lines' | 'list' | 'value' {
   return isClosed && utf8[second] === OPEN_LIST ? 'lines' : 'list';
 }
 
+const STRING_OR_NOT_FINITE = /("[^"\\]*(?:\\.[^"\\]*)*"?)|-?\b(?:NaN|Infinity)\b/g;
+
+/** Python writes NaN and Infinity, which JSON does not have. */
+function parse(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch {
+    return JSON.parse(json.replace(STRING_OR_NOT_FINITE, (_, string = 'null') => string));
+  }
+}
+
 /**
  * The elements of a file's array, its lines, or its one object. Each is measured and then parsed on its own, so a
  * large export is never in memory as a whole, and damage to one record spares the others.
@@ -122,7 +133,7 @@ export function* recordsOf(utf8: Buffer, limits: Limits): Generator<JsonRecord> 
       checkLimit('maxJsonDepth', depth + Number(isInList), limits);
       checkBulk(bulk, limits);
       checkListLength(longestList, limits);
-      yield { line, bulk, value: JSON.parse(utf8.toString('utf8', from, end)) };
+      yield { line, bulk, value: parse(utf8.toString('utf8', from, end)) };
     } catch (error) {
       const isCut = isUnclosed && skipSpace(utf8, end) === utf8.length;
       yield { line, bulk: Math.min(bulk, mostBulk(limits)), error: failureOf(asDamage(error, line)), isCut };

@@ -21,6 +21,7 @@ import { teams } from './teams.ts';
 import { text } from './text.ts';
 import { vtt } from './vtt.ts';
 import { webex, webexChat } from './webex.ts';
+import { whatsapp } from './whatsapp.ts';
 import { whisper, whisperCpp } from './whisper.ts';
 import { zoomCaptions } from './zoom-captions.ts';
 import { zoomChat } from './zoom-chat.ts';
@@ -40,6 +41,7 @@ export const TEXT_READERS: Record<(typeof TEXT_FORMATS)[number], TextFormat> = {
   'webex-chat': webexChat,
   otter,
   irc,
+  whatsapp,
   parliament,
   text,
 };

@@ -6,6 +6,14 @@ import { instantOf } from '../pieces/dates.ts';
 import { dig, entriesOf, isObject, list, optional, optionalText, timeSchema } from '../pieces/json.ts';
 
 const profileSchema = optional(z.object({ real_name: optionalText, display_name: optionalText, name: optionalText }));
+const attachmentSchema = z.object({
+  ...{ pretext: optionalText, title: optionalText, text: optionalText, fallback: optionalText },
+  ...{ author_name: optionalText, author_subname: optionalText, from_url: optionalText, original_url: optionalText },
+  ...{ is_share: optional(z.boolean()), is_msg_unfurl: optional(z.boolean()) },
+  fields: optional(z.array(z.object({ title: optionalText, value: optionalText }))),
+});
+type Attachment = z.infer<typeof attachmentSchema>;
+
 const messageSchema = z.object({
   ts: timeSchema,
   subtype: optionalText,
@@ -16,9 +24,7 @@ const messageSchema = z.object({
   bot_profile: profileSchema,
   text: optionalText,
   comment: optional(z.object({ user: optionalText, comment: optionalText })),
-  attachments: optional(
-    z.array(z.object({ pretext: optionalText, title: optionalText, text: optionalText, fallback: optionalText })),
-  ),
+  attachments: optional(z.array(attachmentSchema)),
   blocks: optional(list),
   files: optional(list),
   file: z.unknown().optional(),
@@ -56,12 +62,24 @@ function textOfBlock(block: unknown): string {
   );
 }
 
-/** Blocks repeat the text, and attachments preview its links, so they count only when there is no text. */
+const isForwarded = ({ is_share, is_msg_unfurl }: Attachment): boolean => Boolean(is_share || is_msg_unfurl);
+const isPreview = (one: Attachment): boolean => !isForwarded(one) && Boolean(one.from_url || one.original_url);
+
+/** A forwarded message is set off as a quotation, under its author's name. */
+function textOfAttachment(attachment: Attachment): string {
+  const { pretext, title, text, fallback = '', fields = [] } = attachment;
+  const facts = fields.map(({ title, value }) => [title, value].filter(Boolean).join(': '));
+  const words = [pretext, title, text, ...facts].filter(Boolean).join('\n') || fallback;
+  if (!words || !isForwarded(attachment)) return words;
+  const author = attachment.author_name || attachment.author_subname;
+  return `${author ? `${author}: ` : ''}${words}`.replace(/^/gm, '> ');
+}
+
+/** Blocks repeat the text, and the preview of a link is nobody's words, so they count only when there is no text. */
 function markupOf({ text, comment, attachments = [], blocks = [] }: Message): string {
-  const attached = attachments.map(
-    ({ pretext, title, text, fallback }) => [pretext, title, text].filter(Boolean).join('\n') || fallback,
-  );
-  return comment?.comment || text || blocks.map(textOfBlock).join('\n').trim() || attached.join('\n');
+  const own = comment?.comment || text || blocks.map(textOfBlock).join('\n').trim();
+  const attached = attachments.filter((attachment) => !own || !isPreview(attachment)).map(textOfAttachment);
+  return [...new Set([own, ...attached])].filter(Boolean).join('\n');
 }
 
 function plain(markup: string, nameOf: (id: string) => string | undefined): string {

@@ -1,8 +1,9 @@
 import { type Document, type Draft, mostly, said, type TextFormat } from '../format.ts';
-import { CLOCK, isUnpadded, parseClock } from '../pieces/clock.ts';
+import { CLOCK, isUnpadded, parseClock, warnIfReversed } from '../pieces/clock.ts';
 import { ARROW_TIMING } from '../pieces/cues.ts';
 import { BOILERPLATE, readEntries } from '../pieces/entries.ts';
 import { countLabelled } from '../pieces/labels.ts';
+import { isPane, readPane } from './teams-pane.ts';
 
 const TURN = new RegExp(String.raw`^(\S.{0,200}?)(?:\s{3,9}|\t)(${CLOCK})$`);
 const LOOSE_TURN = new RegExp(String.raw`^(?:(\S.{0,200}?)\s{2,9})?(${CLOCK})$`);
@@ -41,7 +42,9 @@ function readRanges(document: Document): Draft {
       const [, start, end] = ARROW_TIMING.exec(line) ?? [];
       if (!start && !/^[\d:.\s]{3,20}-->/.test(line)) return undefined;
       if (!start) document.warnings.push(`Line ${index + 1}: the time is damaged; any speech after it is kept.`);
-      return said(null, '', parseClock(start, unpadded), parseClock(end, unpadded));
+      const cue = said(null, '', parseClock(start, unpadded), parseClock(end, unpadded));
+      warnIfReversed(cue, `Line ${index + 1}`, document);
+      return cue;
     },
   });
   const speech = draft.speech.map((cue) => {
@@ -62,13 +65,16 @@ function hasRanges({ opening, isWord }: Document): boolean {
   return isTeams && names.length > ranges.length * 0.6;
 }
 
-/** Teams' transcript as a Word document, or as text copied from one. */
+/** Teams' transcript as a Word document, or as text copied from one or from the app. */
 export const teams: TextFormat = {
   detect: (document) => {
     const { opening } = document;
     const isSigned = opening.slice(0, 8).some((line) => TITLE.test(line) || MARKER.test(line));
-    if (hasRanges(document) || (isSigned && mostly(opening, LOOSE_TURN, 0))) return true;
+    if (hasRanges(document) || isPane(document) || (isSigned && mostly(opening, LOOSE_TURN, 0))) return true;
     return mostly(opening, TURN, 0.1) && countLabelled(opening) < opening.length / 4;
   },
-  read: (document) => (mostly(document.opening, ARROW_TIMING, 0.1) ? readRanges(document) : readTurns(document)),
+  read: (document) => {
+    if (mostly(document.opening, ARROW_TIMING, 0.1)) return readRanges(document);
+    return isPane(document) ? readPane(document, MARKER) : readTurns(document);
+  },
 };

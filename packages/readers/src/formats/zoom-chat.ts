@@ -1,8 +1,9 @@
 import { groupBy, plural } from '@gistree/core';
 import { type Document, type Draft, type Speech, said, type TextFormat } from '../format.ts';
-import { parseClock } from '../pieces/clock.ts';
+import { parseClock, sinceZoomStarted } from '../pieces/clock.ts';
 import { findDate } from '../pieces/dates.ts';
 import { readEntries } from '../pieces/entries.ts';
+import { withoutZoomQuotes } from '../pieces/zoom-quotes.ts';
 
 const CLOUD = /^(\d\d?:\d\d:\d\d)\t ?([^\t]{1,200}):(?:\t(.*))?$/;
 const STAMPED = /^(\d{1,4}[-/.]\d\d?[-/.]\d{1,4},? )?\d\d?:\d\d:\d\d(?: [AP]M)?\s+(\S.*)/;
@@ -15,10 +16,6 @@ const EVERYONE =
 const PRIVATE = /[(（][^()]{0,20}(?:dire[ck]?t|priv|prywat|личн|ダイレクト|プライベート|私|다이렉트)[^()]{0,20}[)）]/i;
 
 const OLDEST = /^[\d:]{8}\t From (?!.* to ).* : /i;
-
-const REPLY = /^(?:Replying to|Antwort (?:auf|an)|En réponse à|Respondiendo a) ["“«][\s\S]{0,200}?["”»][ \t]*(?:\n|$)/;
-const REACTION =
-  /^(?:Reacted to ["“][\s\S]{0,200}["”] with \S{1,20}|Removed an? \S{1,20} reaction from ["“][\s\S]{0,200}["”])$/;
 
 interface Header {
   /** 'From A to B', in the user's language. */
@@ -82,7 +79,7 @@ function read(document: Document): Draft {
       const sender = isUnaddressed
         ? { name: header.address.replace(FROM, ''), isPrivate: false }
         : senderOf(header.address, toEveryone);
-      entry = said(sender.name, header.text);
+      entry = said(sender.name, header.text, sinceZoomStarted(line.slice(0, 24), document));
       if (sender.isPrivate) direct.add(entry);
       day ??= STAMPED.exec(line)?.[1] && findDate(line.slice(0, 11), document, true)?.date;
     } else if (!lines[index]?.startsWith('\t') && /\((?:direct message|privately)\) ?(?::|$)/i.test(line)) {
@@ -99,9 +96,11 @@ function read(document: Document): Draft {
       /^(?:\d\d:\d\d:[\d?x]{0,2}(?:\t| (?=From ))|[\d:?x]{3,9}(?:\t(?=.{1,200}:\t)| (?=From .{1,200}:)))(?<text>.*)/,
   });
   const messages = draft.speech.filter((entry) => options.keepDirectMessages || !direct.has(entry));
-  const speech = messages
-    .map((entry) => ({ ...entry, text: entry.text.trim().replace(REPLY, '') }))
-    .filter(({ text }) => !REACTION.test(text));
+  const typed = withoutZoomQuotes(messages.map(({ text }) => text.trim()));
+  const speech = messages.flatMap((entry, index) => {
+    const text = typed[index];
+    return text === undefined ? [] : { ...entry, text };
+  });
   if (messages.length < draft.speech.length) {
     warnings.push(`Left out ${plural(direct.size, 'direct message')}. Set --keep-direct-messages to keep them.`);
   }

@@ -1,3 +1,5 @@
+import type { Context } from '../format.ts';
+
 /** `m:ss` or `h:mm:ss`, with an optional fraction, for use inside other patterns. */
 export const CLOCK = String.raw`\d{1,4}:\d\d(?::\d\d)?(?:[.,]\d{1,9})?`;
 
@@ -19,3 +21,23 @@ export function parseClock(clock: string | undefined, unpadded = false): number 
 
 /** No recording has its first words six hours in, so such a clock is the one on the wall. */
 export const isTimeOfDay = (firstSeconds: number | null): boolean => firstSeconds !== null && firstSeconds >= 6 * 3600;
+
+/** `place` is 'Line 6' or 'Entry 2'. */
+export function warnIfReversed(times: { start?: unknown; end?: unknown }, place: string, { warnings }: Context): void {
+  const { start, end } = times;
+  if (typeof start === 'number' && typeof end === 'number' && end < start)
+    warnings.push(`${place}: it ends before it starts; its speech is kept, without the end.`);
+}
+
+const ZOOM_FOLDER = /(?:^|\/)\d{4}-\d\d-\d\d (\d\d)\.(\d\d)\.(\d\d) [^/]*\/[^/]+$/;
+const DAY = 86_400;
+
+/** Seconds into the meeting for a time of day, where the file is still in the folder that Zoom named for its start. */
+export function sinceZoomStarted(timeOfDay: string | undefined, { path }: Context): number | null {
+  const started = parseClock(ZOOM_FOLDER.exec(path)?.slice(1).join(':'));
+  const [, clock, half] = /(\d\d?:\d\d:\d\d)(?: ([AP])M)?/.exec(timeOfDay ?? '') ?? [];
+  const time = parseClock(clock);
+  if (started === null || time === null) return null;
+  const seconds = ((half ? (time % (DAY / 2)) + (half === 'P' ? DAY / 2 : 0) : time) - started + DAY) % DAY;
+  return seconds < DAY / 2 ? seconds : null;
+}

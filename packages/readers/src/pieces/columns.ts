@@ -1,7 +1,7 @@
 import { countWords, sum } from '@gistree/core';
 import { type Context, type Draft, said } from '../format.ts';
 import { checkWordsAhead } from '../limits.ts';
-import { isTimeOfDay, parseClock } from './clock.ts';
+import { isTimeOfDay, parseClock, warnIfReversed } from './clock.ts';
 import { instantOf } from './dates.ts';
 import { joinWords } from './words.ts';
 
@@ -124,6 +124,7 @@ export function readRows(rows: readonly Row[], columns: Columns, context: Contex
     if (cell && start === null && !isInstant(cell))
       context.warnings.push(`${place}: "${cell}" is not a time; the speech is kept.`);
     const end = secondsIn(ends[index]) ?? (start === null || length === null ? null : start + length);
+    warnIfReversed({ start, end }, place, context);
     return hasOffsets ? said(speaker, text, start, end) : said(speaker, text);
   });
   const day = column('date').find(Boolean);

@@ -1,6 +1,8 @@
+import { groupBy } from '@gistree/core';
 import { decodeHTMLStrict } from 'entities/decode';
 import { type Speech, said } from '../format.ts';
-import { type Label, labelOf, speakersAmong } from './labels.ts';
+import { isField, type Label, labelOf, shapeOf, speakersAmong } from './labels.ts';
+import { withPlainSpaces } from './utterances.ts';
 
 export interface Cue {
   id: string;
@@ -11,16 +13,21 @@ export interface Cue {
 
 /** Only the tags that captions use, so that `x < y` and `<name>` in speech survive. */
 const TAGS =
-  /<\/?(?:[cibuv]|br\/?|lang|ruby|rt|font|span|em|strong)(?:[.\s][^<>]{0,200})?>|<\d[\d:.]{4,14}>|\{\\[^{}]{1,60}\}/gi;
+  /<\/?(?:[cibuv]|br\/?|lang|ruby|r[btp]|font|span|em|strong)(?:[.\s][^<>]{0,200})?>|<\d[\d:.]{4,14}>|\{\\[^{}]{1,60}\}/gi;
+/** Ruby text spells out the word before it. Its end tag may be left out. */
+const RUBY = /<r[tp](?:[.\s][^<>]{0,200})?>(?:[^<]|<(?!\/?r)){0,200}/gi;
 const VOICE = /<v(?:\.[^\s<>]{1,100})?\s([^<>]{0,300})>/;
 const WEBEX_ID = /^\d+ "(.*)"(?: \(\d+\))?$/;
 const NAME_LINE = /^\((.{1,100})\)$/;
 const NUMBERED = /^[[(](speaker[ _]?\w{1,3})[\])] /i;
+const OPENS_WITH_TIME = /^(?:(?:\p{L}{1,5} )?\d\d?:\d\d|\d\d?(?:[.h]\d\d| ?[ap]\.?m\b))/iu;
 const CHANGE = /^(?:>>+\s*|[-–](?:\s+|$|(?=\p{Lu})))/u;
 
 function plain(markup: string): string {
-  const text = /[<{]/.test(markup) ? markup.replace(TAGS, (tag) => (/^<br/i.test(tag) ? ' ' : '')) : markup;
-  return (text.includes('&') ? decodeHTMLStrict(text) : text).trim();
+  const text = /[<{]/.test(markup)
+    ? markup.replace(RUBY, '').replace(TAGS, (tag) => (/^<br/i.test(tag) ? ' ' : ''))
+    : markup;
+  return withPlainSpaces(text.includes('&') ? decodeHTMLStrict(text) : text).trim();
 }
 
 /** Rolling captions show each line again above the next. Only whole lines carried over are dropped. */
@@ -51,7 +58,14 @@ function byVoice(cues: Cue[]): Speech[] {
     // Speech without a voice, and then a name and its speech by turns.
     const parts = lines.join(' ').split(VOICE);
     for (let index = parts[0] ? 0 : 2; index < parts.length; index += 2) {
-      speech.push(said(index ? plain(parts[index - 1] ?? '') : null, plain(parts[index] ?? ''), start, end));
+      const [spoken = '', ...after] = (parts[index] ?? '').split('</v>');
+      // Words after the end tag are not that voice's, but a stray full stop is.
+      const other = plain(after.join(' '));
+      const hasWords = /[\p{L}\p{N}]/u.test(other);
+      speech.push(
+        said(index ? plain(parts[index - 1] ?? '') : null, plain(spoken) + (hasWords ? '' : other), start, end),
+      );
+      if (hasWords) speech.push(said(null, other, start, end));
     }
   }
   return speech;
@@ -83,17 +97,37 @@ interface Row {
 function rowOf(cue: Cue, line: string, opensCue: boolean): Row {
   const marked = plain(line);
   const text = marked.replace(CHANGE, '');
-  return { cue, text, label: labelOf(text.replace(NUMBERED, '[$1]: ')), opensCue, changes: text !== marked };
+  const label = labelOf(text.replace(NUMBERED, '[$1]: '));
+  const isTime = label !== undefined && OPENS_WITH_TIME.test(label.name);
+  return { cue, text, label: isTime ? undefined : label, opensCue, changes: text !== marked };
+}
+
+const isCapitals = (name: string): boolean => /\p{Lu}{2}/u.test(name) && !/\p{Ll}/u.test(name.replace(/\(.*/, ''));
+
+/** The labels that are speakers. Captions keep to one habit, which settles labels that prose would leave in doubt. */
+function speakersIn(rows: Row[]): Set<string> {
+  const labels = rows.flatMap(({ opensCue, changes, label }, index) => {
+    if (!opensCue && !changes && !/^\p{Lu}/u.test(label?.name ?? '')) return [];
+    // A label can stand alone above its speech.
+    const next = rows[index + 1];
+    return [label?.rest === '' && next && !next.label ? { ...label, rest: next.text } : label];
+  });
+  const speakers = speakersAmong(labels);
+  const found = labels.filter((label) => label !== undefined);
+  const areInCapitals = speakers.size > 0 && [...speakers].every(isCapitals);
+  const areEverywhere = speakers.size > 0 && found.length >= labels.length * 0.9;
+  for (const [name, uses] of groupBy(found, ({ name }) => name)) {
+    const fitsHabit = areInCapitals ? isCapitals(name) && shapeOf(name) === 'name' : areEverywhere && uses.length > 1;
+    if (fitsHabit && !isField(name)) speakers.add(name);
+  }
+  return speakers;
 }
 
 /** `Name:` or `[Name]:` starts a speaker; `-` or `>>` starts an unnamed one. */
 function byLabel(cues: Cue[]): Speech[] {
   const rows: Row[] = [];
   for (const cue of cues) for (const [index, line] of cue.lines.entries()) rows.push(rowOf(cue, line, index === 0));
-  const openings = rows.filter(
-    ({ opensCue, changes, label }) => opensCue || changes || /^\p{Lu}/u.test(label?.name ?? ''),
-  );
-  const speakers = speakersAmong(openings.map(({ label }) => label));
+  const speakers = speakersIn(rows);
   const names = rows.flatMap(({ label }) => (label && speakers.has(label.name) ? [label.name] : []));
   // Where a name is repeated on each of a speaker's cues, a cue without one is someone unknown.
   const namesEveryCue = names.length > cues.length / 2 && names.some((name, index) => name === names[index - 1]);
@@ -104,12 +138,25 @@ function byLabel(cues: Cue[]): Speech[] {
     if (label && speakers.has(label.name)) speech.push(said(label.name, label.rest, cue.start, cue.end));
     else if (changes) speech.push({ ...said(null, text, cue.start, cue.end), opensTurn: true });
     else if (last && !opensCue) last.text += ` ${text}`;
+    else if (last?.speaker && !last.text) speech.push(said(last.speaker, text, cue.start, cue.end));
     else
       speech.push(
         said(namesEveryCue && !/^\p{Ll}/u.test(text) ? null : (last?.speaker ?? null), text, cue.start, cue.end),
       );
   }
   return speech;
+}
+
+/** An id is meant to be unique, so words that come back there are names. */
+function idsAreNames(cues: Cue[]): boolean {
+  const ids = cues.flatMap(({ id }) => (/\p{L}/u.test(id) && !/^[\da-f]{8}-/i.test(id) ? id : []));
+  const names = [...new Set(ids)];
+  const recur = names.length < ids.length && (names.length > 1 || / \p{Lu}/u.test(names.join()));
+  const areNumbered = names.every((name) => /^(?:speaker|spk)[ _]?\w{1,3}$/i.test(name));
+  const labelled = cues.filter(({ lines }) => labelOf(lines[0] ?? '')).length;
+  return (
+    ids.length > cues.length / 2 && labelled <= cues.length / 2 && (areNumbered || (recur && !names.some(isField)))
+  );
 }
 
 /** Who says what. A file has one way of naming speakers, so a `Note:` inside a voice tag stays speech. */
@@ -119,7 +166,9 @@ export function speechOfCues(cues: Cue[]): Speech[] {
   const named = cues.filter(
     ({ lines }) => lines.length > 1 && /^\((?!(?:music|applause|laugh\w*)\)).+\)$/i.test(lines[0] ?? ''),
   );
-  return named.length > cues.length / 2
-    ? cues.flatMap(byNameLine)
-    : byLabel(cues.some(({ lines }) => lines.length > 1) ? unroll(cues) : cues);
+  if (named.length > cues.length / 2) return cues.flatMap(byNameLine);
+  if (!idsAreNames(cues)) return byLabel(cues.some(({ lines }) => lines.length > 1) ? unroll(cues) : cues);
+  return cues.map(({ id, lines, start, end }) =>
+    said(/\p{L}/u.test(id) ? plain(id).replace(/:$/, '') : null, plain(lines.join(' ')), start, end),
+  );
 }

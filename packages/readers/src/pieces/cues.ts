@@ -1,7 +1,7 @@
 import { at, clip } from '@gistree/core';
 import type { Document, Draft } from '../format.ts';
 import { checkEntries } from '../limits.ts';
-import { isUnpadded, parseClock } from './clock.ts';
+import { isUnpadded, parseClock, warnIfReversed } from './clock.ts';
 import { type Cue, speechOfCues } from './cue-speech.ts';
 import { readPreamble } from './heading.ts';
 
@@ -28,20 +28,21 @@ function isDamagedTiming(lines: string[], index: number): boolean {
 }
 
 interface Layout {
-  isVtt: boolean;
+  /** A cue's id can be any words. */
+  hasFreeIds: boolean;
   hasIds: boolean;
   /** A blank line after every line, which then cannot tell where a cue ends. */
   isDoubleSpaced: boolean;
 }
 
 /** The line that names the cue whose timing is at `timing`, or `timing` itself. */
-function idLine(lines: string[], timing: number, { isVtt, hasIds }: Layout): number {
+function idLine(lines: string[], timing: number, { hasFreeIds, hasIds }: Layout): number {
   let line = timing - 1;
   while (lines[line] === '') line--;
   const id = lines[line] ?? '';
   const opensBlock = line === timing - 1 && !lines[line - 1];
   if (KNOWN_ID.test(id)) return hasIds || opensBlock ? line : timing;
-  return id && opensBlock && !COMMENT.test(id) && !id.includes('-->') && (isVtt || /^\S*\d\S*$/.test(id))
+  return id && opensBlock && !COMMENT.test(id) && !id.includes('-->') && (hasFreeIds || /^\S*\d\S*$/.test(id))
     ? line
     : timing;
 }
@@ -99,7 +100,9 @@ export function readCues(document: Document, pattern: RegExp, isVtt = false): Dr
   checkEntries(timings.length, document.limits);
   const first = timings[0]?.line ?? lines.length;
   const layout: Layout = {
-    isVtt,
+    hasFreeIds:
+      isVtt ||
+      (timings.length > 1 && timings.every(({ line }) => /\p{L}/u.test(lines[line - 1] ?? '') && !lines[line - 2])),
     hasIds: KNOWN_ID.test(lines.slice(0, first).findLast(Boolean) ?? ''),
     isDoubleSpaced: timings.slice(0, 5).every(({ line }) => document.lines[line + 1] === ''),
   };
@@ -114,6 +117,7 @@ export function readCues(document: Document, pattern: RegExp, isVtt = false): Dr
     const start = parseClock(match?.[1] ?? /^[\d:]{5,}[.,]\d+/.exec(at(lines, line))?.[0], unpadded);
     let cue: Cue | undefined = { id, start, end: parseClock(match?.[2], unpadded), lines: sameLine ? [sameLine] : [] };
     cues.push(cue);
+    warnIfReversed(cue, `Line ${line + 1}`, document);
     if (!match)
       warnings.push(
         `Line ${line + 1}: the time "${clip(at(lines, line), 60)}" is damaged; any speech after it is kept.`,

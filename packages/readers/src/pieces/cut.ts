@@ -15,11 +15,11 @@ function endsSentence(text: string, starts: number[], word: number): boolean {
  * Where to cut a text, starting with 0, so that no piece is too long for an utterance. Pieces are of similar length,
  * and end with a sentence where there is one.
  */
-export function cutsOf(text: string): number[] {
-  if (text.length <= MAX_UTTERANCE_WORDS || countWords(text) <= MAX_UTTERANCE_WORDS) return [0];
+export function cutsOf(text: string, limit = MAX_UTTERANCE_WORDS): number[] {
+  if (text.length <= limit || countWords(text) <= limit) return [0];
   const starts = wordStarts(text);
   // A dictionary can find a few more words in a piece than it found there in the whole.
-  const most = UNSPACED.test(text) ? MAX_UTTERANCE_WORDS * 0.8 : MAX_UTTERANCE_WORDS;
+  const most = UNSPACED.test(text) ? Math.ceil(limit * 0.8) : limit;
   const cuts = [0];
   for (let first = 0; starts.length - first > most; ) {
     const left = starts.length - first;

@@ -1,9 +1,11 @@
+import { at } from '@gistree/core';
 import type { Context } from '../format.ts';
 
 export interface FoundDate {
   /** ISO 8601: a day, a time as written, or a time with a zone. */
   date: string;
-  /** The text around the date. */
+  /** The date as it was written, and the text around it. */
+  written: string;
   before: string;
   after: string;
 }
@@ -30,7 +32,7 @@ const SPELLINGS = [
   String.raw`${YEAR}(?<mark>[-_/. ])(?<month>\d\d?)\k<mark>(?<day>\d\d?)`,
   String.raw`${YEAR} ?[年년] ?(?<month>\d\d?) ?[月월] ?(?<day>\d\d?) ?[日일]`,
   String.raw`${DAY}\.?[-_ /]?(?:of |de )?${MONTH_NAME},?[-_ /]?(?:de )?${YEAR}(?: г\.)?`,
-  String.raw`(?<!\p{L})${MONTH_NAME}[-_ ]?${DAY}(?:, ?|[-_ ])(?:\d\d:\d\d:\d\d (?:[A-Z]{3,4} )?)?${YEAR}`,
+  String.raw`(?<!\p{L})${MONTH_NAME}[-_ ]?${DAY}(?:, ?|[-_ ])(?:\d\d:\d\d:\d\d (?:[A-Z]{3,4} |[+-]\d{4} )?)?${YEAR}`,
   `${YEAR}[-_ /]${MONTH_NAME}[-_ /]${DAY}`,
   String.raw`(?<first>\d\d?)(?<mark>[-_/.]|\. )(?<second>\d\d?)\k<mark>${YEAR}`,
   String.raw`${YEAR}(?<month>\d\d)(?<day>\d\d)(?=(?:\d{4}|\d{6})?(?!\d))`,
@@ -48,15 +50,15 @@ const TIMES = [
   /^,? (?:at )?(?<hour>\d\d?)(?= ?[ap]\.?m\b)/i,
 ];
 const HALF_DAY = /^\s?([ap])\.?m\b\.?/i;
-const OFFSET =
-  /^(?:[ _]?\(?(?:GMT|UTC)([+-])(\d\d?)(?:[:_]?(\d\d))?\)?|([+-])([01]\d):([0-5]\d)|Z(?![a-z])|[ _]?\(?(?:GMT|UTC)\b\)?)/;
+const OFFSET = /^(?:[ _]?\(?(?:GMT|UTC) ?([+-])(\d\d?)(?:[:_]?(\d\d))?\)?|Z(?![a-z])|[ _]?\(?(?:GMT|UTC)\b\)?)/;
+const BARE_OFFSET = /^ ?([+-])([01]\d)(?::?(00|30|45))?(?![^\W_]|:\d)/;
 
 const pad = (number: number): string => String(number).padStart(2, '0');
 
 let foreignMonths: string[][] | undefined;
 
 /** From 1 to 12, or 0. */
-function monthNamed(word: string): number {
+export function monthNamed(word: string): number {
   const name = word.toLowerCase();
   const english = ENGLISH_MONTHS.findIndex((month) => month === name || month.slice(0, 3) === name);
   if (english >= 0 || name === 'sept') return english + 1 || 9;
@@ -76,10 +78,13 @@ function monthInEveryLocale(month: number): string[] {
   return parts.filter(({ type }) => type === 'month').map(({ value }) => value.toLowerCase().replace('.', ''));
 }
 
-function formatDay([year, month, day]: Day): string | null {
+export function formatDay([year, month, day]: Day): string | null {
   const text = `${year}-${pad(month)}-${pad(day)}`;
   return new Date(Date.UTC(year, month - 1, day)).toISOString().startsWith(text) ? text : null;
 }
+
+const doubtAbout = (written: string, guess: string): string =>
+  `The date ${written} can be read two ways, and was taken as ${guess}. Set --date-order to dmy or mdy.`;
 
 function dayOf(match: RegExpMatchArray, after: string, { options, warnings }: DateContext): string | null {
   const { year: written, month, name, day, first, second } = match.groups ?? {};
@@ -90,14 +95,15 @@ function dayOf(match: RegExpMatchArray, after: string, { options, warnings }: Da
   if (!dmy || !mdy || dmy === mdy) return dmy ?? mdy;
   if (options.dateOrder) return { dmy, mdy }[options.dateOrder];
   const guess = /^[^a-z]{0,12}[ap]m\b/i.test(after) ? mdy : dmy;
-  warnings.push(
-    `The date ${match[0]} can be read two ways, and was taken as ${guess}. Set --date-order to dmy or mdy.`,
-  );
+  warnings.push(doubtAbout(match[0], guess));
   return guess;
 }
 
-function zoneAt(text: string): [zone: string, length: number] {
-  const offset = OFFSET.exec(text);
+/** `clock` is the time before the text. A minus is an offset only after a program's clock: `10:00-11:00` is a range. */
+function zoneAt(text: string, clock: string): [zone: string, length: number] {
+  const bare = BARE_OFFSET.exec(text);
+  const isExact = /:\d\d:\d\d/.test(clock) || (/^T[\d:]+$/.test(clock) && bare?.[3] !== undefined);
+  const offset = OFFSET.exec(text) ?? (isExact || (bare?.[1] === '+' && bare[3]) ? bare : null);
   if (offset) {
     const [sign, hours, minutes = '00'] = offset.slice(1).filter(Boolean);
     if (Number(hours) > 14 || Number(minutes) > 59) return ['', 0];
@@ -119,7 +125,7 @@ export function timeAt(text: string): [time: string, length: number] {
   if (hour > 23 || minute > 59 || second > 59) return ['', 0];
   const [suffix = '', half] = HALF_DAY.exec(text.slice(match[0].length)) ?? [];
   const hours = half && hour <= 12 ? (hour % 12) + (half.toLowerCase() === 'p' ? 12 : 0) : hour;
-  const [zone, zoneLength] = zoneAt(text.slice(match[0].length + suffix.length));
+  const [zone, zoneLength] = zoneAt(text.slice(match[0].length + suffix.length), match[0]);
   return [`T${pad(hours)}:${pad(minute)}:${pad(second)}${zone}`, match[0].length + suffix.length + zoneLength];
 }
 
@@ -133,7 +139,7 @@ export function findDate(
   isKnownDate = false,
 ): FoundDate | undefined {
   if (!/\d/.test(whole)) return undefined;
-  const text = whole.slice(0, 400).replace(/\s/g, ' ');
+  const text = whole.slice(0, 400).replace(/\s/g, ' ').replaceAll('−', '-');
   const matches = (isKnownDate ? [...SPELLINGS, ...SHORT_YEARS] : SPELLINGS).flatMap((spelling) => [
     ...text.matchAll(spelling),
   ]);
@@ -142,14 +148,59 @@ export function findDate(
     const rest = text.slice(match.index + match[0].length);
     const day = dayOf(match, rest, { options, warnings: doubts });
     const [time, length] = timeAt(rest);
-    const [innerTime] = timeAt(/ \d\d:\d\d:\d\d.*/.exec(match[0])?.[0] ?? '');
+    const [innerTime] = timeAt(/ \d\d:\d\d:\d\d(?: \D\S*)?/.exec(match[0])?.[0].concat(rest) ?? '');
     return day
-      ? { date: day + (innerTime || time), before: text.slice(0, match.index), after: rest.slice(length), doubts }
+      ? {
+          date: day + (innerTime || time),
+          written: match[0] + rest.slice(0, length),
+          before: text.slice(0, match.index),
+          after: rest.slice(length),
+          doubts,
+        }
       : [];
   });
   const found = dates.find(({ date }) => date.includes('T')) ?? dates[0];
   warnings.push(...(found?.doubts ?? []));
   return found;
+}
+
+/** A voice recorder names its files yymmdd_hhmm, or yymmdd and a count. */
+const RECORDER_STAMP =
+  /(?<![\d.])(?:[0-3]\d)(?:0[1-9]|1[0-2])[0-3]\d(?:[-_ T](?:[01]\d|2[0-3])[0-5]\d(?:[0-5]\d)?|_0\d\d)(?!\d)/;
+
+/** The same for the name of a file or a folder. */
+export const findDateInName = (name: string, context: DateContext): FoundDate | undefined =>
+  findDate(name, context) ?? findDate(name.replace(RECORDER_STAMP, '20$&'), context);
+
+/**
+ * The days that a log's stamps stand for. All are written in one order, so a day after the 12th settles it, and so does
+ * time that would run backwards. Failing that, the order in which the log is shorter is a guess.
+ */
+export function daysOf(stamps: readonly string[], isTwelveHour: boolean, context: DateContext): Map<string, string> {
+  const written = [...new Set(stamps)];
+  const orders = isTwelveHour ? (['mdy', 'dmy'] as const) : (['dmy', 'mdy'] as const);
+  const readings = orders.map((order) => {
+    const dated = written.flatMap((stamp): [string, string][] => {
+      const day = findDate(stamp, { options: { dateOrder: order }, warnings: [] }, true)?.date;
+      return day ? [[stamp, day]] : [];
+    });
+    const times = dated.map(([, day]) => Date.parse(day));
+    // `findDate` takes the other order where only that one is possible.
+    const month = order === 'dmy' ? /^\d\d?\D+(\d+)/ : /^(\d\d?)\D/;
+    const impossible = written.filter((stamp) => Number(month.exec(stamp)?.[1]) > 12).length;
+    const backwards = times.filter((time, index) => time < (times[index - 1] ?? 0)).length;
+    return { order, dated, impossible, backwards, span: (times.at(-1) ?? 0) - (times[0] ?? 0) };
+  });
+  const [usual, other] = [at(readings, 0), at(readings, 1)];
+  // Nobody writes the month first with full stops.
+  const asked = context.options.dateOrder ?? (written.some((stamp) => stamp.includes('.')) ? 'dmy' : undefined);
+  const evidence =
+    other.impossible - usual.impossible ||
+    (asked ? (asked === usual.order ? 1 : -1) : other.backwards - usual.backwards);
+  const { dated } = (evidence || other.span - usual.span) >= 0 ? usual : other;
+  const doubt = dated.find((_, index) => usual.dated[index]?.[1] !== other.dated[index]?.[1]);
+  if (!evidence && doubt) context.warnings.push(doubtAbout(...doubt));
+  return new Map(dated);
 }
 
 /** An instant from a JSON field: seconds or milliseconds since 1970, or a date in words. */

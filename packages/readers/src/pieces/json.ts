@@ -2,7 +2,7 @@ import { at, GistreeError } from '@gistree/core';
 import { z } from 'zod';
 import { type Context, type Speech, said } from '../format.ts';
 import { checkListLength, checkWordsAhead } from '../limits.ts';
-import { parseClock } from './clock.ts';
+import { parseClock, warnIfReversed } from './clock.ts';
 
 export const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -48,15 +48,18 @@ export function textIn(entry: unknown): unknown {
 }
 
 /** The entries that fit the schema. Each of the others gets a warning, so that one bad entry costs only itself. */
-export function* eachEntry<T>(schema: z.ZodType<T>, entries: unknown, { warnings, limits }: Context): Generator<T> {
+export function* eachEntry<T>(schema: z.ZodType<T>, entries: unknown, context: Context): Generator<T> {
+  const { warnings, limits } = context;
   if (!Array.isArray(entries))
     throw new GistreeError('malformed', 'its list of speech is missing: check the export and --format');
   checkListLength(entries.length, limits);
   checkWordsAhead(entries, textIn, limits);
   for (let index = 0; index < entries.length; index++) {
     const result = schema.safeParse(entries[index]);
-    if (result.success) yield result.data;
-    else {
+    if (result.success) {
+      if (isObject(result.data)) warnIfReversed(result.data, `Entry ${index + 1}`, context);
+      yield result.data;
+    } else {
       const { path, message } = at(result.error.issues, 0);
       warnings.push(`Entry ${index + 1} is damaged and was left out (${[...path, message].join(': ')}).`);
     }

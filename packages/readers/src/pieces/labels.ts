@@ -1,4 +1,5 @@
 import { groupBy, UNSPACED } from '@gistree/core';
+import { withoutInvisibles } from './utterances.ts';
 
 /** What stands before a colon at the start of a line. It may be a speaker: `speakersAmong` decides. */
 export interface Label {
@@ -37,7 +38,8 @@ const ROLES =
   organizer organiser author guest client customer name champion lead`);
 
 const PARTICLES = words(
-  'van von der den de del della di da dos du la le el al bin ibn ter ten y e of the for and from & - – | / @',
+  `van von der den de del della delle degli dei di da das dos du des la las los le el al bin bint binti ibn ben abu ter ten
+  te af av zu zur y e of the for and from & - – | / @`,
 );
 
 /** No name has these in lower case, and nearly every clause does. */
@@ -59,7 +61,7 @@ export function labelOf(line: string): Label | undefined {
   if (!start.includes(':') && !start.includes('：')) return undefined;
   const marked = EMPHASISED.exec(line) ?? BRACKETED.exec(line);
   const match = marked ?? PLAIN.exec(line);
-  const name = match?.at(-1)?.trim();
+  const name = withoutInvisibles(match?.at(-1) ?? '').trim();
   return match && name ? { name, rest: line.slice(match[0].length), isMarked: marked !== null } : undefined;
 }
 
@@ -95,7 +97,12 @@ export function shapeOf(name: string): Shape {
     return core.length <= 8 ? 'name' : core.length <= 20 ? 'possible' : 'clause';
   const lower = parts.filter((part) => /^\p{Ll}+(?:['’]\p{Ll}+)?[,.]?$/u.test(part) && !PARTICLES.has(part));
   const isCaseless = !/[\p{Lu}\p{Ll}]/u.test(core);
-  if (!lower.length) return parts.length <= (isCaseless ? 3 : 8) ? 'name' : isCaseless ? 'clause' : 'possible';
+  if (!lower.length)
+    return parts.filter((part) => !PARTICLES.has(part)).length <= (isCaseless ? 3 : 8)
+      ? 'name'
+      : isCaseless
+        ? 'clause'
+        : 'possible';
   const isClause = parts.length > 1 && parts.some((part) => CLAUSE_WORDS.has(part.toLowerCase()));
   return isClause || parts.length > 5 ? 'clause' : 'possible';
 }

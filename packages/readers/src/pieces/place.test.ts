@@ -19,6 +19,24 @@ test.for([
   ['Rowing club-dQw4w9WgXcQ.en.vtt', 'Rowing club', null],
   ['Order 20241345 v1.2.24.txt', 'Order 20241345 v1.2.24', null],
   ['.txt', 'Untitled', null],
+  ...[
+    ...['2026/April/21/Roof', '2026/04-April/21/Roof', '2026/04 Apr/21st/Roof', '2026/4/21/Roof', '2026/04-21/Roof'],
+    ...['2026/April-04/21/Roof', 'April 2026/Tue 21/Roof', '2026/avril/21/Roof', '2026/04/21 April/Roof'],
+    ...['2026/21 April/Roof', '2026-04/04-21/Roof', '2026年/4月/21日/Roof'],
+  ].map((path) => [`${path}.txt`, 'Roof', '2026-04-21']),
+  ['2026/04-April/21 Roof.txt', '21 Roof', '2026-04-21'],
+  ['2026/04-April/Roof.txt', 'Roof', null],
+  ['2026/April/Roof 2.txt', 'Roof 2', null],
+  ['2026/April/31/Roof.txt', 'Roof', null],
+  ['2026/04-April.txt', '04-April', '2026-04-04'],
+  ['260716_1102.txt', '260716_1102', '2026-07-16T11:02:00'],
+  ['Roof 260716-110233.txt', 'Roof', '2026-07-16T11:02:33'],
+  ['Roof_260716_001.txt', 'Roof', '2026-07-16'],
+  ['Order 260716.txt', 'Order 260716', null],
+  ['Order 261316_1102.txt', 'Order 261316_1102', null],
+  ['Roof-20260714_100012-Besprechungsaufzeichnung.txt', 'Roof', '2026-07-14T10:00:12'],
+  ['Roof-20260714_100012UTC-Enregistrement de la réunion (1).txt', 'Roof', '2026-07-14T10:00:12Z'],
+  ['Roof-20260714_100012-会議の録音.txt', 'Roof', '2026-07-14T10:00:12'],
 ])('%s is titled and dated by its path', ([path, title, date]) => {
   expect(readOne(SPEECH, path)).toMatchObject({ title, date, warnings: [] });
 });
@@ -54,6 +72,21 @@ test.for([
 ])('reads the header %j', ([header, title, date]) => {
   expect(readOne(`${header}\n\n${SPEECH}`)).toMatchObject({ title, date });
 });
+
+test.for([
+  ...['2026-04-02T23:30:00-0700', '2026-04-02 23:30:00 -0700', '2026-04-02T23:30-07:00', '2026-04-02T23:30:00.5-07'],
+  ...['Thu, 02 Apr 2026 23:30:00 -0700', 'Thu Apr 2 23:30:00 2026 -0700', 'Thu Apr 02 23:30:00 -0700 2026'],
+  ...['20260402T233000-0700', '2 April 2026 11:30 PM (UTC−07:00)'],
+])('reads the offset in %s', (date) => {
+  expect(readOne(`Date: ${date}\n\n${SPEECH}`).date).toBe('2026-04-02T23:30:00-07:00');
+});
+
+test.for(['10:00-11:00', '10:00-1100', '10:00:00-11:00:00', '10:00 - 11:30'])(
+  '%s is a range, not an offset',
+  (time) => {
+    expect(readOne(`Date: 2026-04-02 ${time}\n\n${SPEECH}`).date).toBe('2026-04-02T10:00:00');
+  },
+);
 
 test('says when a date could be either of two, and obeys --date-order', () => {
   for (const [text, path] of [

@@ -1,6 +1,7 @@
 import type { Context } from '../format.ts';
 import { EXTENSIONS } from '../names.ts';
-import { type FoundDate, findDate } from './dates.ts';
+import { type FoundDate, findDateInName } from './dates.ts';
+import { spreadDate } from './spread-date.ts';
 
 /** The extension, and what a tool puts before it: `.transcript.vtt`, `.wav.json`, `.en.srt`. */
 const ENDING = new RegExp(
@@ -13,6 +14,8 @@ const BEFORE_DATE = /^(?:Transcript|Chat messages)_|(?:-transcript-|GMT)$/g;
 const AFTER_DATE = /^(?:-\d{1,2}|_\d{3}|-[\da-f]{8,}|-[\dA-Z]{20,})$| \d{9,11}$/;
 const SUFFIXES =
   /(?:_otter[_.]ai|-Meeting (?:Recording|Transcript)|[-–] (?:Notes by Gemini|Transcript|Recording|Chat)| \[[\w-]{11}\])(?: ?\(\d+\))?$/i;
+/** After its stamp, Teams says 'Meeting Recording' in the user's language. */
+const TEAMS_ENDING = /^-\d{8}_\d{6}(?:UTC)?-[\p{L}\p{M}'’ -]+(?: ?\(\d+\)| \d)?$/u;
 const VIDEO_ID = /-(?=[\w-]{0,10}(?:\d[A-Za-z]|[a-z][A-Z]))[\w-]{11}(?=\.[a-z]{2}(?:-\w{2,4})?\.(?:vtt|srt)$)/;
 
 const SAYS_NOTHING =
@@ -30,6 +33,7 @@ function trimEdges(text: string): string {
 /** A name or a heading without its date and without what the exporting tool added. */
 export function titleIn(text: string, found: FoundDate | undefined): string {
   if (!found) return trimEdges(text.slice(0, 400).replace(SUFFIXES, ''));
+  if (TEAMS_ENDING.test(found.before.slice(-1) + found.written + found.after)) return trimEdges(found.before);
   const before = found.before
     .replace(BEFORE_DATE, '')
     .replace(/(?:\b(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs)?|Fri|Sat(?:ur)?|Sun)(?:day)?,? |\b(?:on|of) |[([])$/, '');
@@ -38,16 +42,6 @@ export function titleIn(text: string, found: FoundDate | undefined): string {
     .replace(AFTER_DATE, '')
     .replace(/^[)\]]/, '');
   return [trimEdges(before), trimEdges(after)].filter(Boolean).join(' ');
-}
-
-/** A date that is spread over folders: `2024/04/08/notes.md`, `2024-04/april-08.md`, `2024-04/08.md`. */
-function spreadDate(parts: string[], context: Context): string | undefined {
-  const path = parts.join('/');
-  const [, year, month, day] = /(?:^|\/)((?:19|20)\d\d)[-/](\d\d)[-/](\d\d)(?![^\W_])/.exec(path) ?? [];
-  if (year) return findDate(`${year}-${month}-${day}`, context)?.date;
-  const [, folderYear, rest] =
-    /(?:^|\/)((?:19|20)\d\d)(?:[-/]\d\d)?\/(\p{L}{3,12}[-_ ]?\d\d?|\d\d?[-_ ]?\p{L}{3,12})(?![^\W_])/u.exec(path) ?? [];
-  return folderYear && findDate(`${rest} ${folderYear}`, context)?.date;
 }
 
 export interface Place {
@@ -66,16 +60,16 @@ export function placeOf(context: Context): Place {
   const folders = parts.slice(-3).map((folder) => folder.slice(0, 300).replace(/\.zip$/i, ''));
   const folder = folders.at(-1) ?? '';
 
-  const inName = findDate(stem, context);
+  const inName = findDateInName(stem, context);
   const isZoomCloud = inName?.before.endsWith('GMT') && /T[\d:]+$/.test(inName.date);
-  const inFolder = findDate(folder, inName ? { ...context, warnings: [] } : context);
+  const inFolder = findDateInName(folder, inName ? { ...context, warnings: [] } : context);
   const date =
     (isZoomCloud ? `${inName?.date}Z` : inName?.date) ??
     inFolder?.date ??
-    spreadDate([...folders, stem], context) ??
+    spreadDate([...folders, stem]) ??
     folders
       .slice(0, -1)
-      .reduceRight<string | undefined>((date, outer) => date ?? findDate(outer, context)?.date, undefined);
+      .reduceRight<string | undefined>((date, outer) => date ?? findDateInName(outer, context)?.date, undefined);
 
   const [own, ofFolder] = [titleIn(stem, inName), titleIn(folder, inFolder)].map((title) => {
     return SAYS_NOTHING.test(title) ? undefined : title;

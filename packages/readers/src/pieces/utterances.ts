@@ -1,4 +1,4 @@
-import { countWords, oneLine, UNSPACED } from '@gistree/core';
+import { countWords, MAX_UTTERANCE_WORDS, oneLine, UNSPACED } from '@gistree/core';
 import type { Speech } from '../format.ts';
 import { toMilliseconds } from './clock.ts';
 import { cutsOf } from './cut.ts';
@@ -7,8 +7,14 @@ const CONTROLS = /[^\P{Cc}\s]|\ufeff/gu;
 const LONGEST_NAME = 300;
 const UNTIDY = /[^ -~]| {2}/;
 
-/** Text from a web page or Word has no-break spaces. Offsets stay the same. */
-export const withPlainSpaces = (text: string): string => text.replaceAll('\u00a0', ' ');
+/** Marks of writing direction, and spaces of no width. Joiners are not among them: they change how words look. */
+const INVISIBLES = /[\p{Bidi_Control}\u200b\u2060]/gu;
+const ODD_SPACES = /\u00a0|^\p{Bidi_Control}{1,9}/gmu;
+
+export const withoutInvisibles = (text: string): string => text.replace(INVISIBLES, '');
+
+/** No-break spaces, as from a web page or Word, and marks that hide how a line starts. Offsets stay the same. */
+export const withPlainSpaces = (text: string): string => text.replace(ODD_SPACES, ({ length }) => ' '.repeat(length));
 
 /** On one line, without control characters or half characters. */
 export function tidyLine(text: string): string {
@@ -26,6 +32,25 @@ const hasWord = (text: string): boolean =>
 const validTime = (time: number | null): number | null =>
   time !== null && time >= 0 && time < 1e9 ? toMilliseconds(time) : null;
 
+/** Tidying can add words, as when a link becomes its label and its address, so a piece may need another cut. */
+function tidyPieces(raw: string, tidy: (text: string) => string, most?: number): [offset: number, text: string][] {
+  return cutsOf(raw, most).flatMap((offset, index, cuts): [number, string][] => {
+    const piece = raw.slice(offset, cuts[index + 1]);
+    const text = tidy(piece);
+    if (text.length <= MAX_UTTERANCE_WORDS || text === piece.trim() || countWords(text) <= MAX_UTTERANCE_WORDS)
+      return [[offset, text]];
+    const words = countWords(piece);
+    if (words < 2) return [[offset, piece.trim()]];
+    return tidyPieces(piece, tidy, Math.floor(words * 0.75)).map(([inner, text]) => [offset + inner, text]);
+  });
+}
+
+/** Names that look the same are the same. */
+function nameOf(speaker: string | null): string | null {
+  const name = speaker?.slice(0, LONGEST_NAME) ?? '';
+  return (UNTIDY.test(name) ? tidyLine(withoutInvisibles(name)).normalize() : name.trim()) || null;
+}
+
 /** An utterance, and where it starts in the speech that it was cut from. */
 type Piece = Speech & { offset: number };
 
@@ -35,18 +60,18 @@ type Piece = Speech & { offset: number };
  */
 export function utterancesOf(speech: Speech, tidy: (text: string) => string): Piece[] {
   const { text: whole, opensTurn } = speech;
-  const speaker = tidyLine(speech.speaker?.slice(0, LONGEST_NAME) ?? '') || null;
+  const speaker = nameOf(speech.speaker);
   const start = validTime(speech.start);
   const end = validTime(speech.end);
   const pace = start !== null && end !== null && end >= start ? (end - start) / whole.length : null;
   const timeAt = (offset: number): number | null =>
     start === null || pace === null ? null : toMilliseconds(start + pace * offset);
   const pieces: Piece[] = [];
-  cutsOf(whole).forEach((offset, index, cuts) => {
-    const next = cuts[index + 1] ?? whole.length;
-    const text = tidy(whole.slice(offset, next));
+  tidyPieces(whole, tidy).forEach(([offset, text], index, all) => {
+    const next = all[index + 1]?.[0] ?? whole.length;
     if (hasWord(text))
       pieces.push({
+        ...speech,
         speaker,
         start: timeAt(offset) ?? start,
         end: timeAt(next),

@@ -92,6 +92,7 @@ export const EXPORTS = {
   'zoom-captions': lines(({ speaker, start, text }) => `[${speaker}] ${clock(start + 36_000)}\n${text}\n`),
   'zoom-chat': lines(({ speaker, start, text }) => `${clock(start + 36_000)} From ${speaker} to Everyone:\n\t${text}`),
   'webex-chat': lines(({ speaker, start, text }) => `2024-04-16 ${clock(start)} : ${speaker} : ${text}`),
+  whatsapp: lines(({ speaker, start, text }) => `[16/04/2024, ${clock(start)}] ${speaker}: ${text}`),
   meet: lines(({ speaker, start, text }) => `${clock(start)}\n${speaker}: ${text}`, 'Roof - Transcript\n'),
   otter: lines(({ speaker, start, text }) => `${speaker}  ${formatClock(start)}  \n${text}\n`),
   irc: lines(({ speaker, start, text }) => `${clock(start)} <${speaker.slice(0, 2)}> ${text}`),

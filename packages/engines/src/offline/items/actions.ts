@@ -223,7 +223,7 @@ export function actionCandidates(
       item: () => ({
         text: clip(capitalised(context.cues.tasks.withNames(task.text, asker)), 220),
         assignee,
-        due: deadline && dueOf(deadline, day, context.cues.dates),
+        due: deadline && dueOf(deadline, context.utterances[sentence.utterance]?.day ?? day, context.cues.dates),
         evidence: [...new Set([...cited, ...(stance === 'accepts' ? turn.slice(0, 1) : [])])]
           .sort((a, b) => a.index - b.index)
           .flatMap(evidenceOf),

@@ -24,7 +24,7 @@ export function checkClaims(
   { items, moods }: WindowAnswer,
   parts: readonly Line[][],
   speakers: readonly string[],
-  day: string | null,
+  dayOf: (utterance: number) => string | null,
 ): Checked {
   const quotes = new Quotes(parts.flat());
   const leafOf = (part: number): number | undefined => parts[part - 1]?.[0]?.leaf;
@@ -48,7 +48,7 @@ export function checkClaims(
     const agreed = { ...finding, evidence: [...found.evidence, ...reply] };
 
     if (claim.kind === 'action') {
-      actionItems.push({ ...agreed, assignee: who, due: deadlineOf(claim.due, day, quotes) });
+      actionItems.push({ ...agreed, assignee: who, due: deadlineOf(claim.due, dayOf(own.utterance), quotes) });
     } else if (claim.kind === 'decision') {
       decisions.push({ ...agreed, decidedBy: who, rationale: brief(claim.why ?? '') || null });
     } else if (claim.kind === 'question') {

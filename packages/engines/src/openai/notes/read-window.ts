@@ -111,7 +111,7 @@ export async function readWindow(reader: Reader, meeting: Meeting, window: Windo
       return reading;
     }
 
-    const checked = checkClaims(answer, parts, speakers, meeting.day);
+    const checked = checkClaims(answer, parts, speakers, (index) => meeting.utterances[index]?.day ?? meeting.day);
     // The server ended the list, and the model was neither repeating itself nor inventing: there may be more.
     const quoted = new Set(answer.items.map(({ quote }) => quote)).size - checked.dropped;
     const isFull = answer.items.length === question.mostItems && quoted > question.mostItems / 2;
