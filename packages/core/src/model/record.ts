@@ -24,6 +24,7 @@ export const recordSchema = z.object({
   ...conversationSchema.shape,
   sourceWarnings: z.int().describe('How many of the warnings, from the first, come from reading the source'),
   offsets: offsetsSchema,
+  sourceDate: z.string().optional().describe("The date with the source's own offset, if that is another day there"),
   sourceLabels: z.array(z.string().nullable()).optional().describe("Each utterance's own label, if any was renamed"),
 });
 

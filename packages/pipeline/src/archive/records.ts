@@ -76,7 +76,7 @@ export async function recoverTranscript(store: Store, { sessionId, identity }: M
   if (!record || identityOf({ text, date: record.date }) !== identity) {
     throw new GistreeError('unreadable', `the archive's copy of ${sessionId} is not whole; run its source again`);
   }
-  const { title, date, source, offsets, cutShort, sourceLabels } = record;
+  const { title, source, offsets, cutShort, sourceLabels, sourceDate: date = record.date } = record;
   const utterances = record.utterances.map((utterance, index) => {
     return sourceLabels ? { ...utterance, speaker: sourceLabels[index] ?? null } : utterance;
   });

@@ -3,7 +3,7 @@ import {
   at,
   GistreeError,
   hasCode,
-  inTimeZone,
+  localDayOf,
   type Meeting,
   messageOf,
   type Outline,
@@ -25,7 +25,7 @@ const WINDOWS_AT_ONCE = 8;
 
 function meetingOf({ timezone }: Run, { transcript }: Task, outline: Outline): Meeting {
   const { title, date, utterances } = transcript;
-  return { title, day: date && inTimeZone(date, timezone).slice(0, 10), utterances, outline };
+  return { title, day: date && localDayOf(date, timezone), utterances, outline };
 }
 
 /** Where the model fails, the offline engine stands in, and the notes say so. */

@@ -7,6 +7,7 @@ import {
   type Items,
   inTimeZone,
   joinFindings,
+  localDayOf,
   type MeetingRecord,
   oneLine,
   recordSchema,
@@ -65,6 +66,7 @@ export function assemble(
     return `The offline engine stood in for the model on utterances ${first} to ${last}: ${reason}`;
   });
   const items = numberItems(notes.findings ?? joinFindings([]), utterances);
+  const date = read.date && inTimeZone(read.date, timezone);
   const record: MeetingRecord = {
     formatVersion: FORMAT_VERSION,
     sessionId,
@@ -78,11 +80,12 @@ export function assemble(
     sentiment: sentiment?.filter((remark) => isQuoted(utterances, remark)) ?? null,
     gaps: notes.gaps,
     title: read.title,
-    date: read.date && inTimeZone(read.date, timezone),
+    date,
     source: read.source,
     utterances,
     warnings: [...read.warnings, ...gapWarnings, ...notes.warnings],
     ...(read.cutShort && { cutShort: true }),
+    ...(read.date && !date?.startsWith(localDayOf(read.date, timezone)) && { sourceDate: read.date }),
     sourceWarnings: read.warnings.length,
     offsets: read.offsets,
     ...(utterances !== read.utterances && { sourceLabels: read.utterances.map(({ speaker }) => speaker) }),

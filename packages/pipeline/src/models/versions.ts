@@ -4,7 +4,7 @@ import { ENGINE_TABLE, engineNameOf } from './engines.ts';
 
 /** Raise a stage's number when its output changes: `run` then counts older meetings as outdated, and `--refresh` redoes them. */
 export const STAGE_VERSIONS = {
-  read: 1,
+  read: 2,
   tree: 1,
   ...Object.fromEntries(ENGINES.map((name) => [name, ENGINE_TABLE[name].version])),
   packet: 1,

@@ -41,9 +41,15 @@ export const originOf = ({ place }: FileInput, key: string): string => digest(la
 export const pathOf = ({ kind, place, relative }: FileInput): string =>
   kind === 'file' ? place.replaceAll('\\', '/') : relative;
 
-/** The path that may give a title and a date: what was asked for and below, but not the folders that it happens to be in. */
-export const tellingPath = (input: FileInput): string =>
-  pathOf(input)
-    .split('/')
-    .slice(-input.relative.split('/').length - 1)
-    .join('/');
+const YEAR_FOLDER = /^(?:\p{L}+ )?(?:19|20)\d\d(?:-\d\d)?$/u;
+
+/**
+ * The path that may give a title and a date: what was asked for and below, but not the folders that it happens to be in,
+ * unless they are its year and month.
+ */
+export function tellingPath(input: FileInput): string {
+  const parts = pathOf(input).split('/');
+  const from = Math.max(0, parts.length - input.relative.split('/').length - 1);
+  const year = parts.findIndex((part, index) => index >= parts.length - 4 && index < from && YEAR_FOLDER.test(part));
+  return parts.slice(year < 0 ? from : year).join('/');
+}

@@ -29,7 +29,7 @@ const DAY = String.raw`(?<day>\d\d?)(?:st|nd|rd|th|er)?`;
 const MONTH_NAME = String.raw`(?<name>\p{L}{3,12})\.?`;
 
 const SPELLINGS = [
-  String.raw`${YEAR}(?<mark>[-_/. ])(?<month>\d\d?)\k<mark>(?<day>\d\d?)`,
+  String.raw`${YEAR}(?<mark>\. |[-_/. ])(?<month>\d\d?)\k<mark>(?<day>\d\d?)`,
   String.raw`${YEAR} ?[年년] ?(?<month>\d\d?) ?[月월] ?(?<day>\d\d?) ?[日일]`,
   String.raw`${DAY}\.?[-_ /]?(?:of |de )?${MONTH_NAME},?[-_ /]?(?:de )?${YEAR}(?: г\.)?`,
   String.raw`(?<!\p{L})${MONTH_NAME}[-_ ]?${DAY}(?:, ?|[-_ ])(?:\d\d:\d\d:\d\d (?:[A-Z]{3,4} |[+-]\d{4} )?)?${YEAR}`,
