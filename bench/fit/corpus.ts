@@ -15,6 +15,28 @@ const labelsSchema = z.object({
   summary: z.string().optional(),
 });
 
+const timed = (field: string) =>
+  z
+    .array(
+      z
+        .record(z.string(), z.unknown())
+        .transform((entry): unknown => ({ clock: entry.timestamp, text: entry[field] }))
+        .pipe(z.object({ clock: z.string().nullish(), text: z.string().default('') })),
+    )
+    .default([]);
+const referenceSchema = z
+  .object({
+    action_items: timed('action'),
+    decisions: timed('decision'),
+    highlights: z.record(z.string(), timed('highlight')).default({}),
+  })
+  .transform(({ action_items, decisions, highlights }) => ({
+    actionItems: action_items,
+    decisions,
+    summary: Object.values(highlights).flat(),
+  }));
+
+export type Reference = z.infer<typeof referenceSchema>;
 export type Labels = z.infer<typeof labelsSchema>;
 
 export interface Labelled {
@@ -25,6 +47,8 @@ export interface Labelled {
   day: string | null;
   transcript: Transcript;
   labels: Labels;
+  /** The notes that a call's own project keeps. */
+  reference?: Reference;
 }
 
 export const sizeOf = (text: string): number => text.match(/[\p{L}\p{N}]/gu)?.length ?? 0;
@@ -70,4 +94,24 @@ export function readCorpus(folder: string): Labelled[] {
       return { set, name, series, day: null, transcript, labels };
     }),
   );
+}
+
+/** Reads `calls/SERIES/NAME/transcript_corrected.vtt` with the `tldr.json` beside it. */
+export function readCalls(folder: string): Labelled[] {
+  const read = (...path: string[]): Buffer => readFileSync(join(folder, 'calls', ...path));
+  return readdirSync(join(folder, 'calls'), { recursive: true, encoding: 'utf8' })
+    .filter((path) => parse(path).base === 'tldr.json')
+    .sort()
+    .map((path) => {
+      const { dir } = parse(path);
+      return {
+        set: 'calls',
+        name: dir,
+        series: parse(dir).dir,
+        day: parse(dir).base.slice(0, 10),
+        transcript: transcriptOf('call.vtt', read(dir, 'transcript_corrected.vtt')),
+        labels: { sizes: [] },
+        reference: referenceSchema.parse(JSON.parse(read(path).toString())),
+      };
+    });
 }

@@ -1,44 +1,85 @@
-import { type Finding, type Findings, SURE } from '@gistree/core';
+import type { Finding, Findings } from '@gistree/core';
 import { type Context, hasCues } from '../../packages/engines/src/offline/items/context.ts';
 import { CANDIDATES, findItems, type Models } from '../../packages/engines/src/offline/items/find.ts';
 import { mergeFindings } from '../../packages/engines/src/offline/items/merge.ts';
+import { independenceOf } from '../../packages/engines/src/offline/notes/key-sentences.ts';
+import type { Model } from '../../packages/engines/src/offline/reading/model.ts';
 import { readingOf } from '../../packages/engines/src/offline/reading/reading.ts';
+import type { Sentence } from '../../packages/engines/src/offline/reading/sentences.ts';
 import { type Labelled, labelledUtterances } from './corpus.ts';
+import { labellerOf, marksOf } from './marks.ts';
 import { crossValidate, f1Of, printBySet, type Tally, tallyOf } from './measures.ts';
+import { scoreItems } from './references.ts';
 import { type Example, regress } from './regression.ts';
 
-type Kind = keyof Models;
+const KINDS = ['actionItems', 'decisions', 'questions'] as const;
+type Kind = (typeof KINDS)[number];
 
 export interface Case {
   meeting: Labelled;
   context: Context;
-  examples: Record<Kind, Example[]>;
 }
-
-const KINDS = Object.keys(CANDIDATES) as Kind[];
-/** Office meetings are few, and they are what users have. */
-const OFFICE_WEIGHT = 3;
-
-const byKind = <T>(make: (kind: Kind) => T): Record<Kind, T> =>
-  Object.fromEntries(KINDS.map((kind) => [kind, make(kind)])) as Record<Kind, T>;
 
 export function caseOf(meeting: Labelled): Case[] {
   const context = readingOf(meeting.transcript.utterances);
-  if (!hasCues(context) || !KINDS.some((kind) => meeting.labels[kind])) return [];
-  const examples = byKind((kind) => {
-    const labelled = labelledUtterances(meeting, kind);
-    if (!labelled) return [];
-    return CANDIDATES[kind](context.sentences, context, meeting.day).map(({ sentence, features }) => ({
-      features,
-      label: Number(sentence.pieces.some(({ utterance }) => labelled.has(utterance))),
-      weight: meeting.set.startsWith('office') ? OFFICE_WEIGHT : 1,
-    }));
-  });
-  return [{ meeting, context, examples }];
+  const isLabelled = meeting.reference || KINDS.some((kind) => meeting.labels[kind]);
+  return hasCues(context) && isLabelled ? [{ meeting, context }] : [];
 }
 
-export const fit = (cases: Case[]): Models =>
-  byKind((kind) => regress(cases.flatMap(({ examples }) => examples[kind])));
+function examplesOf({ meeting, context }: Case): Record<keyof Models, Example[]> {
+  const asked = labelledUtterances(meeting, 'questions');
+  function labelled(name: keyof Models, isFor: boolean, labelOf: (sentence: Sentence) => number | null): Example[] {
+    return (isFor ? CANDIDATES[name](context.sentences, context, meeting.day) : []).flatMap(
+      ({ sentence, features }) => {
+        const label = labelOf(sentence);
+        return label === null ? [] : [{ features, label, weight: context.isLoose ? 1 : 3 }];
+      },
+    );
+  }
+  const [isTask, isDecision] = [labellerOf(meeting, 'actionItems', 0.3), labellerOf(meeting, 'decisions', 0.6)];
+  return {
+    actionItems: labelled('actionItems', !context.isLoose, isTask),
+    decisions: labelled('decisions', !context.isLoose, isDecision),
+    questions: labelled('questions', asked !== null, ({ pieces }) => +pieces.some((one) => asked?.has(one.utterance))),
+    looseActionItems: labelled('looseActionItems', context.isLoose, isTask),
+    looseDecisions: labelled('looseDecisions', context.isLoose, isDecision),
+  };
+}
+
+function fit(cases: { examples: Record<keyof Models, Example[]> }[]): Models {
+  const fitted = (name: keyof Models) =>
+    regress(
+      cases.flatMap(({ examples }) => examples[name]),
+      name.startsWith('loose') ? 5 : 1.5,
+    );
+  return {
+    actionItems: fitted('actionItems'),
+    decisions: fitted('decisions'),
+    questions: fitted('questions'),
+    looseActionItems: fitted('looseActionItems'),
+    looseDecisions: fitted('looseDecisions'),
+  };
+}
+
+/** The model that tells a sentence which informs alone, fitted on the marked ones. */
+export const fitSummary = (meetings: Labelled[]): Model =>
+  regress(
+    meetings.flatMap((meeting) => {
+      const reading = readingOf(meeting.transcript.utterances);
+      const labelOf = labellerOf(meeting, 'summary');
+      return [...marksOf(meeting)].flatMap(([sentence, letters]) =>
+        reading.cues && /[SsX]/.test(letters)
+          ? [
+              {
+                features: independenceOf(sentence, reading, reading.cues.talk),
+                label: labelOf(sentence) ?? 0,
+                weight: 1,
+              },
+            ]
+          : [],
+      );
+    }),
+  );
 
 export function findingsOf({ meeting, context }: Case, models?: Models): Findings {
   const whole = { first: 0, last: context.utterances.length - 1 };
@@ -52,27 +93,28 @@ export function tallyItems(meeting: Labelled, kind: Kind, items: Finding[]): Tal
   return labelled ? [tallyOf(cited, labelled)] : [];
 }
 
-/** Prints the held-out scores, and gives the models fitted on everything. */
-export function fitItems(meetings: Labelled[]): Models {
-  const cases = meetings.flatMap(caseOf);
-  const results = crossValidate(cases, fit, (models, held) => ({
-    meeting: held.meeting,
-    found: findingsOf(held, models),
-  }));
-  for (const least of [0, SURE]) {
-    console.log(least ? 'F1 of the sure items alone' : 'F1 of all items');
-    printBySet(results, (all) =>
-      byKind((kind) => {
-        const tallies = all.flatMap(({ meeting, found }) =>
-          tallyItems(
-            meeting,
-            kind,
-            found[kind].filter(({ confidence }) => confidence >= least),
-          ),
-        );
-        return tallies.length ? f1Of(tallies) : null;
-      }),
+export function printScores(results: { set: string; meeting: Labelled; found: Findings }[]): void {
+  const calls = results.filter(({ meeting }) => meeting.reference);
+  const scored = (kind: 'actionItems' | 'decisions'): object =>
+    scoreItems(
+      kind,
+      calls.map(({ meeting, found }) => ({ meeting, items: found[kind] })),
     );
-  }
-  return fit(cases);
+  console.table({ actionItems: scored('actionItems'), decisions: scored('decisions') });
+  printBySet(
+    results.filter(({ meeting }) => !meeting.reference),
+    (all) =>
+      Object.fromEntries(
+        KINDS.map((kind) => {
+          const tallies = all.flatMap(({ meeting, found }) => tallyItems(meeting, kind, found[kind]));
+          return [kind, tallies.length ? f1Of(tallies) : null];
+        }),
+      ),
+  );
+}
+
+/** Each meeting with the models that were fitted without its series, and the models fitted on everything. */
+export function fitItems(meetings: Labelled[]): { held: (Case & { set: string; models: Models })[]; models: Models } {
+  const cases = meetings.flatMap(caseOf).map((one) => ({ ...one, examples: examplesOf(one) }));
+  return { held: crossValidate(cases, fit, (models, one) => ({ ...one, models })), models: fit(cases) };
 }

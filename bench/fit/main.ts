@@ -1,22 +1,25 @@
 // Fits the offline engine's weights, prints their held-out scores and writes them into the source.
-// usage: tsx bench/fit/main.ts CORPUS_FOLDER [topics | seams | items | summaries]
+// usage: tsx bench/fit/main.ts CORPUS_FOLDER [topics | seams | notes]
 import { writeFileSync } from 'node:fs';
 import { talk } from '../../packages/engines/src/offline/cues/english/talk.ts';
-import { readCorpus } from './corpus.ts';
-import { fitItems } from './items.ts';
+import fitted from '../../packages/engines/src/offline/weights.json' with { type: 'json' };
+import { readCalls, readCorpus } from './corpus.ts';
+import { findingsOf, fitItems, fitSummary, printScores } from './items.ts';
 import { OFFICE_SETS, readOffice } from './office.ts';
 import { fitSeams } from './seams.ts';
 import { scoreSummaries } from './summaries.ts';
 import { fitTopics } from './topics.ts';
+import { fitWording, holdOut } from './wording.ts';
 
 const [folder, only] = process.argv.slice(2);
 if (!folder) {
-  console.error('usage: tsx bench/fit/main.ts CORPUS_FOLDER [topics | seams | items | summaries]');
+  console.error('usage: tsx bench/fit/main.ts CORPUS_FOLDER [topics | seams | notes]');
   process.exit(2);
 }
 
 const write = (path: string, text: string): void =>
   writeFileSync(new URL(`../../packages/${path}`, import.meta.url), `${text}\n`);
+const inLines = (weights: unknown): string => JSON.stringify(weights).replace(/.{100,}?\d,(?=")/g, '$&\n');
 const meetings = [...readCorpus(folder), ...OFFICE_SETS.flatMap(readOffice)];
 
 const wants = (part: string): boolean => !only || only === part;
@@ -27,10 +30,18 @@ if (wants('topics')) {
   write('tree/src/topics/weights.json', `{"bias":${bias},"trees":[\n${lines}\n]}`);
 }
 if (wants('seams')) {
-  const seams = fitSeams(meetings);
-  write('engines/src/offline/cues/english/weights.json', JSON.stringify(seams).replace(/.{100,}?\d,(?=")/g, '$&\n'));
-  // The items and summaries below rest on them.
-  talk.seams = seams;
+  // The notes below rest on them.
+  talk.seams = fitSeams(meetings);
+  write('engines/src/offline/cues/english/seam-weights.json', inLines(talk.seams));
 }
-if (wants('items')) write('engines/src/offline/items/weights.json', JSON.stringify(fitItems(meetings), null, 2));
-if (wants('summaries')) scoreSummaries(meetings);
+if (wants('notes')) {
+  const all = [...readCalls(folder), ...meetings];
+  const wordings = fitWording(all);
+  write('engines/src/offline/cues/english/wording-weights.json', inLines(wordings.at(-1)));
+  holdOut(all, wordings);
+  const { held, models } = fitItems(all);
+  Object.assign(fitted, models, { summary: fitSummary(all) });
+  write('engines/src/offline/weights.json', inLines(fitted));
+  printScores(held.map((one) => ({ ...one, found: findingsOf(one, one.models) })));
+  scoreSummaries(all);
+}

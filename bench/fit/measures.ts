@@ -1,7 +1,7 @@
 import { at, floorIndex, groupBy, sum } from '@gistree/core';
 import { type Labelled, sizeOf, startsOf } from './corpus.ts';
 
-const FOLDS = 5;
+export const FOLDS = 5;
 
 export interface Tally {
   hits: number;
@@ -53,15 +53,28 @@ export function rouge(length: number, reference: string, summary: string): numbe
   return (2 * sum(shared)) / (wanted.length + given.length);
 }
 
+/** Gives the fold of each of some meetings. A series lies in one fold, and each set is spread evenly over them. */
+export function foldsOf(meetings: readonly Labelled[]): (meeting: Labelled) => number {
+  const folds = new Map<Labelled, number>();
+  for (const set of groupBy(meetings, ({ set }) => set).values()) {
+    const sizes: number[] = Array(FOLDS).fill(0);
+    for (const series of [...groupBy(set, ({ series }) => series).values()].sort((a, b) => b.length - a.length)) {
+      const fold = sizes.indexOf(Math.min(...sizes));
+      sizes[fold] = at(sizes, fold) + series.length;
+      for (const meeting of series) folds.set(meeting, fold);
+    }
+  }
+  return (meeting) => folds.get(meeting) ?? 0;
+}
+
 /** Judges each meeting with a model that was fitted without its series. */
 export function crossValidate<Case extends { meeting: Labelled }, Model, Result>(
   cases: Case[],
   fit: (training: Case[]) => Model,
   judge: (model: Model, held: Case) => Result,
 ): (Result & { set: string })[] {
-  const keyOf = ({ meeting }: Case): string => `${meeting.set}/${meeting.series}`;
-  const series = [...new Set(cases.map(keyOf))];
-  const foldOf = (one: Case): number => series.indexOf(keyOf(one)) % FOLDS;
+  const folds = foldsOf(cases.map(({ meeting }) => meeting));
+  const foldOf = ({ meeting }: Case): number => folds(meeting);
   return [...groupBy(cases, foldOf)].flatMap(([fold, held]) => {
     const model = fit(cases.filter((one) => foldOf(one) !== fold));
     return held.map((one) => ({ ...judge(model, one), set: one.meeting.set }));

@@ -44,3 +44,20 @@ export function readOffice(set: string): OfficeMeeting[] {
       return { set, name, series: name, day, transcript, labels, tasks };
     });
 }
+
+/** Reads `samples/sentences.txt`, also model-written: on each line D for a decision, A for a task or -, and a sentence. */
+export function readSentences(): Labelled {
+  const lines = readFileSync(new URL('samples/sentences.txt', import.meta.url), 'utf8')
+    .trim()
+    .split('\n');
+  const speech = lines.map((line, index) => `Speaker ${index % 2}: ${line.slice(2)}`);
+  const marked = (mark: string): number[] => lines.flatMap((line, index) => (line.startsWith(mark) ? [index] : []));
+  return {
+    set: 'sentences',
+    name: 'sentences',
+    series: 'sentences',
+    day: null,
+    transcript: transcriptOf('sentences.txt', Buffer.from(speech.join('\n\n'))),
+    labels: { sizes: lines.map((line) => sizeOf(line.slice(2))), actionItems: marked('A'), decisions: marked('D') },
+  };
+}

@@ -1,54 +1,89 @@
-import type { Features, Layers, Model } from '../../packages/engines/src/offline/items/model.ts';
+import type { Features, Model } from '../../packages/engines/src/offline/reading/model.ts';
 import { rounded } from './boost.ts';
 
 export interface Example {
-  features: Layers;
+  features: Features;
   /** From 0 to 1. */
   label: number;
   weight: number;
 }
 
-const [ROUNDS, PENALTY] = [40, 1.5];
+/** By feature: the examples that have it, and its value in each. Made once, it serves every fold. */
+export type Table = Map<string, { rows: number[]; values: number[] }>;
 
-/** Logistic regression with a quadratic penalty, by Newton steps on one weight at a time. */
-export function regress(examples: Example[]): Model {
-  const columns = new Map<string, { rows: number[]; values: number[]; weight: number }>();
-  examples.forEach(({ features: [always, rambling] }, row) => {
-    const named = (layer: string, features: Features): [string, number][] =>
-      Object.entries(features).map(([name, value]) => [`${layer} ${name}`, value]);
-    for (const [name, value] of [['bias', 1] as const, ...named('always', always), ...named('rambling', rambling)]) {
+const BIAS = '';
+
+export function tableOf(examples: readonly Features[], leastSeen = 1): Table {
+  const table: Table = new Map([[BIAS, { rows: [...examples.keys()], values: examples.map(() => 1) }]]);
+  examples.forEach((features, row) => {
+    for (const name in features) {
+      const value = features[name];
       if (!value) continue;
-      const column = columns.get(name) ?? { rows: [], values: [], weight: 0 };
+      const column = table.get(name) ?? { rows: [], values: [] };
       column.rows.push(row);
       column.values.push(value);
-      columns.set(name, column);
+      table.set(name, column);
     }
   });
-  const [labels, weights] = [examples.map(({ label }) => label), examples.map(({ weight }) => weight)];
-  const scores = new Float64Array(examples.length);
-  for (let round = 0; round < ROUNDS; round++) {
-    for (const [name, column] of columns) {
-      const { rows, values } = column;
-      const penalty = name === 'bias' ? 0.01 : PENALTY;
-      let [slope, curve] = [-penalty * column.weight, penalty];
+  return new Map([...table].filter(([, { rows }]) => rows.length >= leastSeen));
+}
+
+export interface Penalty {
+  /** On the square of a weight, and on its size. The second leaves most weights at 0. */
+  square: number;
+  size: number;
+}
+
+/** Penalised logistic regression, by Newton steps on one weight at a time. An example of weight 0 takes no part. */
+export function solve(
+  table: Table,
+  labels: readonly number[],
+  weights: readonly number[],
+  penalty: Penalty,
+  rounds: number,
+): Model {
+  const scores = new Float64Array(labels.length);
+  const chances = new Float64Array(labels.length).fill(0.5);
+  const columns = [...table].map(([name, column]) => ({
+    name,
+    ...column,
+    ...(name === BIAS ? { square: 0.01, size: 0 } : penalty),
+    weight: 0,
+  }));
+  for (let round = 0; round < rounds; round++) {
+    for (const column of columns) {
+      const { rows, values, square, size, weight } = column;
+      let [slope, curve] = [-square * weight, square];
       for (let entry = 0; entry < rows.length; entry++) {
         const row = rows[entry] ?? 0;
-        const chance = 1 / (1 + Math.exp(-(scores[row] ?? 0)));
+        const chance = chances[row] ?? 0;
         const pull = (weights[row] ?? 0) * (values[entry] ?? 0);
         slope += pull * ((labels[row] ?? 0) - chance);
         curve += pull * (values[entry] ?? 0) * chance * (1 - chance);
       }
-      const step = Math.max(-1, Math.min(1, slope / curve));
-      rows.forEach((row, entry) => {
-        scores[row] = (scores[row] ?? 0) + step * (values[entry] ?? 0);
-      });
+      const free = weight + slope / curve;
+      const shrunk = Math.sign(free) * Math.max(0, Math.abs(free) - size / curve);
+      const most = column.name === BIAS ? 4 : 1;
+      const step = Math.max(-most, Math.min(most, shrunk - weight));
+      for (let entry = 0; step && entry < rows.length; entry++) {
+        const row = rows[entry] ?? 0;
+        const score = (scores[row] ?? 0) + step * (values[entry] ?? 0);
+        scores[row] = score;
+        chances[row] = 1 / (1 + Math.exp(-score));
+      }
       column.weight += step;
     }
   }
-  const weightOf = (name: string): number => rounded(columns.get(name)?.weight ?? 0);
-  function layer(prefix: string): Features {
-    const names = [...columns.keys()].filter((name) => name.startsWith(prefix)).sort();
-    return Object.fromEntries(names.map((name) => [name.slice(prefix.length), weightOf(name)]));
-  }
-  return { bias: weightOf('bias'), always: layer('always '), rambling: layer('rambling ') };
+  const [bias, ...others] = columns.map(({ name, weight }): [string, number] => [name, rounded(weight)]);
+  const kept = others.filter(([, weight]) => weight).sort(([a], [b]) => (a < b ? -1 : 1));
+  return { bias: bias?.[1] ?? 0, weights: Object.fromEntries(kept) };
 }
+
+export const regress = (examples: readonly Example[], square = 1.5): Model =>
+  solve(
+    tableOf(examples.map(({ features }) => features)),
+    examples.map(({ label }) => label),
+    examples.map(({ weight }) => weight),
+    { square, size: 0 },
+    25,
+  );

@@ -45,13 +45,13 @@ function fit(places: Place[]): SeamWeights {
     const [forms, isBreak] = at(same, 0);
     const keys = keysAt(forms, 2).filter((key, rank) => (seen.get(key) ?? 0) >= (rank ? LEAST_SEEN : LEAST_SEEN / 4));
     return {
-      features: [Object.fromEntries(keys.map((key) => [key, 1])), {}],
+      features: Object.fromEntries(keys.map((key) => [key, 1])),
       label: +isBreak,
       weight: same.length / 2,
     };
   });
-  const { bias, always } = regress(examples);
-  const telling = Object.entries(always).filter(([, weight]) => Math.abs(weight) >= LEAST_WEIGHT);
+  const { bias, weights } = regress(examples);
+  const telling = Object.entries(weights).filter(([, weight]) => Math.abs(weight) >= LEAST_WEIGHT);
   return {
     // As many breaks were made as there are real places.
     bias: Number((bias + Math.log(BREAK_SHARE)).toFixed(1)),

@@ -24,9 +24,9 @@ const SHORT = { utterances: 400, weight: 3 };
 
 export function caseOf(meeting: Labelled): Case {
   const { utterances } = meeting.transcript;
-  const flow = flowOf(utterances);
-  const signals = signalsOf(utterances, flow);
   const speech = speechOf(utterances);
+  const flow = flowOf(utterances, speech);
+  const signals = signalsOf(utterances, flow, speech);
   const lexicon = { ...speech.lexicon, code: null, transition: null };
   return {
     meeting,

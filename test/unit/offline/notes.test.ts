@@ -95,9 +95,7 @@ test('a sentence is tidied, and put together across cues and interjections', asy
   ];
   const text = `WEBVTT\n\n${cues.map(([who, said], second) => `00:00:0${second}.000 --> 00:00:0${second}.900\n<v ${who}>${said}</v>`).join('\n\n')}\n`;
   const { nodes } = await notesOf(meetingOf(text, { name: 'a.vtt' }));
-  expect(nodes[''].summary).toBe(
-    'Ana said that the new supplier delivers the steel two weeks sooner than the old supplier.',
-  );
+  expect(nodes[''].summary).toBe('The new supplier delivers the steel two weeks sooner than the old supplier (Ana).');
 });
 
 test.each([

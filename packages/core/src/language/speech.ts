@@ -36,6 +36,8 @@ const RUN = /(?:[^\s—]{1,80}—{0,3}|—{1,80})\s*/gu;
 const RUN_WITH_SPACED_HYPHENS = /(?:[^\s—]{1,80}(?:(?<=\w) - \w[^\s—]{0,30}){0,4}—{0,3}|—{1,80})\s*/gu;
 const PARTS = /^([^\p{L}\p{N}]*)(.*?)([^\p{L}\p{N}\p{M}%+#]*)$/su;
 const CONTENT = new Set<Kind>(['noun', 'either', 'gerund', 'participle', 'verb', 'adjective']);
+/** "RFC-4417" and "4417" are forms of one word. A year or a round number names nothing. */
+const NUMBERED = /^(?:\p{L}{2,5}-?)?(?!(?:19|20)\d\d$|\d+00$)(\d{4,6})$/u;
 const [SAMPLED_UTTERANCES, SAMPLED_WORDS] = [150, 250];
 const MOST_REMEMBERED = 60_000;
 
@@ -98,7 +100,7 @@ function entryOf(text: string, lexicon: Lexicon): Entry {
   const spelled = spell(` ${text}`.slice(1));
   const kind = kindOf(spelled, lexicon);
   const { shown, bare, lower, mark } = spelled;
-  const stem = CONTENT.has(kind) ? lexicon.stemOf(lower) : null;
+  const stem = NUMBERED.exec(lower)?.[1] ?? (CONTENT.has(kind) ? lexicon.stemOf(lower) : null);
   const [steering, isRare] = [lexicon.steering.get(lower) ?? null, lexicon.isRare?.(lower) ?? false];
   entry = { text: spelled.text, shown, bare, lower, mark, kind, steering, isRare, form: formOf(lower, kind), stem };
   if (remembered.size >= MOST_REMEMBERED) remembered.clear();
@@ -109,12 +111,20 @@ function entryOf(text: string, lexicon: Lexicon): Entry {
 /** What the forms of a content word share; null for any other word. */
 export const stemOf = (word: string, lexicon: Lexicon): string | null => entryOf(word, lexicon).stem;
 
-function analyse(utterances: readonly Utterance[]): Speech {
-  const stride = Math.ceil(utterances.length / SAMPLED_UTTERANCES);
-  const sample = utterances.flatMap(({ text }, index) => (index % stride ? [] : text.slice(0, 200))).join('\n');
+function lexiconOf(sample: string): Lexicon {
   const sampled = runsOf(sample, RUN);
   const spread = sampled.filter((_, index) => index % Math.ceil(sampled.length / SAMPLED_WORDS) === 0);
-  const lexicon = lexiconFor(spread.map((text) => spell(text).lower).filter((word) => /\p{L}/u.test(word)));
+  return lexiconFor(spread.map((text) => spell(text).lower).filter((word) => /\p{L}/u.test(word)));
+}
+
+/** The language of a passage, if it has a table. */
+export const languageOf = (text: string): Lexicon['code'] => lexiconOf(text.slice(0, 1000)).code;
+
+function analyse(utterances: readonly Utterance[]): Speech {
+  const said = utterances.filter(({ text }) => text);
+  const stride = Math.ceil(said.length / SAMPLED_UTTERANCES);
+  const sample = said.flatMap(({ text }, index) => (index % stride ? [] : text.slice(0, 200))).join('\n');
+  const lexicon = lexiconOf(sample);
   // Some transcribers put spaces around every hyphen. Elsewhere such a hyphen is a dash.
   const spacesHyphens = (sample.match(/\w - \w/g)?.length ?? 0) > 4 && !/[a-z]-[a-z]/.test(sample);
 
@@ -141,6 +151,19 @@ export function transitionIn(text: string, words: readonly Word[], { transition 
     ({ steering, mark, lower }) => steering === 'procedure' || (mark === ',' && lower === 'now'),
   );
   return steers && transition ? transition.exec(text.slice(0, 2000)) : null;
+}
+
+/** A meeting in which less than this share of the text is talk is read whole. */
+const LEAST_TALK = 0.1;
+
+/** Tells the talk from the chat and the written notes, by index. Where those are nearly all that there is, they count. */
+export function talkOf(utterances: readonly Utterance[]): (index: number) => boolean {
+  let [talk, all] = [0, 0];
+  for (const { text, channel } of utterances) {
+    all += text.length;
+    if (!channel) talk += text.length;
+  }
+  return (index) => talk < LEAST_TALK * all || !utterances[index]?.channel;
 }
 
 /** `compute`, run once for each object for as long as that object lives. */

@@ -5,6 +5,7 @@ import { mergeFindings } from './items/merge.ts';
 import { findRemarks } from './items/remarks.ts';
 import { siblingNotes } from './notes/notes.ts';
 import { summaryOfMeeting } from './notes/summaries.ts';
+import { secondLanguageOf } from './reading/passages.ts';
 import { readingOf } from './reading/reading.ts';
 
 /** Each node's children, and the root as an only child. */
@@ -34,12 +35,16 @@ export const offlineEngine: Engine = {
     const { cues } = reading;
     const paths = new Set(window.leaves.map(({ path }) => path));
     const notes = notesOf(meeting, ({ path }) => paths.has(path));
+    const readings = [reading, secondLanguageOf(meeting.utterances) ?? []].flat().filter(hasCues);
+    const found = readings.map((one) => findItems(window, one, meeting.day));
+    // A stray sentence of English is no reason to say that a meeting in another language was searched.
+    const isSought = cues !== null || found.some(({ actionItems, decisions }) => actionItems.length + decisions.length);
     return {
       leaves: window.leaves.map(({ path }) => notes[path] as Note),
-      findings: hasCues(reading) ? findItems(window, reading, meeting.day) : null,
+      findings: isSought ? joinFindings(found) : null,
       sentiment: cues && findRemarks(reading.within(window), cues),
       gaps: [],
-      warnings: [],
+      warnings: isSought && !cues ? ['Items were looked for only in the passages that are in English.'] : [],
     };
   },
 

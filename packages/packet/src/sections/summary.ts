@@ -23,6 +23,11 @@ const LENGTHS = [
   { lines: 0, characters: 200 },
 ];
 
+const EXTRACTED =
+  "*These notes are extracted from the speakers' own words, by the offline engine. `--engine openai` has a model write them.*";
+/** How many unsure decisions, and how many unsure tasks, are shown. */
+const MOST_LIKELY = 3;
+
 function list(heading: string, lines: string[], rest: string): string[] {
   return [`## ${heading}`, lines.map((line) => `- ${line}`).join('\n'), rest].filter(Boolean);
 }
@@ -30,17 +35,27 @@ function list(heading: string, lines: string[], rest: string): string[] {
 const seeMore = (count: number, what: string, file: PacketFile): string =>
   count ? `See ${link(`${count} ${what}`, file)}.` : '';
 
+/** In the order of the meeting. */
+const likeliest = (items: Item[], most: number): Item[] =>
+  items
+    .toSorted((a, b) => b.confidence - a.confidence)
+    .slice(0, most)
+    .sort((a, b) => placeOf(a) - placeOf(b));
+
+/** The clear items, and then a few unsure ones, so that a busy meeting never reads as if nothing happened. */
 function itemList(view: MeetingView, heading: string, kind: ItemKind, items: Item[], most: number): string[] {
-  const sure = items.filter(isSure);
-  const shown = sure.toSorted((a, b) => b.confidence - a.confidence).slice(0, most);
-  shown.sort((a, b) => placeOf(a) - placeOf(b));
-  const rest = seeMore(
-    items.length - shown.length,
-    shown.length < sure.length ? 'more' : 'possible, to check against the quotes',
-    FILES[kind],
+  const lineOf = (item: Item): string => `- ${itemLine(view, kind, item, clip(item.text, 300))}`;
+  const sure = likeliest(items.filter(isSure), most).map(lineOf);
+  const unsure = items.filter((item) => !isSure(item));
+  const likely = likeliest(unsure, Math.min(MOST_LIKELY, most - sure.length)).map(
+    (item) => `${lineOf(item)} at ${view.cite(placeOf(item))}`,
   );
-  const lines = shown.map((item) => itemLine(view, kind, item, clip(item.text, 240)));
-  return list(heading, lines, sure.length ? rest : `No clear ${NOUNS[kind]}s were found. ${rest}`.trim());
+  return [
+    `## ${heading}`,
+    items.length ? sure.join('\n') : `No ${NOUNS[kind]}s were found.`,
+    likely.length ? `Unsure, but worth checking:\n\n${likely.join('\n')}` : '',
+    seeMore(items.length - sure.length - likely.length, 'more', FILES[kind]),
+  ].filter(Boolean);
 }
 
 function facts({ record }: MeetingView, most: number): string {
@@ -73,6 +88,7 @@ function write(view: MeetingView, { lines, characters }: (typeof LENGTHS)[number
       : []),
     escapeMarkdown(opening),
     facts(view, lines),
+    ...(record.engine === 'offline' ? [EXTRACTED] : []),
     ...(record.itemsSought
       ? [
           ...itemList(view, 'Decided', 'decisions', record.decisions, lines),

@@ -1,6 +1,6 @@
 import type { EngineEntry } from './entry.ts';
 
 export const offline: EngineEntry = {
-  version: 1,
+  version: 2,
   load: async () => (await import('@gistree/engines/offline')).offlineEngine,
 };

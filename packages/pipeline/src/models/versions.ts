@@ -5,9 +5,9 @@ import { ENGINE_TABLE, engineNameOf } from './engines.ts';
 /** Raise a stage's number when its output changes: `run` then counts older meetings as outdated, and `--refresh` redoes them. */
 export const STAGE_VERSIONS = {
   read: 2,
-  tree: 1,
+  tree: 2,
   ...Object.fromEntries(ENGINES.map((name) => [name, ENGINE_TABLE[name].version])),
-  packet: 1,
+  packet: 2,
 };
 
 export function outdatedStages({ versions, options }: Pick<Written, 'versions' | 'options'>): string[] {

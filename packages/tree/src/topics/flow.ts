@@ -1,5 +1,5 @@
 import { at, type Utterance } from '@gistree/core';
-import { speechOf } from '@gistree/core/language';
+import type { Speech } from '@gistree/core/language';
 
 /** A conversation as one row of words, fillers aside, so that distances are the same however speech is grouped. */
 export interface Flow {
@@ -16,8 +16,7 @@ export interface Flow {
 /** By name: a measurement at the start of each utterance. None depends on what the meeting is about. */
 export type Signals = Record<string, Float32Array>;
 
-export function flowOf(utterances: readonly Utterance[]): Flow {
-  const { words } = speechOf(utterances);
+export function flowOf(utterances: readonly Utterance[], { words }: Speech): Flow {
   const numbers = new Map<string | null, number>();
   const speakers = utterances.map(({ speaker }) => {
     if (!numbers.has(speaker)) numbers.set(speaker, numbers.size);

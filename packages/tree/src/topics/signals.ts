@@ -1,5 +1,5 @@
 import { at, type Utterance } from '@gistree/core';
-import { speechOf } from '@gistree/core/language';
+import type { Speech } from '@gistree/core/language';
 import { between, countFresh, type Flow, likeness, measurer, rarityOf, type Signals, sumNear } from './flow.ts';
 import { addressSignals, punctuationSignals, wordingSignals } from './wording.ts';
 
@@ -127,8 +127,7 @@ function floorSignals(flow: Flow, utterances: readonly Utterance[]): Signals {
   };
 }
 
-export function signalsOf(utterances: readonly Utterance[], flow: Flow): Signals {
-  const speech = speechOf(utterances);
+export function signalsOf(utterances: readonly Utterance[], flow: Flow, speech: Speech): Signals {
   return {
     ...vocabularySignals(flow, speech.terms),
     ...floorSignals(flow, utterances),

@@ -1,5 +1,6 @@
 import type { Word } from '@gistree/core/language';
 import type { SeamWeights } from '../reading/seams.ts';
+import type { Wording } from '../reading/wording.ts';
 
 /**
  * How one language commits, agrees, asks and feels. Patterns see tidied sentences with straight apostrophes, and ignore
@@ -18,10 +19,17 @@ export interface Cues {
 export interface TalkCues {
   /** Where speech breaks off. It needs a corpus in the language to be fitted on. */
   seams?: SeamWeights;
+  /** Which sentences matter. Without it, all talk is read as if it were plain. */
+  wording?: Wording;
   /** Words that can be dropped from the start of any sentence. */
   leadIns: ReadonlySet<string>;
   /** Pairs of words that say nothing, each with the words after which it does mean something. */
   asides: ReadonlyMap<string, ReadonlySet<string>>;
+  /** Words that say nothing between two commas. */
+  padding: ReadonlySet<string>;
+  /** Words with which no sentence ends, and words with which none starts. */
+  cannotEnd: ReadonlySet<string>;
+  leaning: ReadonlySet<string>;
   /** Words that open a clause which cannot stand alone. */
   subordinators: ReadonlySet<string>;
   /** Says nothing at the end of a sentence: "right?", "or whatever". */
@@ -30,18 +38,24 @@ export interface TalkCues {
   dangling: RegExp;
   /** Words that point at something which the sentence does not name. */
   pointers: ReadonlySet<string>;
-  /** First and second person: a sentence that has one is quoted, not reported. */
+  /** The first and second person. */
   personal: RegExp;
   /** Courtesies, and talk about the meeting itself. */
   smallTalk: RegExp;
+  /** Runs the meeting itself: opens it, passes the floor, closes it. */
+  chairing: RegExp;
+  /** Reports on work that was done, or is under way. */
+  progress: RegExp;
+  /** Nouns that belong to any meeting, and are no subject by themselves. */
+  furniture: ReadonlySet<string>;
   /** About the speaker or a listener, more than about the matter. */
   anecdotal: RegExp;
-  /** States a finding, a need, a reason or an outcome. */
-  weighty: RegExp;
   hedge: RegExp;
   /** At the end of what precedes a cue: makes it a supposition, a denial or a report. */
   unreal: RegExp;
   condition: RegExp;
+  /** Anywhere in a sentence: it may not hold as it stands. */
+  doubt: RegExp;
   /** Replies, from the warmest. */
   agrees: RegExp;
   accepts: RegExp;
@@ -76,6 +90,10 @@ export interface TaskCues {
   instruction(text: string, cue: TaskCue): string | null;
   /** An instruction that is carried out by talking, here and now. */
   speechAct: RegExp;
+  /** A chore of the call itself, anywhere in a sentence: "post the link in the chat". */
+  chore: RegExp;
+  /** The pronouns that can be the object of an instruction. */
+  objects: ReadonlySet<string>;
   /** An instruction that is typically carried out after a meeting. */
   errand: RegExp;
   /** An instruction that only points at a task: "take it". */
@@ -150,6 +168,16 @@ export interface ChoiceCues {
   choosing: RegExp;
   /** A statement that only steers the meeting, or leaves a matter open. */
   procedural: RegExp;
+  /** Says that no decision is being made. */
+  undecided: RegExp;
+  /** Puts a matter off, or gives only one person's view of it. */
+  unsettled: RegExp;
+  /** Speaks for the group, and settles something. In loose talk, no decision is clear without it. */
+  decisive: RegExp;
+  /** A word with which matters are settled. */
+  settling: RegExp;
+  /** Asks for the group's assent, or notes it. */
+  assent: RegExp;
   concluding: RegExp;
   earlier: RegExp;
   /** Parts a statement from its reason. */
@@ -175,6 +203,8 @@ export interface QuestionCues {
   tag: RegExp;
   /** A greeting, a sound check or a figure of speech. */
   phatic: RegExp;
+  /** How a chair passes the floor around: "Any other comments?" */
+  patter: RegExp;
   yesOrNoAnswer: RegExp;
   /** Comes before an answer, and is not one. */
   stalling: RegExp;
@@ -195,14 +225,9 @@ export interface Prose {
   /** A noun phrase as it stands in a sentence. */
   definite(phrase: string): string;
   about(subjects: string): string;
-  discussed(subjects: string): string;
   covers(subjects: string): string;
-  /** `again` if the sentence before had the same speaker. */
-  quote(speaker: string, sentence: string, again: boolean): string;
-  /** For a sentence with no first or second person, whose first word is in its usual case. */
-  report?(speaker: string, sentence: string, again: boolean): string | null;
-  /** Opens a sentence about one subject. */
-  regarding?(subject: string): string;
+  /** For a stretch in which nobody says anything. */
+  nothing?: string;
   /** For a stretch of nothing but courtesies and asides. */
   smallTalk: string | null;
   /** For the few words with which a meeting starts, and ends. */

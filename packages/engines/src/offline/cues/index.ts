@@ -10,9 +10,7 @@ const WORDLESS: Prose = {
   list: (items) => items.join(', '),
   definite: (phrase) => phrase,
   about: (subjects) => `${subjects}.`,
-  discussed: (subjects) => `${subjects}.`,
   covers: (subjects) => `${subjects}.`,
-  quote: (speaker, sentence) => `${speaker}: ${sentence}`,
   smallTalk: null,
 };
 

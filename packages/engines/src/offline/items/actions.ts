@@ -1,14 +1,13 @@
 import { clip, type Findings } from '@gistree/core';
 import { fluencyOf } from '../reading/fluency.ts';
+import type { Features } from '../reading/model.ts';
 import { shortName } from '../reading/people.ts';
 import { capitalised, sharedCount, stemsOf } from '../reading/reading.ts';
 import { evidenceOf, type Sentence } from '../reading/sentences.ts';
 import { type Clause, clausesOf } from './clauses.ts';
-import { type Candidate, type Context, deliveryOf, inSetting, LONGEST_CLEAR, mannerOf, WHOLE } from './context.ts';
+import { type Candidate, type Context, deliveryOf, WHOLE } from './context.ts';
 import { deadlineIn, dueOf } from './due.ts';
-import type { Features, Layers } from './model.ts';
 import { isOwn, type Ownership, ownershipOf } from './owners.ts';
-import { isRagged, runsOn } from './ragged.ts';
 import { followUp, withReferent } from './referents.ts';
 
 type Action = Findings['actionItems'][number];
@@ -32,8 +31,8 @@ const REACH = 6;
 /** Some cues are so often about something else that they need a deadline, or an errand, to count. */
 function isTask({ cue, task, deadline, named }: Clause, context: Context): boolean {
   const { tasks } = context.cues;
-  // In a speech, "Canada will…" foretells what an outsider does, and gives nobody a task.
-  if (named?.isSpeaker === false && mannerOf(context).speeches > 0.5) return false;
+  // In loose talk, "Canada will…" foretells what an outsider does, and gives nobody a task.
+  if ((named?.isSpeaker === false && context.isLoose) || (tasks.chore.test(task) && !deadline)) return false;
   if (tasks.speechAct.test(task) && (!deadline || deadline.groups?.today || task.split(' ').length < 3)) return false;
   if (!task.includes(' ') && !deadline && !tasks.standIn.test(task)) return false;
   if (named?.isSpeaker === false && named.isCommon) return deadline !== null && tasks.errand.test(task);
@@ -140,10 +139,10 @@ function stands({ stance, assignee, asked, sentence, clause }: Task): boolean {
 }
 
 function featuresOf(
-  { sentence, clause, text, asked, stance, deadline, takesOver, isBlank, assignee }: Task,
+  { sentence, clause, text, asked, stance, deadline, takesOver, assignee }: Task,
   round: number,
   context: Context,
-): Layers {
+): Features {
   const { tasks, talk } = context.cues;
   const stems = stemsOf(text, context.lexicon).size;
   const nearby = context.sentences.slice(Math.max(0, sentence.index - REACH), sentence.index + 1);
@@ -152,7 +151,7 @@ function featuresOf(
     errand: +tasks.errand.test(text),
     now: +tasks.now.test(sentence.text),
     later: +tasks.later.test(sentence.text),
-    vague: +(stems < 2 || (isBlank && mannerOf(context).rambling > 0.5)),
+    vague: +(stems < 2),
     pointsBack: +tasks.pronounObject.test(clause.task),
     takesOver: +takesOver,
     toSpeaker: +(asked?.isSpeaker === true),
@@ -163,6 +162,7 @@ function featuresOf(
     inRecap: +nearby.some((other) => tasks.recap.test(other.text)),
     ongoing: +tasks.ongoing.test(sentence.text),
     supposed: +talk.condition.test(clause.lead),
+    midSentence: +(clause.lead.length > 24),
   };
   Object.assign(features, deliveryOf(sentence, context))[clause.cue] = 1;
   // Somebody is bound to a definite piece of work.
@@ -178,22 +178,8 @@ function featuresOf(
     !features.supposed &&
     !features.toStranger &&
     !(features.now && !features.due);
-  return inSetting(features, Boolean(isBound && isDefinite), sentence, context);
-}
-
-/** In plain talk any task is clear. Elsewhere it must be whole and name its matter, and in a speech it must be explicit. */
-function isUnclear({ sentence, text, isBlank }: Task, [{ explicit, errand }]: Layers, context: Context): boolean {
-  const { speeches, isLoose } = mannerOf(context);
-  const { pronounObject } = context.cues.tasks;
-  const isBroken = isRagged(text, context) || runsOn(text, context) || pronounObject.test(text);
-  if (!isLoose) return fluencyOf(sentence, context) < WHOLE / 2 || (context.isRough && isBroken);
-  if (speeches > 0.5 && !(explicit && errand)) return true;
-  const isBare =
-    isBlank ||
-    stemsOf(text, context.lexicon).size < 2 ||
-    isBroken ||
-    context.cues.talk.pointers.has(text.slice(text.lastIndexOf(' ') + 1));
-  return isBare || fluencyOf(sentence, context) < WHOLE || (context.isRough && text.length > LONGEST_CLEAR);
+  const isPlain = !features.hedged && (features.fluent ?? 0) > 0.6 && !features.long;
+  return { ...features, explicit: +Boolean(isBound && isDefinite && isPlain) };
 }
 
 /** Everything in some sentences that has the grammar of a task. */
@@ -219,7 +205,8 @@ export function actionCandidates(
     return {
       sentence,
       features,
-      isUnclear: () => isUnclear(task, features, context),
+      isExplicit: Boolean(features.explicit),
+      isUnclear: () => fluencyOf(sentence, context) < WHOLE / 2,
       item: () => ({
         text: clip(capitalised(context.cues.tasks.withNames(task.text, asker)), 220),
         assignee,

@@ -46,7 +46,7 @@ function choiceIn(sentence: Sentence, { cues: { choices, talk }, lexicon }: Cont
     const start = statement.replace('$&', () => match[0]).replace('$1', () => match[1] ?? '');
     const whole = choices.restate(start + text.slice(match.index + match[0].length)).trim();
     const [claim = '', ...reasons] = whole.replace(talk.tail, '').split(choices.because);
-    return choices.procedural.test(claim)
+    return choices.procedural.test(claim) || choices.undecided.test(claim)
       ? null
       : { ...UNANSWERED, sentence, cue, claim, reason: reasons.join(' '), lead };
   }

@@ -3,7 +3,6 @@ import type { TaskCue, TaskCues } from '../cues/cues.ts';
 import { vocativeOf } from '../reading/people.ts';
 import { capitalised, unstopped } from '../reading/reading.ts';
 import { type Sentence, textOf } from '../reading/sentences.ts';
-import { spellingsOf } from '../reading/spellings.ts';
 import type { Context } from './context.ts';
 import { deadlineIn } from './due.ts';
 import { matchesOf } from './matches.ts';
@@ -50,7 +49,7 @@ function personEnding(text: string, context: Context): (Clause['named'] & { leng
   const name = isName(parts.at(-2)) && parts.length > 2 ? parts.slice(-2).join(' ') : last;
   const lower = last.toLowerCase();
   const isCommon =
-    lexicon.kindOf(lower) !== 'noun' || /[^aeiou]s$|[A-Z]$/.test(last) || spellingsOf(context).common.has(lower);
+    lexicon.kindOf(lower) !== 'noun' || /[^aeiou]s$|[A-Z]$/.test(last) || context.spellings.isCommon(lower);
   return { name, isSpeaker: false, isCommon, length: name.length + 1 };
 }
 

@@ -1,10 +1,8 @@
-import { at, turnsOf } from '@gistree/core';
-import { memoised } from '@gistree/core/language';
 import type { Cues } from '../cues/cues.ts';
 import { fluencyOf } from '../reading/fluency.ts';
+import type { Features } from '../reading/model.ts';
 import { type Reading, termsOf } from '../reading/reading.ts';
 import type { Sentence } from '../reading/sentences.ts';
-import type { Features, Layers } from './model.ts';
 
 /** A meeting in a language that has cues. */
 export type Context = Reading & { cues: Cues };
@@ -13,14 +11,14 @@ export const hasCues = (reading: Reading): reading is Context => reading.cues !=
 
 /** A sentence that is less fluent than this does not read as a whole one. */
 export const WHOLE = 0.5;
-/** In a verbatim transcript, an item of more characters than this has run on into something else. */
-export const LONGEST_CLEAR = 120;
 
-/** Something that the grammar found, for a fitted model to weigh. */
+/** A sentence that may be an item, for a fitted model to weigh. */
 export interface Candidate<Item> {
   sentence: Sentence;
-  features: Layers;
-  /** However likely it is, a reader could not use it without the transcript. */
+  features: Features;
+  /** A plain promise with a date, or a decision that is called one. It counts, whatever the model makes of it. */
+  isExplicit?: boolean;
+  /** However likely it is, it may be untrue as it stands, or a reader could not use it without the transcript. */
   isUnclear(): boolean;
   /** Worded only if it is kept. */
   item(): Omit<Item, 'confidence'>;
@@ -56,57 +54,4 @@ export function deliveryOf(sentence: Sentence, context: Context): Features {
     long: +(words.length > 28),
     terms: Math.min(4, termsOf(sentence).length) / 4,
   };
-}
-
-const ramp = (value: number, from: number, to: number): number =>
-  Math.max(0, Math.min(1, (value - from) / (to - from)));
-
-interface Manner {
-  /** Each from 0 to 1, and 0 in a short meeting: how far people speak haltingly, make speeches, or do either. */
-  halting: number;
-  speeches: number;
-  rambling: number;
-  /** Whether so much is said loosely that an item has to prove itself clear. */
-  isLoose: boolean;
-}
-
-export const mannerOf = memoised(({ sentences, wordsBefore, utterances }: Context): Manner => {
-  const words = at(wordsBefore, sentences.length);
-  const mended = ramp(sentences.filter(({ repairs }) => repairs).length / (sentences.length + 1), 0.03, 0.2);
-  const halting = mended * ramp(words, 600, 1600);
-  const turns = turnsOf(utterances);
-  const speeches = (turns.length > 1 ? ramp(words / turns.length, 35, 65) : 0) * ramp(words, 600, 1600);
-  const rambling = Math.max(halting, speeches, 0.4 * ramp(words, 2500, 8000));
-  return { halting, speeches, rambling, isLoose: rambling >= 0.5 || (mended === 1 && words > 400) };
-});
-
-/**
- * Adds the setting to some features. Where people think aloud or make speeches, the same words bind them less, so there
- * each feature has a second weight. An `explicit` item counts wherever it comes; a weaker one, mostly near the end.
- */
-export function inSetting(
-  features: Features,
-  explicit: boolean,
-  { index, speaker }: Sentence,
-  context: Context,
-): Layers {
-  const { wordsBefore, sentences, people } = context;
-  const isPlain = explicit && !features.hedged && (features.fluent ?? 0) > 0.6 && !features.long;
-  const all = Object.assign(features, { explicit: +isPlain });
-  const { rambling } = mannerOf(context);
-  if (!rambling) return [all, {}];
-  const [place, total] = [at(wordsBefore, index), at(wordsBefore, sentences.length)];
-  const near = sentences.slice(Math.max(0, index - 5), index + 6).filter(({ words }) => words.length);
-  const setting = {
-    always: 1,
-    early: ramp(total - place, 500, 2000),
-    opening: +(place < total / 10),
-    closing: +(total - place < Math.min(600, total / 6)),
-    byChair: +(speaker === people.chair),
-    chairHoldsFloor: near.filter((other) => other.speaker === people.chair).length / (near.length + 1),
-  };
-  const second: Features = {};
-  for (const some of [all, setting] as Features[])
-    for (const name in some) if (some[name]) second[name] = rambling * some[name];
-  return [all, second];
 }

@@ -1,21 +1,11 @@
-import { at, clip, type Findings } from '@gistree/core';
+import { clip, type Findings } from '@gistree/core';
 import { polished } from '../notes/summaries.ts';
 import { fluencyOf } from '../reading/fluency.ts';
-import { capitalised, substanceOf, termsOf, unstopped } from '../reading/reading.ts';
+import type { Features } from '../reading/model.ts';
+import { capitalised, substanceOf, unstopped } from '../reading/reading.ts';
 import { evidenceOf, type Sentence } from '../reading/sentences.ts';
 import { type Choice, choicesIn, FAINT, PROPOSALS } from './choices.ts';
-import {
-  type Candidate,
-  type Context,
-  deliveryOf,
-  inSetting,
-  LONGEST_CLEAR,
-  mannerOf,
-  repliesTo,
-  WHOLE,
-} from './context.ts';
-import type { Features, Layers } from './model.ts';
-import { isRagged } from './ragged.ts';
+import { type Candidate, type Context, deliveryOf, repliesTo } from './context.ts';
 import { withReferent } from './referents.ts';
 
 type Decision = Findings['decisions'][number];
@@ -40,7 +30,7 @@ function canBeShown({ sentence, cue, claim, agreed, closer }: Choice, context: C
   return cue !== 'idea' && (!FAINT.has(cue) || isPlain);
 }
 
-function featuresOf(choice: Choice, neighbours: number, context: Context): Layers {
+function featuresOf(choice: Choice, neighbours: number, context: Context): Features {
   const { sentence, cue, claim, lead, agreed, opposed, closer, confirms, superseded } = choice;
   const { choices, talk, tasks } = context.cues;
   const [reply] = repliesTo(sentence, context, 1);
@@ -79,8 +69,7 @@ function featuresOf(choice: Choice, neighbours: number, context: Context): Layer
     midSentence: +(lead.length > 30),
     dangling: +talk.dangling.test(claim),
     figures: +sentence.words.some(({ kind }) => kind === 'number'),
-    // What is decided tends to be what people keep coming back to, and to be summed up with other decisions.
-    recurring: Math.min(3, termsOf(sentence).filter((term) => at(context.counts, term) >= 6).length) / 3,
+    // Decisions tend to be summed up with other decisions.
     inList: Math.min(3, neighbours) / 3,
   };
   Object.assign(features, deliveryOf(sentence, context))[cue] = 1;
@@ -91,20 +80,8 @@ function featuresOf(choice: Choice, neighbours: number, context: Context): Layer
     (sentence.mark === '?' && !agreed && !closer) ||
     talk.condition.test(lead) ||
     lead.length > 60;
-  return inSetting(features, isSettled && !isDoubted && substanceOf(sentence) > 1, sentence, context);
-}
-
-/** Where talk rambles, a clear decision is whole, is the group's own, and names what was chosen. */
-function isUnclear({ sentence, claim }: Choice, context: Context): boolean {
-  if (!mannerOf(context).isLoose) return false;
-  const { choices, talk, tasks } = context.cues;
-  const [, subject, deed = claim] = choices.subject.exec(claim) ?? [];
-  const names = sentence.words.some(
-    ({ kind, bare }) => (kind === 'noun' || kind === 'either' || kind === 'adjective') && deed.includes(bare),
-  );
-  const leans = subject ? tasks.pronounObject.test(deed) : talk.dangling.test(claim) || talk.anecdotal.test(claim);
-  const isBroken = isRagged(claim, context) || (context.isRough && claim.length > LONGEST_CLEAR);
-  return !names || isBroken || leans || claim.split(' ').length < 5 || fluencyOf(sentence, context) < WHOLE;
+  const isPlain = !features.hedged && (features.fluent ?? 0) > 0.6 && !features.long && substanceOf(sentence) > 1;
+  return { ...features, explicit: +(isSettled && !isDoubted && isPlain) };
 }
 
 /** Everything in some sentences that has the grammar of a decision. */
@@ -129,6 +106,7 @@ export function decisionCandidates(sentences: readonly Sentence[], context: Cont
         evidence: [...new Set([sentence, closer ?? sentence])].flatMap(evidenceOf),
       };
     };
-    return [{ sentence, features, isUnclear: () => isUnclear(choice, context), item }];
+    const isUnclear = (): boolean => context.cues.talk.condition.test(choice.lead) && !choice.agreed && !closer;
+    return [{ sentence, features, isExplicit: Boolean(features.explicit), isUnclear, item }];
   });
 }

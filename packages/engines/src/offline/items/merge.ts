@@ -42,7 +42,9 @@ function withoutRepeats<Item extends Finding>(
       kept.push({ item, words });
       continue;
     }
-    const [better, worse] = item.confidence > same.item.confidence + 0.2 ? [item, same.item] : [same.item, item];
+    const isClearer = item.confidence >= SURE && same.item.confidence < SURE;
+    const [better, worse] =
+      isClearer || item.confidence > same.item.confidence + 0.2 ? [item, same.item] : [same.item, item];
     const fresh = item.evidence.filter(
       (one) => !same.item.evidence.some(({ utterance, quote }) => utterance === one.utterance && quote === one.quote),
     );

@@ -2,7 +2,7 @@ import { vocativeOf } from '../reading/people.ts';
 import { capitalised } from '../reading/reading.ts';
 import type { Sentence } from '../reading/sentences.ts';
 import { type Clause, clausesOf } from './clauses.ts';
-import { before, type Context, mannerOf, repliesTo } from './context.ts';
+import { before, type Context, repliesTo } from './context.ts';
 
 /** Who is to do a task, and how that came about. */
 export interface Ownership {
@@ -69,8 +69,8 @@ export function ownershipOf(clause: Clause, sentence: Sentence, context: Context
   const { speakers } = context.people;
   const other = speakers.length === 2 ? speakers.find((speaker) => speaker !== sentence.speaker) : undefined;
   const named = asked?.isSpeaker || stance !== 'accepts' ? asked?.name : undefined;
-  // In loose talk people nod all the time, so only a nod that comes at once shows who was looked at.
-  const isMeant = stance === 'nods' && (turn[0]?.index === sentence.index + 1 || !mannerOf(context).isLoose);
-  const willing = stance === 'accepts' || isMeant ? replier : undefined;
+  // In loose talk people nod all the time, and many a word before a comma looks like a name.
+  const willing = stance === 'accepts' || (stance === 'nods' && !context.isLoose) ? replier : undefined;
+  if (context.isLoose) return { assignee: asked?.isSpeaker ? asked.name : (willing ?? null), asked, stance, turn };
   return { assignee: named ?? willing ?? asked?.name ?? other ?? null, asked, stance, turn };
 }

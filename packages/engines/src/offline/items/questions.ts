@@ -4,7 +4,7 @@ import { polished } from '../notes/summaries.ts';
 import { fluencyOf } from '../reading/fluency.ts';
 import { type Reading, substanceOf, termsOf } from '../reading/reading.ts';
 import { evidenceOf, type Sentence } from '../reading/sentences.ts';
-import { type Candidate, type Context, mannerOf, repliesTo, WHOLE } from './context.ts';
+import { type Candidate, type Context, repliesTo, WHOLE } from './context.ts';
 
 type Question = Findings['questions'][number];
 
@@ -47,7 +47,7 @@ function isWorthAsking(question: Sentence, context: Context): boolean {
   const { talk, questions } = context.cues;
   const { text, words, mark } = question;
   if (talk.smallTalk.test(text)) return false;
-  if (!mannerOf(context).isLoose) return true;
+  if (!context.isLoose) return true;
   const named = words.filter(({ kind }) => kind === 'noun' || kind === 'either');
   const firstName = words.findIndex(({ kind }) => kind === 'noun');
   const leans = words
@@ -110,7 +110,10 @@ export function questionCandidates(sentences: readonly Sentence[], context: Cont
       fluent: fluencyOf(sentence, context),
     };
     const answer = answerTo(sentence, context, context.cues);
-    const isUnclear = (): boolean => features.fragment > 0 || (!answer && !isWorthAsking(sentence, context));
+    const isPatter = questions.patter.test(text);
+    if (isPatter && !answer) return [];
+    const isUnclear = (): boolean =>
+      isPatter || features.fragment > 0 || (!answer && !isWorthAsking(sentence, context));
     const item = () => ({
       text: polished({ ...sentence, mark: indirect && !marked ? '.' : '?' }, context),
       askedBy: speaker,
@@ -118,6 +121,6 @@ export function questionCandidates(sentences: readonly Sentence[], context: Cont
       // Of a question that runs over several cues, the one that asks is quoted.
       evidence: marked ? evidenceOf({ pieces: sentence.pieces.slice(-1) }) : evidenceOf(sentence).slice(0, 1),
     });
-    return [{ sentence, features: [features, {}], isUnclear, item }];
+    return [{ sentence, features, isUnclear, item }];
   });
 }

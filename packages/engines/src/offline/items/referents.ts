@@ -4,7 +4,7 @@ import { nameOf } from '../notes/subjects.ts';
 import { fluencyOf } from '../reading/fluency.ts';
 import { capitalised, stemsOf, termsOf } from '../reading/reading.ts';
 import type { Sentence } from '../reading/sentences.ts';
-import { before, type Context, mannerOf } from './context.ts';
+import { before, type Context } from './context.ts';
 
 /** How many sentences back "it" can point. */
 const REACH = 5;
@@ -27,10 +27,7 @@ export function withReferent(text: string, sentence: Sentence, context: Context)
     const likeliest = fitting.find(({ determiner }) => determiner) ?? fitting[0];
     if (!likeliest) continue;
     const isPlain =
-      fitting.length === 1 &&
-      likeliest.determiner !== null &&
-      sentence.index - index <= 1 &&
-      !mannerOf(context).halting;
+      fitting.length === 1 && likeliest.determiner !== null && sentence.index - index <= 1 && !context.isLoose;
     const needsHint = stemsOf(text, context.lexicon).size < 4;
     return (isPlain || needsHint) && !text.includes(likeliest.name) ? tasks.about(text, likeliest.name, isPlain) : text;
   }

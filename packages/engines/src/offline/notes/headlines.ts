@@ -10,7 +10,10 @@ const LEAST_SHARE = 0.3;
 
 const BOOKEND = { words: 250, share: 0.12 };
 
-const overlap = (a: Subject, b: Subject): boolean => a.terms.some((term) => b.terms.includes(term));
+const numberOf = ({ name }: Subject): string | undefined => /\d+/.exec(name)?.[0];
+/** "Release 4" is not "release 5". */
+const overlap = (a: Subject, b: Subject): boolean =>
+  a.terms.some((term) => b.terms.includes(term)) && (numberOf(a) ?? numberOf(b)) === (numberOf(b) ?? numberOf(a));
 
 /** The first `most` subjects that say different things. */
 function distinct(subjects: readonly Subject[], most: number): Subject[] {
@@ -18,8 +21,9 @@ function distinct(subjects: readonly Subject[], most: number): Subject[] {
   for (const subject of subjects) {
     const repeats = chosen.some(
       (other) =>
-        subject.terms.every((term) => other.terms.includes(term)) ||
-        other.terms.every((term) => subject.terms.includes(term)),
+        overlap(subject, other) &&
+        (subject.terms.every((term) => other.terms.includes(term)) ||
+          other.terms.every((term) => subject.terms.includes(term))),
     );
     if (!repeats && chosen.length < most) chosen.push(subject);
   }
@@ -42,11 +46,11 @@ export function leadsOf(stretches: readonly Stretch[], most: number): Subject[] 
   for (const stretch of stretches
     .filter((one) => one.announced || one.words >= least)
     .sort((a, b) => worth(b) - worth(a))) {
-    const lead =
-      stretch.announced ??
-      stretch.subjects
-        .slice(0, 4)
-        .find((subject) => !subject.isPassing && ![...leads.values()].some((other) => overlap(subject, other)));
+    const fresh = stretch.subjects
+      .slice(0, 4)
+      .filter((subject) => !subject.isPassing && ![...leads.values()].some((other) => overlap(subject, other)));
+    // One common word, such as "clients", says little of a whole topic.
+    const lead = stretch.announced ?? fresh.slice(0, 2).find(({ name }) => /[ \d\p{Lu}]/u.test(name)) ?? fresh[0];
     if (lead && leads.size < most) leads.set(stretch, lead);
     if (leads.size === most) break;
   }
@@ -70,6 +74,10 @@ export function subjectsOfSiblings(spans: readonly Span[], topics: readonly Span
             5,
           )
         : [];
+    if (leads.length > 1) {
+      named.push(leads);
+      continue;
+    }
     const taken = new Set(named.slice(-4).flatMap((subjects) => subjects.map(({ terms }) => terms.join())));
     const ranked = stretch.subjects
       .filter(({ name }) => stretch.announced || !announcedNames.has(name))
@@ -79,34 +87,33 @@ export function subjectsOfSiblings(spans: readonly Span[], topics: readonly Span
       ({ score, isPassing }) => score >= LEAST_SHARE * at(ranked, 0).score && (!isPassing || at(ranked, 0).isPassing),
     );
     const { announced } = stretch;
-    if (leads.length > 1) named.push(leads);
-    else if (!announced) named.push(best.slice(0, best.slice(0, 2).every(({ terms }) => terms.length === 1) ? 3 : 2));
-    else if (inside.length || !best.length) named.push([announced]);
-    // A topic's first part is named for what that part holds, since its parent has the topic's name.
+    if (!announced) named.push(best.slice(0, best.slice(0, 2).every(({ terms }) => terms.length === 1) ? 3 : 2));
+    else if (!best.length || (inside.length && !reading.isLoose)) named.push([announced]);
+    // A topic's first part is also named for what that part holds, and so is one in loose talk, which strays.
     else named.push(distinct([announced, ...best.filter((subject) => !overlap(subject, announced))], 2));
   }
   return named;
 }
 
 /** A few words at either end of a long meeting are its greetings or its goodbyes, whatever nouns they hold. */
-function bookendOf(span: Span, reading: Reading): string | undefined {
-  const { words, announced } = stretchOf(span, reading);
-  const { opening, closing } = proseOf(reading.cues);
-  if (announced || words > Math.min(BOOKEND.words, BOOKEND.share * (reading.wordsBefore.at(-1) ?? 0))) return undefined;
-  return span.first === 0 ? opening : span.last === reading.utterances.length - 1 ? closing : undefined;
+export function isBookend({ sentences, words, announced, reading }: Stretch): boolean {
+  const isShort = words <= Math.min(BOOKEND.words, BOOKEND.share * (reading.wordsBefore.at(-1) ?? 0));
+  const isAtEdge = sentences[0]?.index === 0 || sentences.at(-1) === reading.sentences.at(-1);
+  return isShort && isAtEdge && !announced && !reading.utterances[sentences[0]?.utterance ?? -1]?.channel;
 }
 
 export function headlineOf(subjects: readonly Subject[], span: Span, reading: Reading): string {
   const prose = proseOf(reading.cues);
-  const bookend = bookendOf(span, reading);
+  const stretch = stretchOf(span, reading);
+  const { sentences, words } = stretch;
+  const bookend = isBookend(stretch) && (sentences[0]?.index ? prose.closing : prose.opening);
   const [lead] = subjects;
   if (bookend) return clip(lead && !lead.isPassing ? `${bookend}: ${lead.name}` : bookend, headlineCharacters);
   for (let count = subjects.length; count > 0; count--) {
     const headline = prose.list(subjects.slice(0, count).map(({ name }) => name));
     if (headline.length <= headlineCharacters || count === 1) return clip(capitalised(headline), headlineCharacters);
   }
-  const { sentences, words } = stretchOf(span, reading);
-  if (words > 25 && prose.smallTalk) return prose.smallTalk;
+  if ((words > 25 || !sentences.length) && prose.smallTalk) return prose.smallTalk;
   const longest = sentences.reduce((best, { said }) => (said.length > best.length ? said : best), '');
   return clip(capitalised(unstopped(longest)) || at(reading.utterances, span.first).text.slice(0, 400), 60) || '…';
 }

@@ -1,161 +1,178 @@
-import { at, TREE_RULES } from '@gistree/core';
+import { at, countWords } from '@gistree/core';
 import { type Kind, memoised, transitionIn, type Word } from '@gistree/core/language';
 import type { TalkCues } from '../cues/cues.ts';
 import { fluencyOf } from '../reading/fluency.ts';
-import { type Reading, termsOf } from '../reading/reading.ts';
+import { chanceOf, type Features, probabilityOf } from '../reading/model.ts';
+import { oddsOf, type Reading } from '../reading/reading.ts';
 import type { Sentence } from '../reading/sentences.ts';
+import fitted from '../weights.json' with { type: 'json' };
 import type { Stretch } from './stretch.ts';
 import { weightOf } from './subjects.ts';
 
-const OPENS_STATEMENT = new Set<Kind>([
-  'determiner',
-  'subject',
-  'noun',
-  'adjective',
-  'number',
-  'vague',
-  'either',
-  'gerund',
-]);
+/** A sentence that may be chosen, with the worth of each of its terms in its own stretch. */
+interface Offer {
+  sentence: Sentence;
+  stretch: Stretch;
+  terms: number[];
+  worths: number[];
+  /** How well it reads alone, over its length. */
+  scale: number;
+}
+
+/** So many sentences of a stretch are looked at closely. */
+const SHORTLIST = { least: 6, share: 0.2 };
+/** What is left of a term's worth once a chosen sentence has it, and of a stretch's once it has given a sentence. */
+const LEFT = { term: 0.25, stretch: 0.8 };
+/** A sentence that adds less than this share of what the first one did is not worth its room. */
+const LEAST_SHARE = 0.1;
+const LABEL_WORDS = 5;
+
 const FINITE = new Set<Kind>(['auxiliary', 'verb', 'participle']);
-const NOT_IN_SUBJECT = /^(?:which|who|what|where|that|whether|because|but)$/;
-const OPENING_WORDS = 70;
+const NOT_IN_SUBJECT = /^(?:which|who|what|where|whether|because|but)$/;
 
 /** Whether some words start with a subject and go on to its verb, as a phrase or a hanging clause does not. */
-export function opensWithClause(words: readonly Word[]): boolean {
-  for (const [index, { kind, lower }] of words.slice(0, 12).entries()) {
-    const before = words[index - 1];
-    if (kind === 'subject' && lower.includes("'")) return index < 2;
-    if (
-      before &&
-      (NOT_IN_SUBJECT.test(lower) || (kind === 'subject' && before.kind !== 'preposition' && before.kind !== 'adverb'))
-    )
-      return false;
-    const followsSubject =
-      before !== undefined &&
-      before.kind !== 'determiner' &&
-      before.kind !== 'preposition' &&
-      before.kind !== 'adjective';
-    const actsAsVerb =
-      kind === 'either' &&
-      (before?.kind === 'subject' || (words[index + 1]?.term === -1 && words[index + 1]?.kind !== 'auxiliary'));
-    if (FINITE.has(kind) || actsAsVerb) {
-      if (followsSubject) return !/^(?:be|been|being|having)$/.test(lower);
-      if (!before) return false;
-    }
-    if (/'s$/.test(lower) && words[index + 1]?.term === -1) return true;
+function opensWithClause(words: readonly Word[], from: number): boolean {
+  for (let index = from; index < Math.min(words.length, from + 10); index++) {
+    const { kind, lower, mark } = at(words, index);
+    const before = index > from ? words[index - 1] : undefined;
+    if (NOT_IN_SUBJECT.test(lower) || (!before && (FINITE.has(kind) || kind === 'conjunction'))) return false;
+    if (kind === 'subject') return !before || before.kind === 'adverb';
+    const isVerb = FINITE.has(kind) || (kind === 'either' && lower.endsWith('s') && words[index + 1]?.term === -1);
+    if (isVerb && before && !/^(?:determiner|preposition|adjective)$/.test(before.kind))
+      return !/^(?:be|been|being)$/.test(lower);
+    if (mark || (!before && kind === 'preposition')) return false;
   }
   return false;
 }
 
-/** From 0 to 1: how well a sentence can be understood by someone who heard nothing else. */
-function independenceOf({ words, text }: Sentence, talk: TalkCues, lexicon: Reading['lexicon']): number {
-  const first = at(words, 0);
-  const comma = words.findIndex(({ mark }) => mark === ',');
-  const isPrefaced =
-    comma >= 0 && (comma < 7 || talk.subordinators.has(first.lower)) && !OPENS_STATEMENT.has(first.kind);
-  // Bulgarian leaves subjects out, and orders its words freely.
-  const isClause =
-    lexicon.code !== 'en' ||
-    (isPrefaced
-      ? opensWithClause(words.slice(comma + 1))
-      : first.kind !== 'conjunction' && first.kind !== 'preposition' && opensWithClause(words));
-  let independence = isClause ? 1 : 0.3;
-  // An "if" that never reaches its "then".
-  if (talk.subordinators.has(first.lower) && !isClause) independence *= 0.3;
-  if (talk.dangling.test(text)) independence *= 0.15;
-  if (talk.smallTalk.test(text) || transitionIn(text, words, lexicon)) independence *= 0.2;
-  if (talk.hedge.test(text)) independence *= 0.75;
-  if (talk.anecdotal.test(text)) independence *= 0.65;
-  let named = false;
-  words.forEach(({ lower, kind }, index) => {
-    if (talk.pointers.has(lower) && ((words[index + 1]?.term ?? -1) < 0 || (index === 0 && lower.startsWith('th'))))
-      independence *= named ? 0.85 : 0.45;
-    named ||= kind === 'noun';
-  });
-  return independence * (talk.weighty.test(text) ? 1 : 0.75);
+/** The same, at the start or after a preface such as "For the launch," or "If it rains,". */
+function isStatement(words: readonly Word[], talk: TalkCues): boolean {
+  const reach = talk.subordinators.has(at(words, 0).lower) ? words.length : 8;
+  return words.some(
+    (_, index) => (!index || (index <= reach && words[index - 1]?.mark)) && opensWithClause(words, index),
+  );
 }
 
-const qualities = memoised(({ sentences }: Reading) => new Float32Array(sentences.length));
-
-/** The part of a sentence's quality that is quick to work out. The rest can only lower it. */
-function shapeOf({ words: { length }, mark, repairs }: Sentence): number {
-  const fit = length < 10 ? (length / 10) * Math.sqrt(length / 10) : Math.min(1, (28 * 28) / (length * length));
-  return (fit * (mark === '.' ? 1 : mark === '?' ? 0.25 : 0.85)) / (1 + repairs / 18);
+/** From 0 to 1: how well a sentence's length and ending suit a summary. */
+function shapeOf({ words: { length }, mark, text }: Sentence, { cues }: Reading): number {
+  const fit = length < 8 ? (length / 8) ** 1.5 : Math.min(1, (28 / length) ** 3);
+  const leans = cues && !cues.talk.wording && (cues.talk.dangling.test(text) || cues.talk.smallTalk.test(text));
+  return fit * (mark === '?' || leans ? 0.2 : mark ? 1 : 0.6);
 }
 
-/** From 0 to 1: how well a sentence reads alone. */
-export function qualityOf(sentence: Sentence, reading: Reading): number {
-  const known = qualities(reading);
-  const talk = reading.cues?.talk;
-  known[sentence.index] ||=
-    1e-9 +
-    shapeOf(sentence) *
-      (talk ? fluencyOf(sentence, reading) ** 1.5 * independenceOf(sentence, talk, reading.lexicon) : 1);
-  return at(known, sentence.index);
+/** A quick guess at `qualityOf`. */
+function promiseOf(sentence: Sentence, reading: Reading): number {
+  const { summary, decisions } = oddsOf(sentence, reading);
+  return shapeOf(sentence, reading) * (chanceOf(summary) + chanceOf(decisions));
 }
 
-/** For each term: room for its worth in one stretch. */
+/** For each term: room to count it in one stretch. */
 const scratch = memoised(({ counts }: Reading) => new Float64Array(counts.length));
 
-function choose({ sentences, announced, subjects }: Stretch, reading: Reading): Sentence[] {
-  const worth = scratch(reading);
-  const terms: number[] = [];
-  for (const { words } of sentences) {
-    for (const { term } of words) {
-      if (term < 0) continue;
-      if (!worth[term]) terms.push(term);
-      worth[term] = (worth[term] ?? 0) + 1;
-    }
-  }
-  const scale = (term: number, factor: number): void => {
-    worth[term] = (worth[term] ?? 0) * factor;
-  };
-  for (const term of terms) worth[term] = Math.sqrt(weightOf(worth[term] ?? 0, reading.counts[term] ?? 0));
-  for (const term of new Set([announced, ...subjects.slice(0, 2)].flatMap((subject) => subject?.terms ?? [])))
-    scale(term, 1.8);
-
-  const start = at(reading.wordsBefore, sentences[0]?.index ?? 0);
-  function contentOf({ words, index }: Sentence): number {
-    const seen: number[] = [];
-    let total = 0;
-    for (const { term, kind } of words) {
-      if (kind === 'number') total += 0.4;
-      if (term < 0 || seen.includes(term)) continue;
-      seen.push(term);
-      total += (worth[term] ?? 0) * (kind === 'noun' || kind === 'either' ? 1 : 0.5);
-    }
-    // Whoever takes up a subject starts by saying what it is.
-    const isOpening = announced && (reading.wordsBefore[index] ?? 0) - start < OPENING_WORDS;
-    return (total / Math.sqrt(words.length + 3)) * (isOpening ? 1.3 : 1);
-  }
-
+const offersOf = memoised((stretch: Stretch): Offer[] => {
+  const { sentences, announced, subjects, reading } = stretch;
+  const here = scratch(reading);
+  for (const { words } of sentences) for (const { term } of words) if (term >= 0) here[term] = (here[term] ?? 0) + 1;
+  const named = [announced, ...subjects.slice(0, 3)].flatMap((subject) => subject?.terms ?? []);
   const long = sentences.filter(({ words }) => words.length > 4);
-  let left = (long.length ? long : sentences.filter(({ words }) => words.length))
-    .map((sentence) => ({ sentence, most: contentOf(sentence) * shapeOf(sentence) }))
-    .sort((a, b) => b.most - a.most);
-  const chosen: Sentence[] = [];
-  for (let least = 0; chosen.length < TREE_RULES.sentences; ) {
-    let [best, bestScore]: [Sentence | null, number] = [null, least];
-    for (const { sentence, most } of left) {
-      if (most < bestScore) break;
-      const score = contentOf(sentence) * qualityOf(sentence, reading);
-      if (score > bestScore || (!best && !chosen.length)) [best, bestScore] = [sentence, score];
+  const offers = (long.length ? long : sentences.filter(({ words }) => words.length)).map((sentence) => {
+    const [terms, worths, { words }]: [number[], number[], Sentence] = [[], [], sentence];
+    let total = 0.01;
+    for (const { term, kind, bare, lower } of words) {
+      if (kind === 'number') total += 0.5;
+      if (term < 0 || terms.includes(term)) continue;
+      const isName = bare !== lower && term !== words[0]?.term;
+      const telling = isName ? 1.4 : kind === 'noun' || kind === 'either' ? 1 : 0.5;
+      const worth =
+        Math.sqrt(weightOf(here[term] ?? 0, reading.counts[term] ?? 0)) * telling * (named.includes(term) ? 1.5 : 1);
+      terms.push(term);
+      worths.push(worth);
+      total += worth;
     }
-    if (!best) break;
-    if (chosen.push(best) === 1) least = 0.38 * bestScore;
-    for (const term of termsOf(best)) scale(term, 0.3);
-    left = left.filter(({ sentence }) => sentence.text !== best.text);
-  }
-  for (const term of terms) worth[term] = 0;
-  return chosen;
+    const scale = promiseOf(sentence, reading) / (words.length + 4) ** 0.8;
+    return { sentence, stretch, terms, worths, scale, total };
+  });
+  for (const { words } of sentences) for (const { term } of words) if (term >= 0) here[term] = 0;
+  return offers
+    .sort((a, b) => b.total * b.scale - a.total * a.scale)
+    .slice(0, SHORTLIST.least + SHORTLIST.share * offers.length)
+    .map((offer) => ({
+      ...offer,
+      scale: qualityOf(offer.sentence, reading) / (offer.sentence.words.length + 4) ** 0.8,
+    }));
+});
+
+/** What bears on whether a sentence informs somebody who heard nothing else. */
+export function independenceOf(sentence: Sentence, reading: Reading, talk: TalkCues): Features {
+  const { words, text, mark, repairs, pieces } = sentence;
+  const { summary, decisions } = oddsOf(sentence, reading);
+  const firstName = words.findIndex(({ kind }) => kind === 'noun');
+  const share = (test: (word: Word, index: number) => boolean): number => words.filter(test).length / words.length;
+  return {
+    wording: summary / 2,
+    settles: Math.max(0, decisions + 5) / 3,
+    fluent: fluencyOf(sentence, reading),
+    mended: Math.min(4, repairs + pieces.length - 1) / 4,
+    short: +(words.length < 9),
+    long: Math.max(0, words.length - 24) / 12,
+    asks: +(mark === '?'),
+    commas: 8 * share((word) => word.mark === ','),
+    fragment: +!isStatement(words, talk),
+    announces: +(transitionIn(text, words, reading.lexicon) !== null),
+    reports: +talk.progress.test(text),
+    dangling: +talk.dangling.test(text),
+    supposed: +talk.doubt.test(text),
+    courtesy: +(talk.smallTalk.test(text) || talk.chairing.test(text)),
+    addressed: 8 * share(({ lower }) => lower.startsWith('you')),
+    pointsFirst: +words.slice(0, firstName).some(({ lower }) => talk.pointers.has(lower)),
+    names: 4 * share(({ bare, lower, term }, index) => index > 0 && term >= 0 && bare !== lower),
+    figures: +words.some(({ kind, bare }) => kind === 'number' || /\d/.test(bare)),
+    misheard: 8 * share(({ isRare, term }) => isRare && reading.counts[term] === 1),
+  };
 }
 
-const chosenFor = new WeakMap<Stretch, Sentence[]>();
+function qualityOf(sentence: Sentence, reading: Reading): number {
+  const talk = reading.cues?.talk;
+  if (!talk?.wording) return shapeOf(sentence, reading) * (talk ? fluencyOf(sentence, reading) : 1);
+  const features = independenceOf(sentence, reading, talk);
+  const { fragment, courtesy, dangling, supposed, announces, fluent = 1, mended = 0, settles = 0 } = features;
+  // The marks that the model learned from are about substance, and forgive flaws that a reader would not.
+  const flaws =
+    (fragment || courtesy || dangling || announces ? 0.15 : supposed ? 0.5 : 1) * fluent ** 2 * (1 - 0.4 * mended);
+  return shapeOf(sentence, reading) * probabilityOf(fitted.summary, features) ** 1.5 * flaws * (1 + settles);
+}
 
-/** At most `most` sentences that best say what a stretch holds, best first. Each adds something to those before it. */
-export function keySentences(stretch: Stretch, most: number, reading: Reading): Sentence[] {
-  const chosen = chosenFor.get(stretch) ?? choose(stretch, reading);
-  chosenFor.set(stretch, chosen);
-  return chosen.slice(0, most);
+/** The sentences that best say what some stretches hold, best first. Each adds something to those before it. */
+export function keySentences(
+  stretches: readonly Stretch[],
+  most: { sentences?: number; words?: number },
+): Pick<Offer, 'sentence' | 'stretch'>[] {
+  let offers = stretches.flatMap(offersOf);
+  const said = new Map<number, number>();
+  const given = new Map<Stretch, number>();
+  function scoreOf({ terms, worths, scale, stretch, sentence }: Offer): number {
+    let total = sentence.words.some(({ kind }) => kind === 'number') ? 0.5 : 0.01;
+    terms.forEach((term, index) => {
+      total += at(worths, index) * (said.get(term) ?? 1);
+    });
+    return total * scale * (given.get(stretch) ?? 1);
+  }
+  const chosen: Offer[] = [];
+  let [room, least] = [most.words ?? Infinity, -1];
+  while (room > 0 && chosen.length < (most.sentences ?? Infinity)) {
+    let [best, bestScore]: [Offer | null, number] = [null, least];
+    for (const offer of offers) {
+      const score = scoreOf(offer);
+      if (score > bestScore) [best, bestScore] = [offer, score];
+    }
+    if (!best) break;
+    const { sentence, terms, stretch } = best;
+    if (chosen.push(best) === 1) least = LEAST_SHARE * bestScore;
+    for (const term of terms) said.set(term, (said.get(term) ?? 1) * LEFT.term);
+    // Its speaker is named, and so is its stretch.
+    room -= sentence.words.length + countWords(sentence.speaker ?? '') + (given.has(stretch) ? 0 : LABEL_WORDS);
+    given.set(stretch, (given.get(stretch) ?? 1) * LEFT.stretch);
+    offers = offers.filter((offer) => offer.sentence.text !== sentence.text);
+  }
+  return chosen;
 }

@@ -1,4 +1,4 @@
-import { at, type Note, type OutlineNode, type Span } from '@gistree/core';
+import { at, leavesOf, type Note, type OutlineNode, type Span } from '@gistree/core';
 import type { Reading } from '../reading/reading.ts';
 import { headlineOf, numbered, subjectsOfSiblings } from './headlines.ts';
 import { summaryOf, summaryOfParts } from './summaries.ts';
@@ -16,7 +16,7 @@ export function siblingNotes(
   return (index) => {
     const { children, ...span } = at(siblings, index);
     const summary = children?.length
-      ? summaryOfParts(span, children, subjectsOfSiblings(children, topics, reading), reading)
+      ? summaryOfParts(span, children.flatMap(leavesOf), subjectsOfSiblings(children, topics, reading), reading)
       : summaryOf(span, reading);
     return { headline: at(headlines, index), summary };
   };

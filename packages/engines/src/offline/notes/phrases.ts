@@ -48,6 +48,13 @@ function roleOf(words: readonly Word[], index: number, inPhrase: boolean): 'head
         (word.bare === word.lower || (before?.bare !== before?.lower && !word.lower.endsWith('day')))
         ? 'head'
         : null;
+    case 'number': {
+      // "DevNet 5" and "RFC 4417" are names, but "Lisbon 5 times" is not.
+      const counts = after !== undefined && (after.kind === 'vague' || (after.term >= 0 && after.lower.endsWith('s')));
+      if (word.bare !== word.lower) return 'head';
+      const isNamed = inPhrase && before?.kind === 'noun' && (before.isRare || before.bare !== before.lower);
+      return isNamed && !counts && /^\d[\d.]*$/.test(word.bare) ? 'head' : null;
+    }
     case 'adjective':
       return 'modifier';
     case 'participle':
@@ -75,7 +82,7 @@ function findPhrases({ words }: Sentence, reading: Reading, keyOf: KeyOf): Phras
         const word = at(words, from);
         key = keyOf(word.term < 0 ? word.lower : word.term, key);
         if (from < to && word.term === at(words, to).term) break;
-        if (word.kind === 'vague') continue;
+        if (word.kind === 'vague' || (word.kind === 'number' && word.bare === word.lower)) continue;
         const determiner = words[start - 1]?.kind === 'determiner' ? at(words, start - 1).lower : null;
         const whole = to === last && (from === start || at(words, from - 1).kind === 'adjective');
         phrases.push({ key, words: words.slice(from, to + 1), determiner, opensSentence: from === 0, whole });
@@ -85,17 +92,23 @@ function findPhrases({ words }: Sentence, reading: Reading, keyOf: KeyOf): Phras
   }
   words.forEach((word, index) => {
     const skipped =
-      (word.term < 0 && word.kind !== 'vague') ||
+      (word.term < 0 && word.kind !== 'vague' && word.kind !== 'number') ||
       word.bare.length > 40 ||
       people.isName(word) ||
       isBrokenOff(word, reading) ||
       (word.bare !== word.lower &&
         (/^M(?:rs?|s)\./.test(word.text) || /^M(?:rs?|s)$/.test(words[index - 1]?.bare ?? '')));
-    const role = skipped ? null : cues ? roleOf(words, index, heads.length > 0) : 'head';
+    const role = skipped
+      ? null
+      : cues
+        ? roleOf(words, index, heads.length > 0)
+        : word.kind === 'number'
+          ? null
+          : 'head';
     if (heads.length && (!role || (role === 'modifier' && heads.at(-1)) || !word.shown.startsWith(word.bare)))
       close(index);
     if (role) heads.push(role === 'head');
-    if (role && word.mark) close(index + 1);
+    if (role && (word.mark || word.kind === 'number')) close(index + 1);
   });
   if (heads.length) close(words.length);
   return phrases;

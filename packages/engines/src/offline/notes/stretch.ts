@@ -1,24 +1,29 @@
 import type { Span } from '@gistree/core';
 import { memoised } from '@gistree/core/language';
-import type { Reading } from '../reading/reading.ts';
+import { type Reading, writingOf } from '../reading/reading.ts';
 import type { Sentence } from '../reading/sentences.ts';
 import { announcedBy, type Subject, subjectsOf } from './subjects.ts';
 
 /** What a node or a topic is about. */
 export interface Stretch {
   span: Span;
+  /** The meeting's talk or, where nobody talks, its chat and notes. */
+  reading: Reading;
   sentences: Sentence[];
   words: number;
   /** The subject that a speaker announced at its start. */
   announced: Subject | null;
-  /** Best first. */
-  subjects: Subject[];
+  /** Best first. They are worked out when first read, which for most inner nodes is never. */
+  readonly subjects: Subject[];
 }
 
 /** An announcement counts if it comes this soon. */
 const OPENING_WORDS = 60;
 
-function study(span: Span, reading: Reading): Stretch {
+function study(span: Span, talk: Reading): Stretch {
+  const isWritten =
+    !talk.within(span).length && talk.utterances.slice(span.first, span.last + 1).some(({ channel }) => channel);
+  const reading = isWritten ? writingOf(talk.utterances) : talk;
   const all = reading.within(span);
   const wordsBefore = (index: number): number => reading.wordsBefore[index] ?? 0;
   const start = all[0]?.index ?? 0;
@@ -27,16 +32,26 @@ function study(span: Span, reading: Reading): Stretch {
     .slice(0, 12)
     .filter(({ index }) => wordsBefore(index) - wordsBefore(start) < Math.min(OPENING_WORDS, words / 2));
   const before = all.length ? reading.sentences.slice(Math.max(0, start - 2), start) : [];
+  let [sentences, announced]: [Sentence[], Subject | null] = [all, null];
   for (const sentence of [...opening, ...before]) {
-    const announced = announcedBy(sentence, reading);
+    announced = announcedBy(sentence, reading);
     if (!announced) continue;
     // What its speaker said before the announcement closed the previous subject.
-    const sentences = sentence.utterance === span.first ? all.slice(sentence.index - start) : all;
-
-    return { span, sentences, words, announced, subjects: subjectsOf(sentences, reading) };
+    if (sentence.utterance === all[0]?.utterance) sentences = all.slice(sentence.index - start);
+    break;
   }
-
-  return { span, sentences: all, words, announced: null, subjects: subjectsOf(all, reading) };
+  let subjects: Subject[] | undefined;
+  return {
+    span,
+    reading,
+    sentences,
+    words,
+    announced,
+    get subjects() {
+      subjects ??= subjectsOf(sentences, reading);
+      return subjects;
+    },
+  };
 }
 
 const studied = memoised((_: Reading) => new Map<string, Stretch>());

@@ -3,7 +3,6 @@ import { transitionIn, type Word } from '@gistree/core/language';
 import { proseOf } from '../cues/index.ts';
 import { type Reading, termsOf } from '../reading/reading.ts';
 import type { Sentence } from '../reading/sentences.ts';
-import { insideSentence } from '../reading/spellings.ts';
 import { type Phrase, phrasesOf } from './phrases.ts';
 
 /** Something that a stretch of talk is about. */
@@ -22,10 +21,18 @@ const MOST_SUBJECTS = 6;
 const LONGEST_ANNOUNCEMENT = 7;
 
 export function nameOf({ words, opensSentence }: Pick<Phrase, 'words' | 'opensSentence'>, reading: Reading): string {
-  const spelled = words.map((word, index) =>
-    opensSentence && !index ? (insideSentence(word, reading) ?? word.bare.toLowerCase()) : word.bare,
-  );
+  const spelled = words.map((word, index) => (opensSentence && !index ? reading.spellings.inside(word) : word.bare));
   return spelled.map((word, index) => (words[index - 1]?.shown.endsWith(' ') ? ` ${word}` : word)).join('');
+}
+
+/** How well a phrase picks out one thing: best with a number, then as a compound or a name, and least as a common word. */
+export function tellingOf({ words, determiner, opensSentence }: Phrase, { cues }: Reading): number {
+  const { bare, lower, isRare } = at(words, 0);
+  if (words.some((word) => /\d/.test(word.bare))) return 2.2;
+  if (words.length > 1) return words.some((word) => word.kind === 'vague' || word.kind === 'adjective') ? 0.8 : 1.4;
+  if (cues?.talk.furniture.has(lower)) return 0.1;
+  const isName = (isRare || (bare !== lower && !opensSentence)) && !determiner && !bare.endsWith('s');
+  return isName ? 0.6 : 0.3;
 }
 
 /** The subject that a sentence turns to, in the speaker's own words: "Let's move on to the launch in Portugal." */
@@ -52,8 +59,9 @@ export function announcedBy(sentence: Sentence, reading: Reading): Subject | nul
       0,
       words.findIndex(({ term }) => term < 0),
     );
-  while (words.length && !/^(?:noun|either|gerund|vague)$/.test(at(words, words.length - 1).kind)) words.pop();
-  if (!words.some(({ kind }) => kind === 'noun' || kind === 'either' || kind === 'gerund')) return null;
+  const canEnd = ({ kind, bare }: Word): boolean => /^(?:noun|either|gerund|vague)$/.test(kind) || /\d/.test(bare);
+  while (words.length && !canEnd(at(words, words.length - 1))) words.pop();
+  if (!words.some(({ kind, term }) => term >= 0 && /^(?:noun|either|gerund|number)$/.test(kind))) return null;
   const name = nameOf({ words, opensSentence: false }, reading);
   // An agenda lists these, but they are not what anybody talks about.
   const { opening, closing } = proseOf(reading.cues);
@@ -72,7 +80,8 @@ export const weightOf = (here: number, inAll: number): number => Math.cbrt((here
 
 const isModifier = ({ kind }: Word): boolean => kind === 'adjective' || kind === 'participle';
 
-function scoreOf(all: readonly Phrase[], mentions: Map<number, Phrase[]>, { counts }: Reading): number {
+function scoreOf(all: readonly Phrase[], mentions: Map<number, Phrase[]>, reading: Reading): number {
+  const { counts } = reading;
   const { words } = all[0] as Phrase;
   let [score, whole] = [0, 0];
   for (const mention of all) whole += +mention.whole;
@@ -86,11 +95,14 @@ function scoreOf(all: readonly Phrase[], mentions: Map<number, Phrase[]>, { coun
   const alone = (0.6 + (0.4 * whole) / all.length) * ((words[0] as Word).bare.length < 4 ? 0.7 : 1);
   if (words.length === 1) score *= (all.length / (all.length + 1)) * alone * (all.length > 1 ? 1 : 0.5);
   else score *= all.length > 1 ? 0.9 : words.length > 2 ? 0.3 : 0.45;
+  // Loose talk repeats its commonest nouns so often that they would win every time.
+  score *= tellingOf(all[0] as Phrase, reading) ** (reading.isLoose ? 0.6 : 0.1);
   return score * (all.some(({ determiner }) => determiner) ? 1 : 0.8) * (whole ? 1 : 0.6);
 }
 
 /** Names and plurals mostly go without "the". Any other noun needs it, unless people also use it bare. */
 function takesArticle(name: string, mentions: readonly Phrase[]): boolean {
+  if (/\d$/.test(name)) return false;
   const share = mentions.filter(({ determiner }) => determiner).length / mentions.length;
   return share >= (/[^s]s$|^\p{Lu}\p{Ll}|children|people/u.test(name) ? 0.75 : 0.45);
 }

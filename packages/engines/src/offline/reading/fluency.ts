@@ -1,4 +1,5 @@
 import { type Kind, memoised, type Word } from '@gistree/core/language';
+import { trailsOff } from './grouping.ts';
 import type { Reading } from './reading.ts';
 import { formsOf, type SeamWeights, seamScorer } from './seams.ts';
 import type { Sentence } from './sentences.ts';
@@ -38,21 +39,23 @@ function restartsAt(words: readonly Word[], index: number): boolean {
 }
 
 /** A word that no dictionary has, and that nobody says again, was probably broken off: "anybo". */
-export const isBrokenOff = ({ isRare, term, bare, lower }: Word, { isRough, counts }: Reading): boolean =>
-  isRough && isRare && (counts[term] ?? 0) <= 2 && bare.slice(1) === lower.slice(1);
+export const isBrokenOff = ({ isRare, term, bare, lower }: Word, { style, counts }: Reading): boolean =>
+  style === 'verbatim' && isRare && (counts[term] ?? 0) <= 2 && bare.slice(1) === lower.slice(1);
 
 function measure(sentence: Sentence, reading: Reading): number {
   const { words, mark, repairs } = sentence;
   const last = words.at(-1);
   if (!last) return 0;
+  const isRough = reading.style !== 'edited';
   const seams = reading.cues?.talk.seams;
   let fluency = 0.95 ** repairs * (mark ? 1 : 0.85);
-  if (seams) fluency *= smoothnessOf(sentence, seams, reading.isRough);
+  if (seams) fluency *= smoothnessOf(sentence, seams, isRough);
   else if (CANNOT_END.has(last.kind)) fluency *= mark === '.' || mark === '?' ? 0.75 : 0.1;
-  for (let index = 0; reading.isRough && index < words.length; index++) {
+  for (let index = 0; isRough && index < words.length; index++) {
     const word = words[index] as Word;
     const couldBeName = index > 0 && word.bare !== word.lower;
-    if (restartsAt(words, index) || (!couldBeName && isBrokenOff(word, reading))) fluency *= 0.45;
+    const breaks = index < words.length - 1 && trailsOff(word);
+    if (breaks || restartsAt(words, index) || (!couldBeName && isBrokenOff(word, reading))) fluency *= 0.45;
   }
   return fluency;
 }

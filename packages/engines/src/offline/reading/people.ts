@@ -21,7 +21,7 @@ export interface People {
 /** A speaker's label without what follows the name: a party, a company, pronouns. */
 export const shortName = (label: string): string => label.replace(/(?<=\S) *(?:\(| \| ).*/s, '').slice(0, 80);
 
-export function peopleOf(utterances: readonly Utterance[]): People {
+export function peopleOf(utterances: readonly Utterance[], isTalk: (index: number) => boolean): People {
   const speakers = speakersOf(utterances);
   // Null for a name that several share.
   const called = new Map<string, string | null>();
@@ -33,10 +33,11 @@ export function peopleOf(utterances: readonly Utterance[]): People {
   }
   const turns = new Map<string | null, number>();
   let chair: string | null = null;
-  utterances.forEach(({ speaker }, index) => {
-    if (speaker === utterances[index - 1]?.speaker) return;
+  const talk = utterances.filter((_, index) => isTalk(index));
+  talk.forEach(({ speaker }, index) => {
+    if (speaker === talk[index - 1]?.speaker) return;
     // Whoever opens the meeting has a head start.
-    turns.set(speaker, (turns.get(speaker) ?? 0) + (speaker === utterances[0]?.speaker ? 1.25 : 1));
+    turns.set(speaker, (turns.get(speaker) ?? 0) + (speaker === talk[0]?.speaker ? 1.25 : 1));
     if ((turns.get(speaker) ?? 0) > (turns.get(chair) ?? 0)) chair = speaker;
   });
   return {

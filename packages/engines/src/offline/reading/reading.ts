@@ -1,9 +1,12 @@
-import { floorIndex, type Span, type Utterance } from '@gistree/core';
-import { type Lexicon, memoised, speechOf, stemOf } from '@gistree/core/language';
+import { floorIndex, type Span, sum, type Utterance } from '@gistree/core';
+import { type Lexicon, memoised, speechOf, stemOf, talkOf, type Word } from '@gistree/core/language';
 import type { Cues } from '../cues/cues.ts';
 import { CUES } from '../cues/index.ts';
+import type { Style } from './grouping.ts';
 import { type People, peopleOf } from './people.ts';
-import { isVerbatim, type Sentence, sentencesOf } from './sentences.ts';
+import { type Sentence, sentencesOf, styleOf } from './sentences.ts';
+import { type Spellings, spellingsOf } from './spellings.ts';
+import { type Role, scorerOf } from './wording.ts';
 
 /** A whole meeting, analysed. Every window is read against it, so nothing is missed at a window's edge. */
 export interface Reading {
@@ -11,9 +14,13 @@ export interface Reading {
   lexicon: Lexicon;
   /** Null for a language that has no table. */
   cues: Cues | null;
-  /** Whether the transcript keeps every false start. */
-  isRough: boolean;
+  style: Style;
+  /** Whether people ramble, halt or make speeches, so that a sentence with the grammar of an item is seldom one. */
+  isLoose: boolean;
+  /** From 0 to 1: how far they think aloud together, in short turns that are full of fillers. */
+  halting: number;
   people: People;
+  spellings: Spellings;
   sentences: Sentence[];
   /** For each term: how often it is said. */
   counts: Int32Array;
@@ -23,12 +30,36 @@ export interface Reading {
   within(span: Span): Sentence[];
 }
 
-export const readingOf = memoised((utterances: readonly Utterance[]): Reading => {
+/** In words. A shorter meeting is always plain, and a longer one never is. */
+const PLAIN = { always: 500, never: 7000, longestTurns: 50 };
+
+function mannerOf(
+  sentences: readonly Sentence[],
+  spoken: readonly Word[][],
+  style: Style,
+  cues: Cues | null,
+): Pick<Reading, 'isLoose' | 'halting'> {
+  const words = sum(spoken.map(({ length }) => length));
+  const turns = sentences.filter(({ speaker }, index) => speaker !== sentences[index - 1]?.speaker).length;
+  const mended = sentences.filter(({ repairs }) => repairs).length / (sentences.length + 1);
+  const isRough = style !== 'edited' || mended > 0.12 || (turns > 1 && words / turns > PLAIN.longestTurns);
+  const isLoose =
+    cues?.talk.wording !== undefined &&
+    words > PLAIN.always / (style === 'captioned' ? 4 : 1) &&
+    (isRough || words > PLAIN.never);
+  return { isLoose, halting: style === 'verbatim' ? Math.max(0, Math.min(1, (40 - words / turns) / 20)) : 0 };
+}
+
+/** The utterances that `isRead` leaves out still show how names are spelt. */
+function read(utterances: readonly Utterance[], isRead: (index: number) => boolean): Reading {
   const speech = speechOf(utterances);
   const { lexicon } = speech;
   const cues = lexicon.code && CUES[lexicon.code];
-  const isRough = isVerbatim(speech);
-  const sentences = sentencesOf(utterances, speech, cues?.talk, isRough);
+  const spoken = speech.words.map((words, index) => (isRead(index) ? words : []));
+  const style = styleOf(spoken, cues?.talk);
+  const people = peopleOf(utterances, isRead);
+  const spellings = spellingsOf(speech, people);
+  const sentences = sentencesOf(utterances, spoken, spellings, cues?.talk, style);
   const counts = new Int32Array(speech.terms);
   const wordsBefore = [0];
   for (const { words, index } of sentences) {
@@ -38,8 +69,27 @@ export const readingOf = memoised((utterances: readonly Utterance[]): Reading =>
   const starts = [-1, ...sentences.map(({ utterance }) => utterance)];
   const within = ({ first, last }: Span): Sentence[] =>
     sentences.slice(floorIndex(starts, first - 1), floorIndex(starts, last));
-  return { utterances, lexicon, cues, isRough, people: peopleOf(utterances), sentences, counts, wordsBefore, within };
+  const manner = mannerOf(sentences, spoken, style, cues);
+  return { utterances, lexicon, cues, style, ...manner, people, spellings, sentences, counts, wordsBefore, within };
+}
+
+/** The talk of a meeting, without its chat and its written notes. */
+export const readingOf = memoised((utterances: readonly Utterance[]) => read(utterances, talkOf(utterances)));
+
+/** The rest, for the stretches in which nobody talks. */
+export const writingOf = memoised((utterances: readonly Utterance[]) => {
+  const isTalk = talkOf(utterances);
+  return read(utterances, (index) => !isTalk(index));
 });
+
+const UNLIKELY = { actionItems: -9, decisions: -9, summary: -9 };
+
+/** The log odds, by its wording alone, that a sentence is a task, is a decision, and is fit for a summary. */
+export function oddsOf(sentence: Sentence, { cues }: Reading): Record<Role, number> {
+  const wording = cues?.talk.wording;
+  sentence.odds ??= wording && sentence.words.length > 2 ? scorerOf(wording)(sentence.words) : UNLIKELY;
+  return sentence.odds;
+}
 
 /** The distinct content words of a sentence. */
 export function termsOf({ words }: Pick<Sentence, 'words'>): number[] {

@@ -1,13 +1,10 @@
 import { at, type Evidence, type Utterance } from '@gistree/core';
-import type { Kind, Speech, Word } from '@gistree/core/language';
+import type { Word } from '@gistree/core/language';
 import type { TalkCues } from '../cues/cues.ts';
-import { leadInLength, tidy } from './tidy.ts';
-
-/** The words of a sentence that lie in one utterance. */
-interface Piece {
-  utterance: number;
-  words: Word[];
-}
+import { groupPieces, type Piece, type Style, trailsOff, wordsOf } from './grouping.ts';
+import type { Spellings } from './spellings.ts';
+import { leadInLength, tidy, unmarked } from './tidy.ts';
+import type { Role } from './wording.ts';
 
 /** A sentence may run over several cues, with other people's interjections between them. */
 export interface Sentence {
@@ -28,75 +25,13 @@ export interface Sentence {
   repairs: number;
   /** Negative until `fluencyOf` has worked it out. */
   fluency: number;
+  /** Null until `oddsOf` has worked them out. */
+  odds: Record<Role, number> | null;
 }
 
-const MOST_WORDS = 70;
-const MOST_INTERJECTIONS = 3;
-const ABBREVIATION = /^(?:Mrs?|Ms|Mme|Dr|Prof|Rt|[Hh]on|St|vs|approx|e\.g|i\.e|[ap]\.m|г|гр|напр|т\.е)$/;
-const FUNCTION_WORDS = new Set<Kind>(['subject', 'conjunction', 'determiner', 'auxiliary', 'response', 'filler']);
-const isUpper = (word: Word): boolean => word.bare[0] !== word.lower[0];
-const isLower = ({ bare }: Word): boolean => bare.charAt(0) !== bare.charAt(0).toUpperCase();
-
-function endsSentence(word: Word, next: Word, rough: boolean): boolean {
-  if (next.kind === 'mark' && next.mark) return false;
-  if (word.mark === '?') return true;
-  if (word.mark === '.') return !isLower(next) && !ABBREVIATION.test(word.bare) && !/^[A-HJ-Z]\. $/.test(word.text);
-  // In a verbatim transcript, a capital is all that marks a fresh start after a broken sentence.
-  return (
-    rough && isUpper(next) && FUNCTION_WORDS.has(next.kind) && !/^I\b|^A$|^OK$/.test(next.bare) && word.kind !== 'mark'
-  );
-}
-
-/** Whether an utterance goes on with a sentence that its speaker left open. */
-function continues(open: readonly Piece[], words: readonly Word[], talk: TalkCues | undefined): boolean {
-  const [piece, first] = [at(open, open.length - 1), words.find(({ kind }) => kind !== 'filler')];
-  const last = piece.words.findLast(({ kind }) => kind !== 'filler');
-  if (!first || !last || last.mark === '.' || last.mark === '?' || last.kind === 'response') return false;
-  if (open.reduce((total, { words }) => total + words.length, words.length) > MOST_WORDS) return false;
-  if (!talk) return !isUpper(first) && (last.mark === ',' || isLower(first));
-  if (isUpper(first) && first.kind !== 'noun' && !/^I\b/.test(first.bare)) return false;
-  const opening = at(open, 0).words.find(({ lower, kind }) => kind !== 'filler' && !talk.leadIns.has(lower));
-  if (open.length === 1 && talk.subordinators.has(opening?.lower ?? '')) return true;
-  if (talk.subordinators.has(first.lower)) return last.kind !== 'conjunction';
-  if (FUNCTION_WORDS.has(first.kind))
-    return (
-      !last.mark &&
-      first.kind !== 'response' &&
-      (last.term < 0 || first.kind === 'determiner') &&
-      first.kind !== 'conjunction'
-    );
-  return true;
-}
-
-function groupPieces(
-  utterances: readonly Utterance[],
-  speech: Speech,
-  talk: TalkCues | undefined,
-  rough: boolean,
-): Piece[][] {
-  const sentences: Piece[][] = [];
-  const latest = new Map<string | null, Piece[]>();
-  let lastSubstance = -1;
-  speech.words.forEach((words, utterance) => {
-    const { speaker } = at(utterances, utterance);
-    let open = latest.get(speaker);
-    const left = open?.at(-1)?.utterance ?? -1;
-    if (open && (utterance - left > MOST_INTERJECTIONS || lastSubstance > left || !continues(open, words, talk)))
-      open = undefined;
-    for (let [from, to] = [0, 1]; to <= words.length; to++) {
-      const [word, next] = [words[to - 1] as Word, words[to]];
-      const isLong = to - from >= (word.mark || next?.kind === 'conjunction' ? MOST_WORDS - 20 : MOST_WORDS);
-      if (next && !isLong && !endsSentence(word, next, rough)) continue;
-      const pieces = open ?? [];
-      if (!open) sentences.push(pieces);
-      pieces.push({ utterance, words: to - from === words.length ? words : words.slice(from, to) });
-      latest.set(speaker, pieces);
-      [open, from] = [undefined, to];
-    }
-    if (words.length > 3) lastSubstance = utterance;
-  });
-  return sentences;
-}
+/** What a speech recogniser that learned from subtitled videos writes when it hears nothing. */
+const SIGN_OFF =
+  /^(?:thank(?:s| you)(?: so much| all)? for watching|(?:please|don't forget to) (?:like,? (?:and )?)?subscribe\b(?:.*\b(?:channel|bell|videos?)\b|\W*$)|like and subscribe|see you in (?:the|my) next (?:\w+ )?video|(?:subtitles|captions|transcription|transcribed)(?: \w+)? by\b|untertitel(?:ung)? (?:de[rs]|von|im)\b|sous-titr(?:es|age) |subtítulos (?:realizados )?por|субтитры |ご視聴ありがとう)/i;
 
 export function textOf(words: readonly Word[]): string {
   let text = '';
@@ -109,46 +44,86 @@ function markOf(spoken: readonly Word[], tidied: readonly Word[]): Word['mark'] 
   const last = spoken.findLast(
     ({ kind, mark }) => mark === '?' || mark === '.' || (kind !== 'filler' && kind !== 'mark'),
   );
+  if (last && trailsOff(last)) return '';
   return last?.mark === '?' && !tidied.includes(last) && /^(?:know|huh|eh|hmm?)$/.test(last.lower)
     ? '.'
     : (last?.mark ?? '');
 }
 
-/** Whether a transcript is verbatim English, with every false start kept. */
-export function isVerbatim(speech: Speech): boolean {
-  let [count, fillers] = [0, 0];
-  for (const words of speech.words) {
+export function styleOf(spoken: readonly Word[][], talk: TalkCues | undefined): Style {
+  let [count, fillers, pauses] = [0, 0, 0];
+  for (const words of talk?.seams ? spoken : []) {
     count += words.length;
-    for (const { kind } of words) if (kind === 'filler') fillers++;
+    for (const { kind, mark, lower } of words) {
+      if (kind === 'filler') fillers++;
+      else if (mark && talk?.cannotEnd.has(lower)) pauses++;
+    }
   }
-  return speech.lexicon.code === 'en' && fillers > count / 100;
+  return fillers > count / 100 ? 'verbatim' : pauses > 2 + count / 250 ? 'captioned' : 'edited';
+}
+
+const respelt = (word: Word, bare: string): Word =>
+  bare === word.bare ? word : { ...word, bare, shown: word.shown.replace(word.bare, () => bare) };
+
+/** A word as it should be written after `before`. A captioner puts a capital after any pause, and people drop a label's letters. */
+function spelt(word: Word, before: Word | undefined, spellings: Spellings, style: Style): Word {
+  if (word.kind === 'number' && word.term >= 0 && !/^\p{Lu}{2}/u.test(before?.bare ?? ''))
+    return respelt(word, spellings.labels.get(word.term) ?? word.bare);
+  return style === 'captioned' && before?.mark && word.bare !== word.lower
+    ? respelt(word, spellings.inside(word))
+    : word;
+}
+
+/** The words of a sentence without the stops and capitals that its cues' edges put in it. */
+function rejoined(pieces: readonly Piece[], spellings: Spellings): Word[] {
+  const words = wordsOf(pieces);
+  let edge = 0;
+  for (const piece of pieces.slice(0, -1)) {
+    edge += piece.words.length;
+    const [last, first] = [at(words, edge - 1), at(words, edge)];
+    if (last.mark === '.' && !trailsOff(last)) {
+      const pauses = first.kind === 'subject' || first.kind === 'conjunction' || first.lower === 'which';
+      const bare = unmarked(last);
+      words[edge - 1] = pauses ? { ...bare, mark: ',', shown: bare.shown.replace(/ ?$/, ', ') } : bare;
+    }
+    words[edge] = respelt(first, spellings.inside(first));
+  }
+  return words;
 }
 
 export function sentencesOf(
   utterances: readonly Utterance[],
-  speech: Speech,
+  spoken: readonly Word[][],
+  spellings: Spellings,
   talk: TalkCues | undefined,
-  rough: boolean,
+  style: Style,
 ): Sentence[] {
   const sentences: Sentence[] = [];
-  for (const pieces of groupPieces(utterances, speech, talk, rough)) {
+  for (const pieces of groupPieces(utterances, spoken, talk, style)) {
     const { utterance, words: first } = at(pieces, 0);
-    const spoken = pieces.length > 1 ? pieces.flatMap(({ words }) => words) : first;
-    const tidied = tidy(spoken, talk, rough);
+    const joined = pieces.length > 1 ? rejoined(pieces, spellings) : first;
+    const isRespelt = style === 'captioned' || spellings.labels.size > 0;
+    const whole = isRespelt
+      ? joined.map((word, index) => spelt(word, index ? joined[index - 1] : undefined, spellings, style))
+      : joined;
+    const tidied = tidy(whole, talk, style);
     if (!tidied.length) continue;
-    const words = tidied.slice(leadInLength(tidied, talk));
+    const leadIn = leadInLength(tidied, talk);
+    const words = leadIn ? tidied.slice(leadIn) : tidied;
     const said = textOf(tidied);
+    if (style !== 'verbatim' && SIGN_OFF.test(said)) continue;
     sentences.push({
       index: sentences.length,
       speaker: at(utterances, utterance).speaker,
       utterance,
       pieces,
       said,
-      text: words.length === tidied.length ? said : textOf(words),
+      text: leadIn ? textOf(words) : said,
       words,
-      mark: markOf(spoken, tidied),
-      repairs: spoken.length - tidied.length,
+      mark: markOf(whole, tidied),
+      repairs: whole.length - tidied.length,
       fluency: -1,
+      odds: null,
     });
   }
   return sentences;

@@ -1,28 +1,45 @@
-import { memoised, type Word } from '@gistree/core/language';
-import type { Reading } from './reading.ts';
+import type { Speech, Word } from '@gistree/core/language';
+import type { People } from './people.ts';
 
-/** In lower case: the content words that mostly have a capital inside a sentence, and those that mostly do not. */
-export const spellingsOf = memoised(({ sentences }: Reading): { proper: Set<string>; common: Set<string> } => {
-  const balance = new Map<string, number>();
-  for (const { words } of sentences) {
-    words.forEach(({ bare, lower, term }, index) => {
-      if (term >= 0 && (index || bare === lower))
-        balance.set(lower, (balance.get(lower) ?? 0) + (bare === lower ? -1 : 1));
-    });
+/** How a meeting writes its words, in its talk, its chat and its notes. */
+export interface Spellings {
+  /** Whether a word, given in lower case, is mostly written so. */
+  isCommon(lower: string): boolean;
+  /** A word that opens a sentence or a cue, as it would be written inside one. A name keeps its capital. */
+  inside(word: Word): string;
+  /** By the term of its number: a label such as "RFC-4417" in full. */
+  labels: ReadonlyMap<number, string>;
+}
+
+const LABEL = /^\p{Lu}{2,5}[ -]\d{4,6}$/u;
+
+export function spellingsOf({ words: all }: Speech, people: People): Spellings {
+  // By word: how much oftener it has a capital inside a sentence than not.
+  const capitals = new Map<string, number>();
+  const labels = new Map<number, string>();
+  for (const words of all) {
+    let before: Word | undefined;
+    for (const word of words) {
+      const { bare, lower, term, kind } = word;
+      const opens = !before || before.mark === '.' || before.mark === '?';
+      if (term >= 0 && (!opens || bare === lower))
+        capitals.set(lower, (capitals.get(lower) ?? 0) + (bare === lower ? -1 : 1));
+      if (term >= 0 && (kind === 'number' || bare !== lower)) {
+        const label = kind === 'number' && !before?.mark ? `${before?.bare} ${bare}` : bare;
+        if (LABEL.test(label) && !labels.get(term)?.includes('-')) labels.set(term, label);
+      }
+      before = word;
+    }
   }
-  const [proper, common] = [new Set<string>(), new Set<string>()];
-  for (const [word, capitals] of balance) (capitals > 0 ? proper : common).add(word);
-  return { proper, common };
-});
-
-/** A sentence's first word as it would be written inside one, or null if it may or may not be a name. */
-export function insideSentence(word: Word, reading: Reading): string | null {
-  const { bare, lower, kind } = word;
-  const { proper, common } = spellingsOf(reading);
-  if (/^I\b|.\p{Lu}|day$/u.test(bare) || reading.people.isName(word) || proper.has(lower)) return bare;
-  return kind === 'vague' && word.mark
-    ? null
-    : kind !== 'noun' || common.has(lower) || /[^aeiou]s$/.test(lower)
-      ? bare.toLowerCase()
-      : null;
+  return {
+    labels,
+    isCommon: (lower) => (capitals.get(lower) ?? 1) <= 0,
+    inside(word) {
+      const { bare, lower, isRare } = word;
+      const balance = capitals.get(lower) ?? 0;
+      const isName =
+        balance > 0 || (isRare && balance === 0) || /^I\b|.\p{Lu}|[^o]day$/u.test(bare) || people.isName(word);
+      return isName ? bare : bare.toLowerCase();
+    },
+  };
 }

@@ -1,8 +1,11 @@
 import { at } from '@gistree/core';
 import type { Kind, Word } from '@gistree/core/language';
 import type { TalkCues } from '../cues/cues.ts';
+import { type Style, trailsOff } from './grouping.ts';
 
 const LONGEST_REPEAT = 5;
+/** How many words a speaker may take back by trailing off. */
+const LONGEST_ABANDONED = 7;
 const OPENS_CLAUSE = new Set<Kind | undefined>(['subject', 'auxiliary', 'conjunction', 'response', 'determiner']);
 const AWAITS_MORE = new Set<Kind>([
   'determiner',
@@ -14,8 +17,11 @@ const AWAITS_MORE = new Set<Kind>([
   'verb',
 ]);
 
-const withoutPause = (word: Word): Word =>
-  word.mark === ',' ? { ...word, mark: '', shown: word.shown.replace(/,(?= ?$)/, '') } : word;
+export const unmarked = (word: Word): Word => ({
+  ...word,
+  mark: '',
+  shown: word.shown.replace(/[,.…]{1,9}(?= ?$)/, ''),
+});
 
 /** How many words from `index` on say nothing: a filler, an aside such as "you know", or a stage note. */
 function emptyWords(words: readonly Word[], index: number, talk: TalkCues | undefined): number {
@@ -27,7 +33,9 @@ function emptyWords(words: readonly Word[], index: number, talk: TalkCues | unde
   }
   if (!talk || word.term >= 0) return 0;
   if (word.lower === 'like' && before?.kind === 'auxiliary' && /^(?:could|can|have|has)$/.test(before.lower)) return 1;
-  if (word.lower === 'like' && word.mark === ',' && (!before || before.mark || before.term < 0)) return 1;
+  if (word.lower === 'like' && word.mark && (!before || before.mark || (word.mark === ',' && before.term < 0)))
+    return 1;
+  if (word.mark === ',' && before?.mark === ',' && talk.padding.has(word.lower)) return 1;
   if (!next || word.mark || (word.kind !== 'subject' && word.kind !== 'vague') || next.lower.length > 4) return 0;
   const meaningfulAfter = talk.asides.get(`${word.lower} ${next.lower}`);
   if (!meaningfulAfter || (before && !before.mark && meaningfulAfter.has(before.lower))) return 0;
@@ -80,41 +88,78 @@ function isFalseStart(words: readonly Word[], index: number): boolean {
 /** How many of the last words only repeat those before them. */
 function repeatAtEnd(words: readonly Word[]): number {
   const end = words.length - 1;
+  const { lower, kind } = words[end] as Word;
   for (let length = 1; length <= LONGEST_REPEAT && 2 * length <= words.length; length++) {
-    let same = 0;
+    if (words[end - length]?.lower !== lower) continue;
+    let same = 1;
     while (same < length && words[end - same]?.lower === words[end - length - same]?.lower) same++;
-    if (same === length && at(words, end).kind !== 'number' && at(words, end).kind !== 'mark') return length;
+    if (same === length && kind !== 'number' && kind !== 'mark') return length;
   }
   return 0;
 }
 
-/** A sentence without fillers, asides and repeats. Broken-off words are only looked for in `rough` speech. */
-export function tidy(spoken: readonly Word[], talk: TalkCues | undefined, rough: boolean): Word[] {
+/** How many of the words `said` stand, when the last trails off and `next` follows: "It's been… it's stable." */
+function standing(said: readonly Word[], next: Word, talk: TalkCues): number {
+  const reach = Math.max(0, said.length - LONGEST_ABANDONED);
+  const again = said.findLastIndex(({ lower }) => lower === next.lower);
+  if (again >= reach) return again;
+  const last = at(said, said.length - 1);
+  const startsOver = next.kind === 'subject' || next.kind === 'response' || talk.leadIns.has(next.lower);
+  if (!startsOver || last.term >= 0 || last.kind === 'conjunction' || last.lower === 'that') return said.length;
+  const subject = said.findLastIndex(({ kind }) => kind === 'subject');
+  return subject >= reach ? subject : reach ? said.length : 0;
+}
+
+/** Whether the comma after a word only marks a pause for breath. */
+function isBreath(word: Word, next: Word | undefined, style: Style, talk: TalkCues | undefined): boolean {
+  if (style === 'edited' || !next || !word.shown.endsWith(', ')) return false;
+  if (style === 'verbatim')
+    return word.kind !== 'adjective' && AWAITS_MORE.has(word.kind) && !OPENS_CLAUSE.has(next.kind);
+  if (talk?.cannotEnd.has(word.lower))
+    return (
+      next.kind !== 'response' && !(word.kind === 'preposition' && (next.kind === 'subject' || next.lower === 'which'))
+    );
+  if (next.kind === 'subject' || next.kind === 'conjunction' || next.kind === 'response' || next.lower === 'which')
+    return false;
+  if (word.kind === 'adjective') return next.kind === 'noun' || next.kind === 'either' || next.kind === 'vague';
+  const takesObject = word.kind === 'gerund' || word.kind === 'participle' || word.kind === 'either';
+  return (
+    AWAITS_MORE.has(word.kind) ||
+    (takesObject && next.kind !== word.kind) ||
+    /^(?:of|to|for|with|on|in)$/.test(next.lower)
+  );
+}
+
+/** A sentence without fillers, asides, repeats and what its speaker took back. */
+export function tidy(spoken: readonly Word[], talk: TalkCues | undefined, style: Style): Word[] {
   const fluent: Word[] = [];
   for (let index = 0; index < spoken.length; index++) {
     const empty = emptyWords(spoken, index, talk);
+    const before = fluent.at(-1);
     if (!empty) {
-      fluent.push(spoken[index] as Word);
+      const word = spoken[index] as Word;
+      if (talk && before && trailsOff(before)) {
+        const kept = standing(fluent, word, talk);
+        // A break that cannot be mended stays in sight.
+        if (kept < fluent.length) fluent.length = kept;
+        else if (
+          before.kind === 'conjunction' ||
+          !(word.kind === 'subject' || (word.kind === 'auxiliary' && before.term < 0))
+        )
+          fluent[kept - 1] = unmarked(before);
+      }
+      fluent.push(word);
       continue;
     }
     index += empty - 1;
     // "The, um, budget" loses both its commas, and "On Monday, um, we ship" keeps one.
-    const before = fluent.at(-1);
-    if (before?.mark === ',' && (AWAITS_MORE.has(before.kind) || !OPENS_CLAUSE.has(spoken[index + 1]?.kind))) {
-      fluent[fluent.length - 1] = withoutPause(before);
-    }
+    if (before?.mark === ',' && (AWAITS_MORE.has(before.kind) || !OPENS_CLAUSE.has(spoken[index + 1]?.kind)))
+      fluent[fluent.length - 1] = unmarked(before);
   }
   const words: Word[] = [];
   fluent.forEach((word, index) => {
-    if (rough && isFalseStart(fluent, index)) return;
-    // A verbatim transcript has a comma at every pause.
-    const isMidPhrase =
-      rough &&
-      word.mark === ',' &&
-      word.kind !== 'adjective' &&
-      AWAITS_MORE.has(word.kind) &&
-      !OPENS_CLAUSE.has(fluent[index + 1]?.kind);
-    words.push(isMidPhrase ? withoutPause(word) : word);
+    if (style === 'verbatim' && isFalseStart(fluent, index)) return;
+    words.push(word.mark === ',' && isBreath(word, fluent[index + 1], style, talk) ? unmarked(word) : word);
     // Other languages repeat words on purpose: "nous nous", "die die".
     const repeated = talk ? repeatAtEnd(words) : 0;
     if (repeated) words.splice(-2 * repeated, repeated);
@@ -126,7 +171,11 @@ export function tidy(spoken: readonly Word[], talk: TalkCues | undefined, rough:
 export function leadInLength(words: readonly Word[], talk: TalkCues | undefined): number {
   const length = words.findIndex(({ lower, kind, mark }, index) => {
     if (talk?.leadIns.has(lower) || (kind === 'mark' && !/["“„«(]/.test(at(words, index).shown))) return false;
-    return kind !== 'response' || !(mark || OPENS_CLAUSE.has(words[index + 1]?.kind));
+    return (
+      kind !== 'response' ||
+      (words[index + 1]?.lower === 'you' && lower === 'thank') ||
+      !(mark || OPENS_CLAUSE.has(words[index + 1]?.kind))
+    );
   });
   return length < 0 ? words.length : length;
 }

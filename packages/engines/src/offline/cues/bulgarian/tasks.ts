@@ -1,4 +1,4 @@
-import { pattern } from '@gistree/core/language';
+import { pattern, wordSet } from '@gistree/core/language';
 import type { DateCues, TaskCues } from '../cues.ts';
 
 /** The short pronouns that stand between "ще" or "да" and the verb. */
@@ -67,6 +67,8 @@ export const tasks: TaskCues = {
   isOrder: ([first]) => Object.hasOwn(IMPERATIVES, first?.lower ?? ''),
   instruction: (text, cue) => instruction(text, cue === 'named' || cue === 'wanted' || cue === 'label'),
   speechAct: pattern`^да ${CLITICS}(?:каже|започне|обясни|повтори|покаже|отбележи|сподели екрана|обобщи|премине|продължи|прекъсне|разкаже|чуе)\b`,
+  chore: pattern`\b(?:в чата|споделя екрана|дам думата)\b`,
+  objects: wordSet('го я ги това'),
   errand: pattern`^да ${CLITICS}(?:изпрати|прати|подготви|провери|напише|пише|обади|говори|поръча|запази|резервира|обнови|оправи|поправи|уведоми|попита|пита|прегледа|качи|добави|насрочи|организира|свърже|довърши|завърши|направи|състави|плати|подпише|тества|проучи|публикува)\b`,
   standIn: pattern`^да ${CLITICS}(?:направи|поеме|свърши|заеме|погрижи|има)(?: (?:с |за )?(?:това|го|аз|ти))*[^а-я]*$`,
   pronounObject: pattern`^да (?:\S\S )?(?:го|я|ги) `,

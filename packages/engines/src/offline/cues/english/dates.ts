@@ -28,7 +28,7 @@ export const dates: DateCues = {
   weekdays,
   months,
   numbers: new Map([...numbered(COUNTS), ...numbered(ORDINALS), ['a', 1]]),
-  deadline: pattern`\b(?<lead>(?:by|before|until|on|due(?: on| by)?|no later than|for(?= (?:the )?next| tomorrow)|at(?= the end)|first thing(?: on)?|ahead of) )?
+  deadline: pattern`\b(?<lead>(?:by|before|until|on|due(?: on| by)?|no later than|for(?= (?:the )?next| tomorrow)|at(?= the end)|first thing(?: on)?|ahead of|starting) )?
     (?<!\b(?:last|every|each|since|from|about|of|the|our|a|to|for|than(?<!later than)) (?<!(?:for (?=(?:the )?next|tomorrow))))
     (?:(?:(?:${DAY_END}|${CLOCK}),? (?:on )?|(?:today|tomorrow|${WEEKDAY}) or )(?=${WEEKDAY}|tomorrow|today|next))?(?:
       (?<iso>\d{4}-\d\d-\d\d)
@@ -36,7 +36,7 @@ export const dates: DateCues = {
       |(?:(?:${WEEKDAY}),? |(?<=(?:by|before|on|until|due) ))the (?<dayAlone>${DAY})(?<!\d)(?=$|[,.?!]| (?:and|at|so|if|then|please|to)\b)
       |(?:(?<next>next (?:week,? (?:on )?)?)|this (?:coming )?)?(?<weekday>${WEEKDAY})(?<nextAfter> (?:of )?next week)?
       |(?<afterTomorrow>the day after tomorrow)|(?<tomorrow>tomorrow)
-      |(?<today>(?:later )?(?:today|tonight|this (?:morning|afternoon|evening))|${DAY_END}(?: today)?|(?<=by |before )${CLOCK})
+      |(?<today>(?<!(?:\b(?!need)\w+ed|\bwas) (?:\w+ ){0,2})(?:later )?(?:today|tonight|this (?:morning|afternoon|evening))|${DAY_END}(?: today)?|(?<=by |before )${CLOCK})
       |(?:the )?end of (?:the |this )?(?<endOfNext>next )?(?:(?<weekEnd>week)|(?<monthEnd>month)|(?<endOf>${MONTH}))
       |(?:in|within) (?:the next )?(?<count>\d\d?|a|${COUNTS.join('|')}) (?:(?<days>days?)|weeks?)(?:' time)?
       |(?<loose>(?:(?:early|later|sometime) )?(?:this|next) (?:week|month|quarter|sprint)|(?:the )?end of (?:the |this |next )?(?:quarter|year|sprint|q[1-4])

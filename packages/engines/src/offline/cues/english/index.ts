@@ -19,6 +19,9 @@ const questions: QuestionCues = {
   yesOrNoAnswer: pattern`^(?:(?:oh|well),? )?(?:yes|yeah|yep|no|nope|sure|of course|exactly|absolutely|definitely|probably|maybe|not (?:yet|really)|(?:i|we|it|they) (?:do|did|does|can|is|are|am|have|has|will)(?:n't|'t)?\W*$)`,
   stalling: pattern`\b(?:thanks|thank you|(?:good|great|fair) question|let me (?:see|think)|sorry|good (?:morning|afternoon)|honourable|go ahead|one (?:sec|second|moment))\b`,
   phatic: pattern`\b(?:hear me|see (?:my screen|the screen|this|the board)|how are you|how's it going|can you believe|who knows|guess what|you know what|know what i mean|(?:can|may) i (?:just )?(?:thank|welcome|say|remind)|all in favou?r|opposed|any objections\W*$)\b`,
+  patter: pattern`\bany (?:\w+ ){0,2}(?:questions?|comments?|thoughts?|objections?|concerns?|updates?|opinions?|feedback|topics?|takers|business|remarks?|input)\b|\bany(?:thing|one|body) (?:else|here|from|on|that|to|we)\b|\bsomething else\b
+    |\b(?:want|wanna|like|wish|care|able|ready)(?: to)?(?: \w+)? (?:give|go|start|present|speak|talk|add|share|comment|say|take (?:it|over|this)|kick|chime|jump|introduce|walk|summari[sz]e|continue|mention|bring|discuss|elaborate)\b
+    |\b(?:can|could) you(?: \w+){0,2} (?:give|repeat|speak|talk|share|chime|summari[sz]e|go|see|hear)\b|\b(?:on|in) (?:the|this) call\b|\bhere(?: today)?\W*$|\b(?:who(?:'s| is)|what(?:'s| is)) next\b|\bmove on\b|\bmakes? sense\b|\byour hand\b|\bdo we have (?:any|some)(?:one|body)\b`,
   unknown: pattern`\b(?:(?:i|we) (?:honestly |really |still )?(?:don't|do not) (?:know|have (?:that|the answer|an answer))|dunno|not sure|no idea|no clue|not certain|can't (?:say|remember|tell)|hard to say|nobody knows
     |(?:i'll|i will|let me|(?:i|we)(?:'d|'ll)? (?:have|need) to) (?:check|find out|ask|look into|get back)|remains to be seen|open question|tbd)\b`,
   lateAnswer: pattern`\b(?:to answer|(?:back to|on|about|regarding) (?:your|\w+'s|the) (?:earlier )?question|you asked|just (?:checked|heard|looked|found)|the answer is|found it|turns out)\b`,
@@ -47,28 +50,6 @@ const feelings: FeelingCues = {
   negation: pattern`(?:\b(?:not|never|no|hardly|nothing|less)|n't)(?: \w+){0,2} $`,
 };
 
-/** The roles of a chat are not names. */
-const subject = (speaker: string): string =>
-  /^(?:user|assistant|system)$/i.test(speaker) ? `the ${speaker.toLowerCase()}` : speaker;
-
-/** The verb of the first pattern that a sentence matches tells the reader what kind of remark comes. */
-const REMARKS: [RegExp, string][] = [
-  [/\?$/, 'asked'],
-  [
-    pattern`^(?:(?:i think|maybe|perhaps) )*(?:we|you) (?:could|should|might)\b|^let's\b|^(?:maybe|perhaps) we can\b`,
-    'suggested',
-  ],
-  [pattern`\b(?:because|the reason|which means|so that)\b`, 'explained'],
-  [
-    pattern`^(?!i\b|let's|we (?!found)).*(?:\b(?:percent|per cent|found that|results? (?:is|are|was|were|show\w*))\b|\d%)`,
-    'reported',
-  ],
-  [pattern`^(?!.*\b(?:maybe|perhaps|might|not)\b).*\b(?:must|important|essential|we (?:need|have) to)\b`, 'stressed'],
-];
-
-const verbOf = (sentence: string, again: boolean): string =>
-  REMARKS.find(([kind]) => kind.test(sentence))?.[1] ?? (again ? 'added' : 'said');
-
 const prose: Prose = {
   list(items) {
     const last = items.some((item) => item.includes(' and ')) ? ', and ' : ' and ';
@@ -76,17 +57,8 @@ const prose: Prose = {
   },
   definite: (phrase) => `the ${phrase}`,
   about: (subjects) => `The meeting was about ${subjects}.`,
-  discussed: (subjects) => `The group also discussed ${subjects}.`,
   covers: (subjects) => `The discussion covered ${subjects}.`,
-  quote: (speaker, sentence, again) => `${subject(speaker)} ${verbOf(sentence, again)}, “${sentence}”`,
-  report(speaker, sentence, again) {
-    const opinion = /^I (?:think|believe|feel)(?: that(?= the | an? | there))? (?!that\b)/.exec(sentence);
-    const claim = sentence.slice(opinion?.[0].length);
-    return talk.personal.test(claim)
-      ? null
-      : `${subject(speaker)} ${opinion ? 'thought' : verbOf(sentence, again)} that ${claim}`;
-  },
-  regarding: (topic) => `On ${topic}, `,
+  nothing: 'Nothing of substance was said.',
   smallTalk: 'General remarks',
   opening: 'Opening',
   closing: 'Closing',

@@ -1,6 +1,7 @@
 import { pattern, wordSet } from '@gistree/core/language';
 import type { TalkCues } from '../cues.ts';
-import seams from './weights.json' with { type: 'json' };
+import seams from './seam-weights.json' with { type: 'json' };
+import wording from './wording-weights.json' with { type: 'json' };
 
 const WHICH_KIND = wordSet('a the this that what which some any same every one different other another these those of');
 /** What may come before the substance of a reply. */
@@ -9,6 +10,7 @@ const OPENING =
 
 export const talk: TalkCues = {
   seams,
+  wording,
   leadIns: wordSet('and but so then or okay ok kay alright yeah oh anyway basically actually'),
   asides: new Map([
     ['you know', wordSet("do did don't as if would let lets than that what once when because")],
@@ -17,6 +19,10 @@ export const talk: TalkCues = {
     ['sort of', WHICH_KIND],
     ['kind of', WHICH_KIND],
   ]),
+  padding: wordSet('basically actually essentially obviously yeah right well'),
+  cannotEnd: wordSet(`the a an our my your their its and or but because if whether of to for with from at into than as
+    i we we're we'll we've i'm i'll i've it's that's there's they're very`),
+  leaning: wordSet('which whether until unless of than'),
   subordinators: wordSet('if when because although though while whereas unless since until which where once whether'),
   tail: pattern`(?:,? (?:or whatever|or something(?: like that)?|and stuff(?: like that)?|and so on|and but|and|but|or|(?:and )?yeah|(?<!\b(?:do|did|does|doing|done|think|thought|hope|so|or|if|say|said|guess|not|is|be|more|less|even) )so|et ?cetera|(?<!(?:what|that|as|than|how) )i (?:think|guess|suppose)|(?:and )?(?:i think )?because)
     |, (?:right|okay|ok|yeah|yes|no|so|well|really|though|then|anyway|actually|please|too|i think|i guess|i suppose|i don't know
@@ -31,14 +37,20 @@ export const talk: TalkCues = {
     |next slide|i don't know|i'm not (?:\w+ )?sure|(?:i|we)(?: just)?(?:'ll| will| want to| wanna|'d like to|'m going to|'m gonna) (?:just )?(?:ask|start|say|show|talk|tell|present|go)
     |talk(?:ing)? about|agenda|presentations?|(?:a|the|this|last|next) meeting|(?:my|your|the) question
     |i'm \w+ and i'm|am i starting|go ahead|mr\.? ?chair|madam chair|has the floor|have the floor|honourable (?:member|minister)|can i (?:just )?ask)\b`,
+  chairing: pattern`\b(?:wrap (?:it |this |things )?up|(?:wrap|end|close|keep|start|of) (?:up )?(?:the|this) (?:call|meeting)|call it a day|get started|kick (?:it |things |us )?off\W*$|mov(?:e|ing) on\b|move forward with the (?:next|second)|keep moving|next (?:agenda|topic|item|point|section|slide)|on the agenda\b(?! (?:again|for))
+    |(?:go|jump|move|dive|get)(?: \w+)? (?:in)?to the (?:next|breakouts?)|(?:go|start|continue|begin) (?:for|to|with)(?: \w+){1,4} updates?|fill(?:ing)? in for|(?:give|leave) (?:the|a) floor|see you|say (?:good)?bye|today,? (?:we|i) (?:will|can)|i (?:want|wanted|'d like) to (?:share|say|mention))`,
+  progress: pattern`\b(?:(?:we|i)(?:'ve| have)?(?: also| just)? (?:been \w+ing|(?!need|agreed|decided)\w+ed)|(?:we're|we are|i'm|i am)(?: also| still| currently)? (?!going)\w+ing|(?:our|my) side)\b`,
+  furniture: wordSet(
+    'call calls chat link links screen change changes updates folks comments feedback thumbs context status version',
+  ),
   anecdotal: pattern`\b(?:you|your|my|i(?! (?:think|believe|propose|suggest|found)))\b`,
-  weighty: pattern`\b(?:should|needs?|must|wants?|ha(?:ve|s) to|decided?|decision|agreed?|because|important|main|problem|risk|goal|aim|results?|found|shows?|percent|per cent|than|costs?|propos\w+|prefer\w*|from \w+(?: \w+)? to)\b|\d`,
   hedge: pattern`\b(?:maybe|perhaps|might|possibly|i guess|i suppose|not sure|don't know|dunno|ever|at some point|some ?day|one day|eventually
     |hopefully|or something|or whatever|if i (?:have|get|find) (?:the )?(?:time|a chance)|no promises|in theory|ideally)\b`,
-  unreal: pattern`\b(?:if (?:\w+ )ever \w+,|if|unless|whether|when|until|before|once|said|told (?:\w+)|promised|thought|doubt|wish|hope|suppose|imagine|assuming|(?<!(?:should|to|must|can) )say
+  unreal: pattern`\b(?:if (?:\w+ )ever \w+,|if|unless|whether(?: or not)?|when|until|before|once|said|told (?:\w+)|promised|thought|doubt|wish|hope|suppose|imagine|assuming|(?<!(?:should|to|must|can) )say
     |(?:don't|do not|didn't) (?:think|know|say|mean)|not sure|not saying|what|how|where|why|which|who|have|has|haven't|did|didn't|do|should|could|would|things?|or)
     (?: that)? $`,
-  condition: pattern`\b(?:if|unless|in case|whenever|when|otherwise)\b`,
+  doubt: pattern`\b(?:if|whether|unless|in case|assuming|depend(?:s|ing)|otherwise|maybe|perhaps|might|possibly|hopefully|not sure|don't know|at some point|or something|let's (?:just )?(?:say|assume)|for (?:example|instance))\b|…|\bso that\W*$`,
+  condition: pattern`\b(?:if|whether|unless|in case|whenever|when|otherwise)\b`,
   agrees: pattern`${OPENING}(?:agreed|(?:i|we)(?: all| totally| completely)? agree|(?:that |this )?(?:sounds|seems) (?:good|great|fine|right|fair|sensible|reasonable|like a plan|perfect)
     |(?:that )?works\b|(?:that )?makes sense|(?:that's |i'm )?(?:fine|good|okay|ok|happy) (?:by|with) (?:me|us|that)|i'm (?:on board|in\b|for (?:it|that)|in favou?r|sold|convinced)
     |(?:that's a )?(?:good|great) (?:idea|plan|call)|i (?:like|love|support|second) (?:that|it|this)|second(?:ed)?[.!]|no objections?|none from me|deal\b|do it\b

@@ -1,4 +1,4 @@
-import { englishVerbOf, isEnglishVerb, pattern } from '@gistree/core/language';
+import { englishVerbOf, isEnglishVerb, pattern, wordSet } from '@gistree/core/language';
 import type { TaskCues } from '../cues.ts';
 
 const ADVERBS = '(?: (?:also|just|still|then|now|really|definitely|probably|actually|certainly|all|both|two|guys))*';
@@ -69,6 +69,12 @@ export const tasks: TaskCues = {
     |(?:walk|take|talk|run) (?:you|us|me|everyone)(?: all)? through|go (?:first|next|last|ahead|on|back|round|around|to|with|for|through the (?:agenda|minutes))\b|(?:hand|pass|turn) (?:it |things |you )?(?:over|back)\b(?! the)
     |share (?:my|your) (?:screen|time)|(?:pull|bring) (?:it|that|this) up|pull up|keep (?:it|this|things) (?:short|brief|quick)|let (?:you|\w+) (?:all )?(?:go|speak|talk|explain|finish|take|get)\b|let (?:me|us) know if
     |call (?:this|the meeting) to|write down|ask (?:[\w-]+ ){1,5}(?:questions?|to (?:repeat|speak|answer|respond|continue))|get (?:straight|right) (?:to|in)|go through|ask me|think about (?:it|that)\W*$|(?:start|keep) talking|try again|give me (?:until|a)|pivot|(?:highlight|stress|emphasi[sz]e|reassure|assure|declare|testify|respond|acknowledge|argue|comment|address (?:that|this|the question)|conclude|echo|quote|touch on)|(?:explain(?!.* to (?!you|us|me)\w)|repeat|recap|summari[sz]e|elaborate|clarify|interrupt|mention|note|point out|add that|add one|stop (?:there|here|you|sharing)|leave (?:it|you|that) (?:there|at|to)|come (?:back|in|on|to)|get to|get (?:started|going)|move on|jump|skip|wrap|pause|mute|unmute|speak up|introduce|remind (?:you|everyone|members)|thank|welcome|talk (?:a (?:little )?bit )?about|ask (?:you|a question|about)|answer|present (?:you|the|my)|read (?:it|this|that) out|put it this way|rephrase|take (?:that|it) as|take your word|take (?:a few |some )?questions|drop(?: off)?(?: now|\W*$)|catch you|talk to you|think\W*$|try\W*$|look at (?:this|that)|excuse|bear with|call (?:it|that) a|give it a (?:minute|sec)|make (?:it|this) quick|do my best|take a (?:seat|break|step back)|hold (?:on|that thought)|hang on|go\W*$)\b)`,
+  chore: pattern`^(?!.*\b(?:after(?:wards| th(?:e|is))|later|tomorrow|next week|by \w+day|once|when)\b).*?(?:
+    \b(?:post|paste|drop|put|share|send|link|write|leave|type|add|copy)(?:ing)?\b(?: \S+){0,7} (?:in|into|to|on) (?:the|our|this) (?:zoom |meeting |call )?chat\b
+    |\b(?:post|paste|drop|put) (?:it|that|this|the link|a link) (?:in )?here\b|\b(?:share|sharing|present|see) (?:my|your|the) screen\b|\b(?:next|previous) slide\b|\b(?:read|post|check) (?:in )?the chat\b
+    |\b(?:hand|pass|turn) (?:it |things |you |the (?:floor|mic) )?(?:over|back|off) to\b(?! (?:the|legal|finance))|\b(?:start|stop) (?:the )?(?:recording|stream|sharing)\b|\b(?:un)?mute\b
+    |\b(?:wait|give (?:it|people|them|everyone|folks))(?: for)? (?:a|another|one|\d)(?: \w+){0,2} (?:minutes?|seconds?|sec|moment)\b)`,
+  objects: wordSet('it that this them those these'),
   errand: pattern`^(?:send|e-?mail|mail|write|draft|prepare|schedule|book|set (?:it |that )?up|arrange|organi[sz]e|update|share|circulate|forward|post|publish|file|submit|review|check|confirm|verify|investigate
     |look into|dig into|find out|follow up|reach out|get back|get in touch|contact|call|phone|ping|message|ask|chase|talk (?:to|with)|speak (?:to|with)|let \w+(?: \w+)? know|tell|notify|inform|brief|invite|loop|sync
     |fix|finish|finali[sz]e|complete|deliver|create|put together|pull|compile|collect|gather|document|work (?:on|out|together)|own|handle|take (?:care|charge|on|a look)|have a look|research|test|order|sign|pay|renew|cancel
