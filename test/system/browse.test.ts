@@ -59,7 +59,7 @@ describe('search', () => {
     [['resellers OR recruiters'], ['Bo Marsh', 'Di']],
     [['予約'], ['佐藤']],
     [['ПОКРИВ*', '--speaker', 'невена'], ['Невена']],
-    [['NEAR( "resellers: {x} ^'], []],
+    [['NEAR( "resellers: {x} ^', '--exact'], []],
   ])('%j finds what it should', async (words, speakers) => {
     expect((await search(...words, '--kind', 'speech')).map(({ speaker }) => speaker).sort()).toEqual(speakers);
   });

@@ -7,6 +7,8 @@ declare module 'fastify' {
   interface FastifyContextConfig {
     /** It needs no key, and so shows nothing of the archive. */
     isPublic?: boolean;
+    /** Whatever its method, it changes nothing. */
+    onlyReads?: boolean;
   }
 }
 
@@ -57,7 +59,8 @@ export function guardOf({ keys }: Service): (request: FastifyRequest, reply: Fas
     const isBoard = request.routeOptions.url?.startsWith(BOARD_PATH) ?? false;
     const key = keyOf(request, isBoard);
     const [mayWrite, mayRead] = [isAmong(key, writeKeys), isAmong(key, readKeys)];
-    if (mayWrite || (mayRead && !isBoard && ['GET', 'HEAD'].includes(request.method))) return;
+    const onlyReads = request.routeOptions.config.onlyReads || ['GET', 'HEAD'].includes(request.method);
+    if (mayWrite || (mayRead && !isBoard && onlyReads)) return;
     if (mayRead) return sendProblem(reply, 403, 'forbidden', 'This key can only read');
     reply.header('www-authenticate', isBoard ? 'Basic realm="gistree"' : 'Bearer');
     return sendProblem(reply, 401, 'unauthorized', 'Send a valid key, as "Authorization: Bearer KEY"');

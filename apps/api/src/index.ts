@@ -9,12 +9,14 @@ import { browseRoutes } from './routes/browse.ts';
 import { dialogueRoutes } from './routes/dialogues.ts';
 import { hierarchyRoutes } from './routes/hierarchies.ts';
 import { jobRoutes } from './routes/jobs.ts';
+import { mcpRoutes } from './routes/mcp.ts';
 import { meetingRoutes } from './routes/meetings.ts';
 import { operationRoutes } from './routes/operations.ts';
 import { scheduleRoutes } from './routes/schedules.ts';
 import { submitRoutes } from './routes/submit.ts';
 import { viewerRoutes } from './routes/viewer.ts';
 import type { App, Routes, Service } from './service.ts';
+import { warnOfUnknownParameters } from './unknown-parameters.ts';
 
 export { isLoopback } from './guard.ts';
 
@@ -24,6 +26,7 @@ const ROUTES: Routes[] = [
   scheduleRoutes,
   meetingRoutes,
   browseRoutes,
+  mcpRoutes,
   dialogueRoutes,
   hierarchyRoutes,
   operationRoutes,
@@ -51,6 +54,7 @@ export async function createApi(service: Service): Promise<App> {
     const level = method === 'GET' && status < 400 ? 'debug' : 'info';
     log[level]({ method, route: routeOptions.url, status, milliseconds: Math.round(elapsedTime) }, 'request');
   });
+  warnOfUnknownParameters(app);
   await describeRoutes(app, service.version);
   addMetrics(app, service);
   for (const routes of ROUTES) await app.register(async (scope) => routes(scope.withTypeProvider(), service));

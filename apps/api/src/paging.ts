@@ -14,6 +14,11 @@ export const pageOf = <Row extends z.ZodType>(
     next: z.string().nullable().describe('The cursor of the next page; null on the last'),
   });
 
+export const indexing = z
+  .object({ done: z.int(), total: z.int() })
+  .nullable()
+  .describe('Not null while meetings are still being indexed, and so may be missing from the answer');
+
 export const numberedCursor = z.coerce.number().int().min(0).default(0).describe("The previous page's `next`");
 
 /** The first rows of what is left after a cursor, and the cursor that follows them. */

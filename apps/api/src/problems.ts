@@ -14,12 +14,14 @@ export const problemSchema = z.object({
 
 const STATUSES: Partial<Record<ErrorCode, number>> = {
   usage: 400,
+  cost_cap: 402,
   forbidden: 403,
   not_found: 404,
   conflict: 409,
   limit_exceeded: 413,
   malformed: 422,
   empty: 422,
+  model_rejected: 502,
   unavailable: 503,
   store_failed: 503,
 };

@@ -14,6 +14,8 @@ import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 export interface Service {
   archive: Archive;
   queues: Queues;
+  /** Answers the requests of the Model Context Protocol. */
+  mcp: { fetch(request: Request): Promise<Response>; close(): Promise<void> };
   log: FastifyBaseLogger;
   version: string;
   /** What a job gets unless it says otherwise. Its limits are also the most that a job may ask for. */

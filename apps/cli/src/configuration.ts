@@ -25,6 +25,7 @@ const settingsSchema = z.object({
   modelTimeoutMs: count.max(2 ** 31 - 1).optional(),
   modelAttempts: count.optional(),
   modelBackoffMs: count.optional(),
+  mcpTokens: count.min(1000).default(4000),
 
   host: z.string().min(1).default('127.0.0.1'),
   port: z.coerce.number().int().min(0).max(65_535).default(8080),

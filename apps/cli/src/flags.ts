@@ -11,7 +11,7 @@ import {
 } from '@gistree/core';
 import { STAGES } from '@gistree/queue/stages';
 import { FORMATS } from '@gistree/readers/names';
-import type { ItemQuery } from '@gistree/search/schema';
+import { hitKindSchema, type ItemQuery } from '@gistree/search/schema';
 import { type Command, Option } from 'commander';
 import { z } from 'zod';
 
@@ -101,13 +101,20 @@ export const withClientFlags = (command: Command): Command =>
 
 export const waitFlag = (): Option => new Option('--wait', 'poll until the job ends, and exit with its outcome');
 
-export const withPeriodFlags = (command: Command): Command =>
+export const withScopeFlags = (command: Command): Command =>
   command
+    .option('--series <name>', 'meetings of this series; a unique part of its name will do')
     .option('--from <date>', 'meetings on or after this day, as YYYY-MM-DD')
     .option('--to <date>', 'meetings on or before this day');
 
+export const withSearchFlags = (command: Command): Command =>
+  withScopeFlags(command)
+    .option('--meeting <session-id>', 'only this meeting; a unique part of its id will do')
+    .option('--speaker <name>', 'only what this person said, and the items that they own')
+    .addOption(new Option('--kind <kind>', 'only this kind of text').choices(hitKindSchema.options));
+
 export const withItemFlags = (command: Command, kind: ItemQuery['kind']): Command =>
-  withPeriodFlags(command)
+  withScopeFlags(command)
     .addOption(new Option('--kind <kind>', 'action, decision, question (the open ones), idea or all').default(kind))
     .option('--owner <name>', 'who owns, decided or asked it')
     .option('--due-by <date>', 'due on or before this day')

@@ -1,11 +1,14 @@
 import { Command } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
 import { addActions } from './commands/actions.ts';
+import { addAsk } from './commands/ask.ts';
 import { addDialogue } from './commands/dialogue.ts';
 import { addDoctor } from './commands/doctor.ts';
 import { addExport } from './commands/export.ts';
 import { addHierarchy } from './commands/hierarchy.ts';
 import { addJobCommands } from './commands/jobs.ts';
+import { addList } from './commands/list.ts';
+import { addMcp } from './commands/mcp.ts';
 import { addRead } from './commands/read.ts';
 import { addReconstruct } from './commands/reconstruct.ts';
 import { addRemove } from './commands/remove.ts';
@@ -23,6 +26,8 @@ const COMMANDS = [
   addRead,
   addReconstruct,
   addVerify,
+  addList,
+  addAsk,
   addSearch,
   addActions,
   addShow,
@@ -30,6 +35,7 @@ const COMMANDS = [
   addRemove,
   addDialogue,
   addHierarchy,
+  addMcp,
   addServe,
   addWorker,
   addSubmit,

@@ -8,7 +8,7 @@ import {
   type Store,
   type TreeNode,
 } from '@gistree/core';
-import { searchQuerySchema } from '@gistree/search/schema';
+import { askQuerySchema, searchQuerySchema } from '@gistree/search/schema';
 import { Places } from '@gistree/storage';
 import { z } from 'zod';
 import { OpenArchive } from './archive/open-archive.ts';
@@ -16,8 +16,19 @@ import { loadPacketFile, loadRecord, loadTree } from './archive/records.ts';
 import { type ArchiveOptions, type Settings, settingsSchema } from './archive/settings.ts';
 import type { RunRequest } from './batch/run.ts';
 import type { Indexing } from './knowledge/finder.ts';
-import { listMeetings, type MeetingFilter, type MeetingPage, meetingFilterSchema } from './knowledge/list.ts';
 import {
+  listMeetings,
+  listSeries,
+  type MeetingFilter,
+  type MeetingPage,
+  meetingFilterSchema,
+  type Series,
+} from './knowledge/list.ts';
+import { resolveMeeting } from './knowledge/resolve.ts';
+import {
+  type AskFilter,
+  type AskResult,
+  askFilterSchema,
   type ItemFilter,
   type ItemList,
   itemFilterSchema,
@@ -27,6 +38,7 @@ import {
   type ShownUtterances,
   searchFilterSchema,
 } from './knowledge/schema.ts';
+import { checkOptions, usesModel } from './models/engines.ts';
 import type { Selection } from './removal/remove.ts';
 import { Pool } from './threads/pool.ts';
 import { bindTasks, perform, type Tasks } from './threads/tasks.ts';
@@ -40,6 +52,8 @@ export interface Wiring {
   threadFile?: string;
   /** Searches and the like get a thread of their own, so that they hold up no other request. */
   isServer?: boolean;
+  /** How long a query waits for the search index, before it is answered from what that has. Default: to the end. */
+  patienceMilliseconds?: number;
   /** Told now and then while a query waits for the search index to be made. */
   onIndexing?: (indexing: Indexing) => void;
 }
@@ -47,6 +61,7 @@ export interface Wiring {
 /** A server's request waits this long for the index, and is then answered from what it has. */
 const SERVER_PATIENCE_MILLISECONDS = 5000;
 const PROGRESS_MILLISECONDS = 300;
+const [PASSAGES, PASSAGES_FOR_A_MODEL] = [5, 10];
 
 const asked = <T>(schema: z.ZodType<T>, value: unknown, what: string): T => parseValue(schema, value, what, 'usage');
 
@@ -81,9 +96,22 @@ export class Archive extends OpenArchive {
     return runBatch(this, { here: this.here, onThreads: this.onThreads }, { ...request, dryRun, signal, onProgress });
   }
 
-  async list(filter: MeetingFilter = {}): Promise<MeetingPage> {
+  async list(filter: MeetingFilter = {}): Promise<MeetingPage & { indexing?: Indexing }> {
+    const { speaker, ...others } = asked(meetingFilterSchema, filter, 'The filter');
+    if (speaker) return this.fromIndex(async () => listMeetings(this, others, await this.reader.meetingsWith(speaker)));
     await this.describe();
-    return listMeetings(this, asked(meetingFilterSchema, filter, 'The filter'));
+    return listMeetings(this, others);
+  }
+
+  async series(): Promise<Series[]> {
+    await this.describe();
+    return listSeries(this);
+  }
+
+  /** The session id that `part` is, or is a unique part of. The methods that take an id want a whole one. */
+  async resolve(part: string, { toRemove = false } = {}): Promise<string> {
+    await this.describe();
+    return resolveMeeting(this, asked(z.string(), part, 'A session id'), toRemove);
   }
 
   async meeting(sessionId: string): Promise<MeetingRecord> {
@@ -108,6 +136,23 @@ export class Archive extends OpenArchive {
       'The search',
     );
     return this.fromIndex(() => this.reader.search(whole));
+  }
+
+  /** Of a run's options, only those of the engine and its model count. */
+  async ask(question: string, given: AskFilter & Options = {}): Promise<AskResult & { indexing?: Indexing }> {
+    const filter = asked(
+      askFilterSchema.extend({ q: askQuerySchema.shape.q }),
+      { ...given, q: question },
+      'The question',
+    );
+    const options = asked(z.object(optionsSchema.shape), given, 'An option');
+    const query = { ...filter, limit: filter.limit ?? (usesModel(options) ? PASSAGES_FOR_A_MODEL : PASSAGES) };
+    checkOptions(options, this.settings);
+    return this.fromIndex<AskResult>(async () =>
+      usesModel(options)
+        ? this.reader.answerQuestion(query, options)
+        : { ...(await this.reader.findPassages(query)), answer: null, outcome: 'passages_only' },
+    );
   }
 
   async items(filter: ItemFilter = {}): Promise<ItemList & { indexing?: Indexing }> {
@@ -147,11 +192,15 @@ export class Archive extends OpenArchive {
 
   /** Answers once the index is level. Only a server answers sooner, and then says how far the index is. */
   private async fromIndex<Answer>(answer: () => Promise<Answer>): Promise<Answer & { indexing?: Indexing }> {
-    const { isServer, onIndexing } = this.wiring;
+    const {
+      isServer,
+      onIndexing,
+      patienceMilliseconds = isServer ? SERVER_PATIENCE_MILLISECONDS : undefined,
+    } = this.wiring;
     await this.describe();
     for (;;) {
-      const indexing = await this.reader.levelIndex(isServer ? SERVER_PATIENCE_MILLISECONDS : PROGRESS_MILLISECONDS);
-      if (!indexing || isServer) return { ...(await answer()), ...(indexing && { indexing }) };
+      const indexing = await this.reader.levelIndex(patienceMilliseconds ?? PROGRESS_MILLISECONDS);
+      if (!indexing || patienceMilliseconds) return { ...(await answer()), ...(indexing && { indexing }) };
       onIndexing?.(indexing);
     }
   }
@@ -168,6 +217,7 @@ export async function openArchive(store: string, options: ArchiveOptions = {}, w
 export { requireFinished } from './archive/records.ts';
 export { type ArchiveOptions, settingsSchema } from './archive/settings.ts';
 export { type Listing, listingSchema } from './archive/state.ts';
+export type { Indexing } from './knowledge/finder.ts';
 export * from './knowledge/list.ts';
 export * from './knowledge/schema.ts';
 export { checkOptions, engineNameOf, modelAccessOf } from './models/engines.ts';

@@ -3,18 +3,24 @@ import { dirname } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { GistreeError, messageOf } from '@gistree/core';
 import sqlite, { type Database } from 'node-sqlite3-wasm';
+import { PLUS, SHARP } from './terms.ts';
 
 /** Raise it when the tables or the terms change: the index is then built again. */
-const VERSION = 1;
+const VERSION = 2;
 /** No transaction takes this long, so the lock's holder is dead. */
 const DEAD_LOCK_MILLISECONDS = 20_000;
 
-const TEXT_TABLE = `USING fts5(text, speaker, kind, place UNINDEXED, tokenize = "porter unicode61 remove_diacritics 2 categories 'L* N* M*'")`;
+// `seam` is the end of `text` with `tail`. `meeting` has the title and the series, in the summary's row.
+const TEXT_TABLE = `USING fts5(text, seam, tail, speaker, kind, meeting, place UNINDEXED,
+  tokenize = "porter unicode61 remove_diacritics 2 categories 'L* N* M*' tokenchars '${PLUS}${SHARP}'")`;
 const TABLES = `
   BEGIN;
-  CREATE TABLE meetings (base INTEGER PRIMARY KEY, session TEXT UNIQUE, stamp TEXT, title TEXT, files TEXT);
+  CREATE TABLE meetings (base INTEGER PRIMARY KEY, session TEXT UNIQUE, stamp TEXT, series TEXT, words INTEGER);
+  CREATE TABLE details (base INTEGER PRIMARY KEY, speakers TEXT, title TEXT, files TEXT, layout TEXT);
   CREATE VIRTUAL TABLE speech ${TEXT_TABLE};
   CREATE VIRTUAL TABLE notes ${TEXT_TABLE};
+  CREATE VIRTUAL TABLE speech_stems USING fts5vocab(speech, row);
+  CREATE VIRTUAL TABLE notes_stems USING fts5vocab(notes, row);
   CREATE TABLE items (id INTEGER PRIMARY KEY, kind TEXT, owner TEXT, due TEXT, sure INTEGER, answered INTEGER, json TEXT);
   CREATE INDEX items_by_kind ON items (kind, id, sure, answered, due, owner);
   INSERT INTO speech (speech, rank) VALUES ('secure-delete', 1);

@@ -1,92 +1,96 @@
-import { dayOfSession } from '@gistree/core';
+import { at, groupBy } from '@gistree/core';
 import type { Database } from 'node-sqlite3-wasm';
-import { type MeetingFiles, type Passage, viewerLink } from './passages.ts';
-import { baseOf, LAST_ROW, rowsOfDays } from './rows.ts';
-import type { FoundItem, Hit, ItemQuery, SearchQuery } from './schema.ts';
-import { snippetOf } from './snippet.ts';
-import { CLOSE, matchOf, OPEN, ownerKeyOf, phraseOf } from './terms.ts';
+import { hitAt } from './hit.ts';
+import { allOf, anyOf, isAsking, parseQuery, type Query, type Term, wordsOf } from './query.ts';
+import { baseOf } from './rows.ts';
+import type { Hits, SearchQuery } from './schema.ts';
+import { narrowed, type Table, tablesFor, withinScope } from './scope.ts';
+import { respelled } from './spelling.ts';
 
 /** Only this many of the newest matches in speech, and as many in notes, are ranked. It bounds the cost of a common word. */
 const MOST_RANKED = 1000;
 /** What was decided about a thing matters more than that it was mentioned. */
 const WEIGHT_OF_NOTES = 1.5;
+/** With more words than this, trying all but each one costs too much. */
+const MOST_LEFT_OUT_IN_TURN = 6;
 
-type Table = 'speech' | 'notes';
-
-type Place = Omit<Passage, 'text'>;
-
-export interface Found<Row> {
-  items: Row[];
-  hasMore: boolean;
+interface Match {
+  table: Table;
+  row: bigint;
+  /** The lower, the better. */
+  score: number;
+  matches?: number;
 }
 
-function hitAt(database: Database, table: Table, row: bigint, match: string): Hit {
-  const sql = `SELECT highlight(${table}, 0, ?, ?) AS text, place FROM ${table} WHERE ${table} MATCH ? AND rowid = ?`;
-  const found = database.get(sql, [OPEN, CLOSE, match, row]);
-  const meeting = database.get('SELECT session, title, files FROM meetings WHERE base = ?', baseOf(row));
-  const { kind, speaker, utterance: first, starts, item }: Place = JSON.parse(String(found?.place));
-  const { offset, ...snippet } = snippetOf(String(found?.text));
-  const within = starts.findLastIndex(([start]) => start <= offset);
-  const [sessionId, utterance] = [String(meeting?.session), first + within];
-  const files: Omit<MeetingFiles, 'item'> = JSON.parse(String(meeting?.files));
-  const where: Pick<Hit, 'link' | 'file'> =
-    item === undefined
-      ? {
-          link: viewerLink(sessionId, kind === 'summary' ? '' : `?u=${utterance}`),
-          file: kind === 'speech' ? files.transcript : kind === 'topic' ? files.topics : files.summary,
-        }
-      : JSON.parse(
-          String(database.get('SELECT json FROM items WHERE id = ?', baseOf(row) + LAST_ROW - BigInt(item))?.json),
-        );
-  const about = { kind, sessionId, title: String(meeting?.title), date: dayOfSession(sessionId) };
-  return {
-    ...about,
-    speaker,
-    time: starts[within]?.[1] ?? null,
-    utterance,
-    link: where.link,
-    file: where.file,
-    ...snippet,
-  };
-}
+/** An FTS5 query to try, and what to say of its hits. */
+type Attempt = Pick<Hits, 'fallback' | 'suggestion'> & { match: string; query: Query };
 
-export function findHits(database: Database, query: SearchQuery): Found<Hit> & { isCapped: boolean } {
-  const { kind, speaker, limit, offset } = query;
-  const words = `text : (${matchOf(query.q)})`;
-  const tables: Table[] = kind === 'speech' ? ['speech'] : kind ? ['notes'] : ['notes', 'speech'];
-  const matches = tables.map((table) => {
-    const filters = [
-      ...(speaker ? [`speaker : ${phraseOf(speaker)}`] : []),
-      ...(kind && table === 'notes' ? [`kind : ${kind}`] : []),
-    ];
-    const sql = `SELECT rowid, bm25(${table}, 1, 0, 0) AS score FROM ${table} WHERE ${table} MATCH ? AND rowid BETWEEN ? AND ? ORDER BY rowid DESC LIMIT ?`;
-    return database
-      .all(sql, [[words, ...filters].join(' AND '), ...rowsOfDays(query.from, query.to), MOST_RANKED])
-      .map(({ rowid, score }) => {
-        return { table, row: BigInt(String(rowid)), score: Number(score) * (table === 'notes' ? WEIGHT_OF_NOTES : 1) };
-      });
+/** The query's terms one by one, with its phrases taken apart, and without the words that only ask. */
+function loosened({ groups }: Query): Term[][] {
+  const apart = groups.flatMap((terms) => {
+    const { text, isQuoted, isPrefix } = at(terms, 0);
+    if (terms.length > 1 || !isQuoted) return [terms];
+    return wordsOf(text).map((word, index, all) => [{ text: word, isPrefix: isPrefix && index === all.length - 1 }]);
   });
-  const ranked = matches.flat().sort((a, b) => a.score - b.score);
-  return {
-    items: ranked.slice(offset, offset + limit).map(({ table, row }) => hitAt(database, table, row, words)),
-    hasMore: ranked.length > offset + limit,
-    isCapped: matches.some(({ length }) => length === MOST_RANKED),
-  };
+  const telling = apart.filter((terms) => !terms.every(({ text }) => wordsOf(text).every(isAsking)));
+  return telling.length ? telling : apart;
 }
 
-/** The newest meeting first, and in a meeting the order of its items. */
-export function findItems(database: Database, query: ItemQuery): Found<FoundItem> {
-  const { kind, owner, dueBy, dueFrom, unsure, sessionId, limit, offset } = query;
-  const conditions: [sql: string, ...values: (string | bigint)[]][] = [
-    ['id BETWEEN ? AND ?', ...rowsOfDays(query.from, query.to)],
-  ];
-  if (kind !== 'all') conditions.push(['kind = ? AND NOT answered', kind]);
-  if (owner) conditions.push(['instr(owner, ?)', ownerKeyOf(owner)]);
-  if (dueBy) conditions.push(['due <= ?', dueBy]);
-  if (dueFrom) conditions.push(['due >= ?', dueFrom]);
-  if (!unsure) conditions.push(['sure']);
-  if (sessionId) conditions.push([`id & ~${LAST_ROW} = (SELECT base FROM meetings WHERE session = ?)`, sessionId]);
-  const sql = `SELECT json FROM items WHERE ${conditions.map(([text]) => text).join(' AND ')} ORDER BY id DESC LIMIT ? OFFSET ?`;
-  const rows = database.all(sql, [...conditions.flatMap(([, ...values]) => values), limit + 1, offset]);
-  return { items: rows.slice(0, limit).map(({ json }) => JSON.parse(String(json))), hasMore: rows.length > limit };
+/** What was asked for, and then ever looser queries. Each is worked out only if those before it found nothing. */
+function* attemptsAt(database: Database, { q, exact }: SearchQuery): Generator<Attempt> {
+  let query = parseQuery(q);
+  const but = (match: string): string => (query.unwanted.length ? `${match} NOT ${anyOf(query.unwanted)}` : match);
+  yield { match: but(allOf(query.groups)), query, fallback: null, suggestion: null };
+  if (exact) return;
+
+  const words = query.groups.flat().flatMap(({ text, isPrefix }) => wordsOf(text).slice(0, isPrefix ? -1 : undefined));
+  const suggestion = respelled(database, q, words);
+  if (suggestion) {
+    query = parseQuery(suggestion);
+    yield { match: but(allOf(query.groups)), query, fallback: 'spelling', suggestion };
+  }
+
+  const groups = loosened(query);
+  const partial = (match: string): Attempt => ({ match: but(match), query, fallback: 'partial', suggestion });
+  yield partial(allOf(groups));
+  if (groups.length > 2 && groups.length <= MOST_LEFT_OUT_IN_TURN)
+    yield partial(`(${groups.map((_, index) => allOf(groups.toSpliced(index, 1))).join(' OR ')})`);
+  if (groups.length > 1) yield partial(anyOf(groups.flat()));
+}
+
+function matchesOf(database: Database, match: string, query: SearchQuery): { found: Match[]; isCapped: boolean } {
+  const [within, ...values] = withinScope(database, query);
+  const direction = query.order === 'oldest' ? 'ASC' : 'DESC';
+  const tables = tablesFor(query).map((table) => {
+    const sql = `SELECT rowid, bm25(${table}, 1, 1, 0, 0, 0, 0) AS score FROM ${table}
+      WHERE ${table} MATCH ? AND ${within} ORDER BY rowid ${direction} LIMIT ${MOST_RANKED}`;
+    return database.all(sql, [narrowed(match, table, query), ...values]).map(({ rowid, score }) => {
+      return { table, row: BigInt(String(rowid)), score: Number(score) * (table === 'notes' ? WEIGHT_OF_NOTES : 1) };
+    });
+  });
+  return { found: tables.flat(), isCapped: tables.some(({ length }) => length === MOST_RANKED) };
+}
+
+/** In order of date, a meeting's hits come the best first. */
+function arranged(found: Match[], { order = 'best', group }: SearchQuery): Match[] {
+  const ranked = found.toSorted((a, b) => a.score - b.score);
+  if (order !== 'best') ranked.sort((a, b) => Number(baseOf(a.row) - baseOf(b.row)) * (order === 'oldest' ? 1 : -1));
+  if (!group) return ranked;
+  return [...groupBy(ranked, ({ row }) => baseOf(row)).values()].map((all) => ({ ...at(all, 0), matches: all.length }));
+}
+
+export function findHits(database: Database, search: SearchQuery): Hits {
+  const { limit, offset } = search;
+  let suggestion: string | null = null;
+  for (const { match, query, ...remarks } of attemptsAt(database, search)) {
+    const { found, isCapped } = matchesOf(database, match, search);
+    suggestion = remarks.suggestion;
+    if (!found.length) continue;
+    const ranked = arranged(found, search);
+    const items = ranked.slice(offset, offset + limit).map(({ table, row, matches }) => {
+      return { ...hitAt(database, table, row, [match, anyOf(loosened(query).flat())]), ...(matches && { matches }) };
+    });
+    return { items, hasMore: ranked.length > offset + limit, isCapped, ...remarks };
+  }
+  return { items: [], hasMore: false, isCapped: false, fallback: null, suggestion };
 }

@@ -1,6 +1,6 @@
 // A row's id is its meeting's day, the meeting's number in that day, and its own number in the meeting. So ids sort by
 // date, and a period or a meeting is a range of ids, which every table can seek.
-const ROW_BITS = 20n;
+export const ROW_BITS = 20n;
 const MEETING_BITS = 20n;
 const DAYS_BEFORE_1970 = 719_528;
 

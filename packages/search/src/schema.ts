@@ -3,18 +3,37 @@ import { z } from 'zod';
 const ITEM_KIND_NAMES = ['action', 'decision', 'question', 'idea'] as const;
 export const hitKindSchema = z.enum(['speech', 'summary', 'topic', ...ITEM_KIND_NAMES]);
 
-const period = {
+/** Which meetings are meant. */
+export const scopeSchema = z.object({
   from: z.iso.date().optional().describe('Meetings on or after this day'),
   to: z.iso.date().optional().describe('Meetings on or before this day'),
-};
-const page = { limit: z.number().int().positive(), offset: z.number().int().nonnegative() };
+  series: z.string().max(200).optional().describe("A series' name, or a unique part of it"),
+  meeting: z.string().max(200).optional().describe('A session id, or a unique part of one'),
+});
+
+export const filtersSchema = scopeSchema.extend({
+  speaker: z.string().max(200).optional().describe('The start of any word of a name: who said it, or who owns an item'),
+  kind: hitKindSchema.optional(),
+});
+
+const limit = z.number().int().positive();
+const page = { limit, offset: z.number().int().nonnegative() };
 
 export const searchQuerySchema = z.object({
   q: z.string().min(1).max(500).describe('Words that must all occur; also "a phrase", prefix*, -not and OR'),
-  speaker: z.string().max(200).optional().describe("Words of the speaker's name"),
-  kind: hitKindSchema.optional(),
-  ...period,
+  ...filtersSchema.shape,
+  order: z.enum(['best', 'newest', 'oldest']).optional().describe('The best first, unless this says otherwise'),
+  group: z.enum(['meeting']).optional().describe("Only each meeting's best hit, with the number of its matches"),
+  exact: z.boolean().optional().describe('Never fall back to another spelling or to partial matches'),
   ...page,
+});
+
+export const MOST_PASSAGES = 50;
+
+export const askQuerySchema = z.object({
+  q: z.string().min(1).max(1000).describe('A question, in plain words'),
+  ...filtersSchema.shape,
+  limit: limit.max(MOST_PASSAGES),
 });
 
 export const itemQuerySchema = z.object({
@@ -24,20 +43,19 @@ export const itemQuerySchema = z.object({
   dueFrom: z.iso.date().optional().describe('Due on or after this day'),
   unsure: z.boolean().optional().describe('Include the items that the engine is unsure of'),
   sessionId: z.string().optional(),
-  ...period,
+  ...scopeSchema.shape,
   ...page,
 });
 
-const place = {
-  sessionId: z.string(),
-  title: z.string(),
-  date: z.string().describe("The meeting's day"),
-  speaker: z.string().nullable(),
-  time: z.number().nullable().describe('Seconds into the recording'),
-  utterance: z.int(),
+const meeting = { sessionId: z.string(), title: z.string(), date: z.string().describe("The meeting's day") };
+const voice = { speaker: z.string().nullable(), time: z.number().nullable().describe('Seconds into the recording') };
+const links = {
   link: z.string().describe('The place in the viewer, below the address of gistree serve'),
   file: z.string().describe('The packet file that holds it, below the archive'),
 };
+const place = { ...meeting, ...voice, utterance: z.int(), ...links };
+const series = z.string().nullable();
+const channel = z.enum(['talk', 'chat', 'notes']).describe("Spoken, typed in the meeting's chat, or written as notes");
 
 export const hitSchema = z.object({
   kind: hitKindSchema,
@@ -46,6 +64,49 @@ export const hitSchema = z.object({
   highlights: z
     .array(z.object({ from: z.int(), to: z.int() }))
     .describe('The matches in the snippet, in UTF-16 code units'),
+  first: z.int().describe('The first utterance that holds a match; the same as `utterance`'),
+  last: z.int().describe('The last one'),
+  series,
+  channel,
+  owner: z.string().nullable().describe('Who owns, decided or asked an item'),
+  confidence: z.number().nullable().describe("An item's, from 0 to 1; null for anything else"),
+  unsure: z.boolean().describe('An item that the engine is unsure of'),
+  matches: z.int().optional().describe('When grouped: how many matches its meeting has'),
+});
+
+const isCapped = z.boolean().describe('So much matched that only the newest was ranked');
+const suggestion = z.string().nullable().describe('What was typed, with unknown words spelled as the archive has them');
+
+export const hitsSchema = z.object({
+  items: z.array(hitSchema),
+  hasMore: z.boolean(),
+  isCapped,
+  fallback: z
+    .enum(['spelling', 'partial'])
+    .nullable()
+    .describe('Nothing matched, so these hits are for `suggestion`, or have only some of the words'),
+  suggestion,
+});
+
+export const passageSchema = z.object({
+  ...meeting,
+  series,
+  topic: z.string().describe('The title of the topic that it lies in'),
+  first: z.int().describe('Its first utterance'),
+  last: z.int(),
+  time: voice.time,
+  speakers: z.array(z.string()),
+  channels: z.array(channel),
+  text: z.string().describe('The exact words, at most 200, with a line for each turn'),
+  utterances: z.array(z.object({ index: z.int(), ...voice, channel, text: z.string() })),
+  ...links,
+});
+
+export const passagesSchema = z.object({
+  passages: z.array(passageSchema),
+  missing: z.array(z.string()).describe('Words of the question that the meetings searched never have'),
+  suggestion,
+  isCapped,
 });
 
 export const foundItemSchema = z.object({
@@ -61,7 +122,14 @@ export const foundItemSchema = z.object({
 });
 
 export type HitKind = z.infer<typeof hitKindSchema>;
+export type Channel = z.infer<typeof channel>;
+export type Scope = z.infer<typeof scopeSchema>;
+export type Filters = z.infer<typeof filtersSchema>;
 export type SearchQuery = z.infer<typeof searchQuerySchema>;
+export type AskQuery = z.infer<typeof askQuerySchema>;
 export type ItemQuery = z.infer<typeof itemQuerySchema>;
 export type Hit = z.infer<typeof hitSchema>;
+export type Hits = z.infer<typeof hitsSchema>;
+export type Passage = z.infer<typeof passageSchema>;
+export type Passages = z.infer<typeof passagesSchema>;
 export type FoundItem = z.infer<typeof foundItemSchema>;

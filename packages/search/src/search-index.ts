@@ -1,7 +1,10 @@
 import { existsSync } from 'node:fs';
+import { findPassages } from './ask/ask.ts';
 import { deleteDatabase, IndexFile } from './database.ts';
-import { type Found, findHits, findItems } from './find.ts';
-import type { FoundItem, ItemQuery, SearchQuery } from './schema.ts';
+import { findHits } from './find.ts';
+import { findItems } from './items.ts';
+import type { AskQuery, FoundItem, Hits, ItemQuery, Passages, SearchQuery } from './schema.ts';
+import { meetingsWith } from './scope.ts';
 import { addMeeting, dropMeeting, type IndexedMeeting, stampsIn } from './write.ts';
 
 /** Meetings' speech, notes and items in SQLite's full-text engine, in a local file that is made on first use. */
@@ -34,11 +37,19 @@ export class SearchIndex {
     });
   }
 
-  search(query: SearchQuery): Promise<ReturnType<typeof findHits>> {
+  search(query: SearchQuery): Promise<Hits> {
     return this.file.transact((database) => findHits(database, query));
   }
 
-  items(query: ItemQuery): Promise<Found<FoundItem>> {
+  ask(query: AskQuery): Promise<Passages> {
+    return this.file.transact((database) => findPassages(database, query));
+  }
+
+  meetingsWith(speaker: string): Promise<string[]> {
+    return this.file.transact((database) => meetingsWith(database, speaker));
+  }
+
+  items(query: ItemQuery): Promise<{ items: FoundItem[]; hasMore: boolean }> {
     return this.file.transact((database) => findItems(database, query));
   }
 

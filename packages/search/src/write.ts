@@ -1,8 +1,9 @@
-import { dayOfSession, type MeetingRecord, SURE } from '@gistree/core';
+import { dayOfSession, type MeetingRecord, SURE, speakersOf, sum } from '@gistree/core';
 import type { Database } from 'node-sqlite3-wasm';
-import { itemsOf, type MeetingFiles, notesOf, speechOf } from './passages.ts';
+import { entriesOf, itemsOf, type MeetingFiles, type Place } from './entries.ts';
+import { nameKeyOf, nameTokensOf } from './names.ts';
 import { LAST_ROW, rowsOfDays } from './rows.ts';
-import { indexable, ownerKeyOf } from './terms.ts';
+import { indexable } from './terms.ts';
 
 export interface IndexedMeeting {
   record: MeetingRecord;
@@ -16,19 +17,28 @@ export function dropMeeting(database: Database, sessionId: string): void {
   const base = database.get('DELETE FROM meetings WHERE session = ? RETURNING base', sessionId)?.base;
   if (base === undefined) return;
   const rows = [BigInt(String(base)), BigInt(String(base)) + LAST_ROW];
-  for (const table of ['speech', 'notes', 'items'])
+  for (const table of ['speech', 'notes', 'items', 'details'])
     database.run(`DELETE FROM ${table} WHERE rowid BETWEEN ? AND ?`, rows);
 }
 
 export function addMeeting(database: Database, { record, files, stamp }: IndexedMeeting): void {
-  const { sessionId, title } = record;
+  const { sessionId, title, series = null } = record;
   dropMeeting(database, sessionId);
   const day = rowsOfDays(dayOfSession(sessionId), dayOfSession(sessionId));
   const latest = database.get('SELECT max(base) AS base FROM meetings WHERE base BETWEEN ? AND ?', day)?.base;
   const base = latest ? BigInt(String(latest)) + LAST_ROW + 1n : day[0];
-  database.run('INSERT INTO meetings VALUES (?, ?, ?, ?, ?)', [base, sessionId, stamp, title, JSON.stringify(files)]);
-
   const items = itemsOf(record, files);
+  const { layout, ...tables } = entriesOf(record, items);
+  database.run('INSERT INTO meetings VALUES (?, ?, ?, ?, ?)', [base, sessionId, stamp, series, sum(layout.words)]);
+  const speakers = speakersOf(record.utterances).map(nameKeyOf).join('\n');
+  database.run('INSERT INTO details VALUES (?, ?, ?, ?, ?)', [
+    base,
+    speakers,
+    title,
+    JSON.stringify(files),
+    JSON.stringify(layout),
+  ]);
+
   const insertAll = (sql: string, rows: (string | bigint | boolean | null)[][]): void => {
     const statement = database.prepare(sql);
     try {
@@ -37,17 +47,21 @@ export function addMeeting(database: Database, { record, files, stamp }: Indexed
       statement.finalize();
     }
   };
-  for (const [table, passages] of Object.entries({ speech: speechOf(record), notes: notesOf(record, items) })) {
-    const rows = passages.map(({ text, ...place }, index) => {
-      return [
-        base + BigInt(index),
-        indexable(text),
-        indexable(place.speaker ?? ''),
-        table === 'notes' ? place.kind : '',
-        JSON.stringify(place),
-      ];
-    });
-    insertAll(`INSERT INTO ${table} (rowid, text, speaker, kind, place) VALUES (?, ?, ?, ?, ?)`, rows);
+  for (const [table, entries] of Object.entries(tables)) {
+    const rows = entries.map(({ text, tail, person, kind, speaker, channel, starts, seamAt, item }, index) => [
+      base + BigInt(index),
+      indexable(text),
+      tail ? indexable(`${text.slice(seamAt)} ${tail}`) : null,
+      tail ? indexable(tail) : null,
+      person && nameTokensOf(person).join(' '),
+      table === 'notes' ? kind : null,
+      kind === 'summary' ? nameTokensOf(`${title} ${series ?? ''}`).join(' ') : null,
+      JSON.stringify({ kind, speaker, channel, starts, seamAt, item } satisfies Place),
+    ]);
+    insertAll(
+      `INSERT INTO ${table} (rowid, text, seam, tail, speaker, kind, meeting, place) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+      rows,
+    );
   }
   // From the top down, because they are listed by falling id.
   const rows = items.map((item, index) => {
@@ -56,7 +70,7 @@ export function addMeeting(database: Database, { record, files, stamp }: Indexed
     return [
       base + LAST_ROW - BigInt(index),
       kind,
-      owner && ownerKeyOf(owner),
+      owner && nameKeyOf(owner),
       day,
       confidence >= SURE,
       answer !== null,

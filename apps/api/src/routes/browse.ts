@@ -1,20 +1,30 @@
-import { shownNodeSchema, shownUtterancesSchema } from '@gistree/pipeline';
-import { foundItemSchema, hitSchema, itemQuerySchema, searchQuerySchema } from '@gistree/search/schema';
+import { optionsSchema } from '@gistree/core';
+import { askFilterSchema, askResultSchema, shownNodeSchema, shownUtterancesSchema } from '@gistree/pipeline';
+import {
+  askQuerySchema,
+  foundItemSchema,
+  hitSchema,
+  hitsSchema,
+  itemQuerySchema,
+  searchQuerySchema,
+} from '@gistree/search/schema';
 import { z } from 'zod';
-import { numberedCursor, pageOf, pageQuery } from '../paging.ts';
+import { settleOptions } from '../intake.ts';
+import { indexing, numberedCursor, pageOf, pageQuery } from '../paging.ts';
 import type { Routes } from '../service.ts';
+import { warningsField } from '../unknown-parameters.ts';
 
 const params = z.object({ id: z.string().describe('A session id') });
 const paging = { limit: true, offset: true } as const;
-const indexing = z
-  .object({ done: z.int(), total: z.int() })
-  .nullable()
-  .describe('Not null while meetings are still being indexed, and so may be missing from the answer');
+const question = askFilterSchema.extend({ q: askQuerySchema.shape.q });
+const answered = { 200: askResultSchema.extend({ indexing }) };
+const yesOrNo = z.enum(['true', 'false']).optional();
 
 const TENDING_MILLISECONDS = 30_000;
 
 /** Finding, reading and removing. The heavy part of each runs on the reading thread. */
-export const browseRoutes: Routes = (app, { archive, log }) => {
+export const browseRoutes: Routes = (app, service) => {
+  const { archive, log } = service;
   const nextOf = (hasMore: boolean, { cursor, limit }: { cursor: number; limit: number }): string | null =>
     hasMore ? String(cursor + limit) : null;
 
@@ -31,20 +41,50 @@ export const browseRoutes: Routes = (app, { archive, log }) => {
     {
       schema: {
         summary: 'Search speech, summaries and items; the best first',
-        querystring: searchQuerySchema
-          .omit(paging)
-          .extend({ limit: z.coerce.number().int().min(1).max(100).default(20), cursor: numberedCursor }),
+        querystring: searchQuerySchema.omit(paging).extend({
+          exact: yesOrNo.describe('Never fall back to another spelling or to partial matches'),
+          limit: z.coerce.number().int().min(1).max(100).default(20),
+          cursor: numberedCursor,
+        }),
         response: {
           200: pageOf(hitSchema).extend({
             indexing,
-            isCapped: z.boolean().describe('So much matched that only the newest was ranked'),
+            ...hitsSchema.omit({ items: true, hasMore: true }).shape,
+            ...warningsField,
           }),
         },
       },
     },
     async ({ query }) => {
-      const found = await archive.search(query.q, { ...query, offset: query.cursor });
+      const found = await archive.search(query.q, { ...query, exact: query.exact === 'true', offset: query.cursor });
       return { indexing: null, ...found, next: nextOf(found.hasMore, query) };
+    },
+  );
+
+  app.get(
+    '/v1/ask',
+    {
+      schema: {
+        summary: 'The passages that answer a question best; no model is asked',
+        querystring: question.extend({ limit: z.coerce.number().pipe(askQuerySchema.shape.limit).optional() }),
+        response: answered,
+      },
+    },
+    async ({ query }) => ({ indexing: null, ...(await archive.ask(query.q, query)) }),
+  );
+
+  app.post(
+    '/v1/ask',
+    {
+      schema: {
+        summary: "The same, with an answer by the model of `options`, or else of the server's own",
+        body: z.strictObject({ ...question.shape, options: optionsSchema.optional() }),
+        response: answered,
+      },
+    },
+    async ({ body }) => {
+      const options = await settleOptions(service, body.options);
+      return { indexing: null, ...(await archive.ask(body.q, { ...body, ...options })) };
     },
   );
 
@@ -55,11 +95,11 @@ export const browseRoutes: Routes = (app, { archive, log }) => {
         summary: 'Action items, decisions or open questions across meetings; the newest first',
         querystring: itemQuerySchema.omit(paging).extend({
           kind: itemQuerySchema.shape.kind.default('action'),
-          unsure: z.enum(['true', 'false']).optional().describe('Include the items that the engine is unsure of'),
+          unsure: yesOrNo.describe('Include the items that the engine is unsure of'),
           limit: pageQuery.limit,
           cursor: numberedCursor,
         }),
-        response: { 200: pageOf(foundItemSchema).extend({ indexing }) },
+        response: { 200: pageOf(foundItemSchema).extend({ indexing, ...warningsField }) },
       },
     },
     async ({ query }) => {

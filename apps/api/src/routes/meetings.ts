@@ -1,8 +1,9 @@
 import { recordSchema, treeSchema } from '@gistree/core';
 import { meetingFilterSchema, meetingPageSchema } from '@gistree/pipeline';
 import { z } from 'zod';
-import { pageQuery } from '../paging.ts';
+import { indexing, pageQuery } from '../paging.ts';
 import type { Routes } from '../service.ts';
+import { warningsField } from '../unknown-parameters.ts';
 
 const params = z.object({ id: z.string().describe('A session id') });
 
@@ -13,7 +14,7 @@ export const meetingRoutes: Routes = (app, { archive }) => {
       schema: {
         summary: 'List meetings, the newest first',
         querystring: meetingFilterSchema.extend(pageQuery),
-        response: { 200: meetingPageSchema },
+        response: { 200: meetingPageSchema.extend({ indexing: indexing.optional(), ...warningsField }) },
       },
     },
     ({ query }) => archive.list(query),
@@ -27,7 +28,7 @@ export const meetingRoutes: Routes = (app, { archive }) => {
 
   app.get(
     '/v1/meetings/:id/tree',
-    { schema: { summary: "A meeting's tree", params, response: { 200: treeSchema } } },
+    { config: { isVerbatim: true }, schema: { summary: "A meeting's tree", params, response: { 200: treeSchema } } },
     ({ params }) => archive.tree(params.id),
   );
 

@@ -30,6 +30,7 @@ export function addActions(program: Command): void {
     .command('actions')
     .summary('list action items across meetings')
     .description('Lists action items across meetings, the newest first, each with its quote.')
+    .option('--meeting <session-id>', 'only this meeting; a unique part of its id will do')
     .option('--limit <number>', 'how many to show', '100')
     .action(actions);
   withItemFlags(command, 'action').addOption(outFlag()).addOption(jsonFlag());

@@ -42,17 +42,13 @@ async function writeTasks(archive: Archive, flags: Flags, folder: string, parent
   return written;
 }
 
-async function exportFrom(
-  archive: Archive,
-  sessionId: string | undefined,
-  given: Flags,
-  parent?: string,
-): Promise<void> {
-  const flags = { ...given, sessionId };
+async function exportFrom(archive: Archive, part: string | undefined, given: Flags, parent?: string): Promise<void> {
   const output = given.output === undefined ? undefined : String(given.output);
   if (!output && (given.json || given.format === 'tasks'))
     throw new GistreeError('usage', 'Say where to write, with --output');
   await archive.describe();
+  const sessionId = part && (await archive.resolve(part));
+  const flags = { ...given, sessionId };
   if (sessionId) await archive.meeting(sessionId);
   if (!output) return void process.stdout.write(await textOf(archive, flags));
   let files = [output];
@@ -80,7 +76,7 @@ export function addExport(program: Command): void {
     .description(
       'Exports items as CSV or JSON Lines, action items as Jerry worktracker tasks, or one meeting as a self-contained HTML file.',
     )
-    .argument('[session-id]', 'only this meeting')
+    .argument('[session-id]', 'only this meeting; a unique part of its id will do')
     .addOption(
       new Option('--format <format>', 'what to write').choices(['csv', 'jsonl', 'tasks', 'html']).default('csv'),
     )

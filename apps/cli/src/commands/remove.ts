@@ -10,9 +10,10 @@ async function remove(named: string[], flags: Flags): Promise<void> {
   if (named.length > 0 === (flags.before !== undefined))
     throw new GistreeError('usage', 'Give either session ids or --before DATE');
   const before = parseValue(z.iso.date('write it as YYYY-MM-DD').optional(), flags.before, '--before', 'usage');
-  const { removed, dryRun } = await withArchive(configure(flags), (archive) =>
-    archive.remove(before ? { before } : named, { dryRun: Boolean(flags.dryRun) }),
-  );
+  const { removed, dryRun } = await withArchive(configure(flags), async (archive) => {
+    const sessionIds = await Promise.all(named.map((part) => archive.resolve(part, { toRemove: true })));
+    return archive.remove(before ? { before } : sessionIds, { dryRun: Boolean(flags.dryRun) });
+  });
   if (flags.json) return printJson({ removed, dryRun });
   print([...removed, `${dryRun ? 'Would remove' : 'Removed'} ${plural(removed.length, 'meeting')}.`].join('\n'));
 }
@@ -24,7 +25,7 @@ export function addRemove(program: Command): void {
     .description(
       'Deletes all that the archive has of a meeting. Its source is left alone, and later runs pass it by unless given --restore.',
     )
-    .argument('[session-id...]')
+    .argument('[session-id...]', 'or a unique part of each')
     .option('--before <date>', 'every meeting before this day, as YYYY-MM-DD')
     .option('--dry-run', 'only list what would be removed')
     .addOption(outFlag())

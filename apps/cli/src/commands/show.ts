@@ -27,12 +27,13 @@ function describeUtterances({ utterances, total }: ShownUtterances): string {
   return `${lines.join('\n')}\n(of ${formatCount(total)} utterances)`;
 }
 
-async function show(sessionId: string, flags: Flags): Promise<void> {
-  const shown = await withArchive<ShownNode | ShownUtterances>(configure(flags), (archive) =>
-    flags.utterances
+async function show(part: string, flags: Flags): Promise<void> {
+  const shown = await withArchive<ShownNode | ShownUtterances>(configure(flags), async (archive) => {
+    const sessionId = await archive.resolve(part);
+    return flags.utterances
       ? archive.show(sessionId, { utterances: String(flags.utterances) })
-      : archive.show(sessionId, { node: String(flags.node ?? 'root') }),
-  );
+      : archive.show(sessionId, { node: String(flags.node ?? 'root') });
+  });
   if (flags.json) printJson(shown);
   else print('node' in shown ? describeNode(shown) : describeUtterances(shown));
 }
@@ -42,7 +43,7 @@ export function addShow(program: Command): void {
     .command('show')
     .summary("show one piece of a meeting's tree or transcript")
     .description("Shows the top of a meeting's tree, one node of it, or some utterances: a few hundred tokens a step.")
-    .argument('<session-id>')
+    .argument('<session-id>', 'or a unique part of one')
     .option('--node <path>', 'a node, such as 2.3')
     .addOption(new Option('--utterances <range>', 'a piece of the transcript, such as 120-140').conflicts('node'))
     .addOption(outFlag())

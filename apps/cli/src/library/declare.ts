@@ -11,6 +11,7 @@ const SCHEMAS = {
     Options: core.optionsSchema,
     MeetingFilter: pipeline.meetingFilterSchema,
     SearchFilter: pipeline.searchFilterSchema,
+    AskFilter: pipeline.askFilterSchema,
     ItemFilter: pipeline.itemFilterSchema,
   },
   output: {
@@ -18,6 +19,7 @@ const SCHEMAS = {
     MeetingRecord: core.recordSchema,
     MeetingPage: pipeline.meetingPageSchema,
     SearchResult: pipeline.searchResultSchema,
+    AskResult: pipeline.askResultSchema,
     ItemList: pipeline.itemListSchema,
     ShownNode: pipeline.shownNodeSchema,
     ShownUtterances: pipeline.shownUtterancesSchema,

@@ -8,8 +8,10 @@ export const openArchive: OpenArchive = async (store, options) => {
   return {
     run: archive.run.bind(archive),
     list: archive.list.bind(archive),
+    resolve: (part) => archive.resolve(part),
     meeting: archive.meeting.bind(archive),
     search: archive.search.bind(archive),
+    ask: archive.ask.bind(archive),
     items: archive.items.bind(archive),
     show: archive.show.bind(archive),
     remove: archive.remove.bind(archive),

@@ -2,6 +2,8 @@
 import type { MeetingRecord, Options, RunReport } from '@gistree/core';
 import type {
   ArchiveOptions,
+  AskFilter,
+  AskResult,
   ItemFilter,
   ItemList,
   MeetingFilter,
@@ -28,8 +30,12 @@ export interface Archive {
   run(sources: string | readonly string[], options?: RunOptions): Promise<RunReport>;
   /** Meetings, the newest first. */
   list(filter?: MeetingFilter): Promise<MeetingPage>;
+  /** The session id of which `part` is a unique part. */
+  resolve(part: string): Promise<string>;
   meeting(sessionId: string): Promise<MeetingRecord>;
   search(query: string, filter?: SearchFilter): Promise<SearchResult>;
+  /** The passages that answer a question best. With an `engine` that has a model, also an answer from them. */
+  ask(question: string, options?: AskFilter & Options): Promise<AskResult>;
   /** Action items, or the items of another `kind`, the newest first. */
   items(filter?: ItemFilter): Promise<ItemList>;
   /** A piece of the transcript, such as `120-140`. */

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { createApi, isLoopback } from '@gistree/api';
 import { GistreeError, messageOf } from '@gistree/core';
+import { httpHandlerOf } from '@gistree/mcp';
 import { parseBucketAddress } from '@gistree/storage';
 import { startCaretaker } from '@gistree/worker';
 import manifest from '../../../../package.json' with { type: 'json' };
@@ -24,8 +25,11 @@ function checkServer({ host, apiKeys, sourceRoots }: Configuration, hasWorkers: 
 
 async function listen({ configuration, archive, queues, log, defer }: Host): Promise<string> {
   const { host, port, options, apiKeys, readKeys, sourceRoots, maxUploadBytes } = configuration;
+  const { version } = manifest;
+  const onError = (error: Error): void => log.error({ err: error }, 'an MCP call failed');
   const api = await createApi({
-    ...{ archive, queues, log, options, maxUploadBytes, version: manifest.version },
+    ...{ archive, queues, log, options, maxUploadBytes, version },
+    mcp: httpHandlerOf({ archive, version, budget: configuration.mcpTokens, onError }),
     keys: { write: apiKeys, read: readKeys },
     sourceRoots: sourceRoots.map((root) => (parseBucketAddress(root) ? root : resolve(root))),
     boardFolder: builtFile('board'),

@@ -16,6 +16,7 @@ export const listingSchema = z.object({
   sessionId: z.string(),
   title: z.string(),
   date: z.string().nullable(),
+  series: z.string().nullable().optional(),
   status: z.enum(['complete', 'partial']),
   cutShort: z.boolean().optional().describe('It is partial because its source broke off'),
   engine: z.string(),

@@ -1,6 +1,8 @@
-import type { FoundItem, Hit, ItemQuery, SearchQuery } from '@gistree/search/schema';
+import type { AskQuery, Hits, ItemQuery, Passages, SearchQuery } from '@gistree/search/schema';
 import type { OpenArchive } from '../archive/open-archive.ts';
 import { finderOf, type Indexing } from './finder.ts';
+import { resolveScope } from './resolve.ts';
+import type { ItemList } from './schema.ts';
 
 export const hasIndex = async (archive: OpenArchive): Promise<boolean> => archive.keep(finderOf).index.exists;
 
@@ -18,10 +20,14 @@ export async function levelIndex(
   return finder.catchUp(milliseconds);
 }
 
-export const search = (
-  archive: OpenArchive,
-  query: SearchQuery,
-): Promise<{ items: Hit[]; hasMore: boolean; isCapped: boolean }> => archive.keep(finderOf).index.search(query);
+export const search = async (archive: OpenArchive, query: SearchQuery): Promise<Hits> =>
+  archive.keep(finderOf).index.search(await resolveScope(archive, query));
 
-export const findItems = (archive: OpenArchive, query: ItemQuery): Promise<{ items: FoundItem[]; hasMore: boolean }> =>
-  archive.keep(finderOf).index.items(query);
+export const findPassages = async (archive: OpenArchive, query: AskQuery): Promise<Passages> =>
+  archive.keep(finderOf).index.ask(await resolveScope(archive, query));
+
+export const findItems = async (archive: OpenArchive, query: ItemQuery): Promise<ItemList> =>
+  archive.keep(finderOf).index.items(await resolveScope(archive, query));
+
+export const meetingsWith = (archive: OpenArchive, speaker: string): Promise<string[]> =>
+  archive.keep(finderOf).index.meetingsWith(speaker);

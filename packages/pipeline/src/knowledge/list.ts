@@ -1,13 +1,16 @@
-import { dayOfSession } from '@gistree/core';
+import { at, dayOfSession, groupBy } from '@gistree/core';
+import { folded } from '@gistree/search/names';
+import { scopeSchema } from '@gistree/search/schema';
 import { z } from 'zod';
 import { meetingListOf } from '../archive/meeting-list.ts';
 import type { OpenArchive } from '../archive/open-archive.ts';
 import { type Listing, listingSchema } from '../archive/state.ts';
+import { resolveScope } from './resolve.ts';
 
 export const meetingFilterSchema = z.object({
   q: z.string().optional().describe('Words that the title, the headline or the session id must all hold'),
-  from: z.iso.date().optional().describe('Meetings on or after this day'),
-  to: z.iso.date().optional().describe('Meetings on or before this day'),
+  ...scopeSchema.omit({ meeting: true }).shape,
+  speaker: z.string().max(200).optional().describe('The start of any word of the name of someone who spoke'),
   limit: z.int().positive().optional().describe('Default: all'),
   cursor: z.string().optional().describe("The previous page's `next`"),
 });
@@ -18,22 +21,50 @@ export const meetingPageSchema = z.object({
   total: z.int(),
 });
 
+export const seriesSchema = z.object({
+  name: z.string(),
+  meetings: z.int(),
+  from: z.string().describe('The day of its first meeting'),
+  to: z.string().describe('That of its latest'),
+});
+
+export type Series = z.infer<typeof seriesSchema>;
 export type MeetingFilter = z.infer<typeof meetingFilterSchema>;
 export type MeetingPage = z.infer<typeof meetingPageSchema>;
 
-function matcherOf({ q = '', from, to }: MeetingFilter): (listing: Listing) => boolean {
-  const words = q.toLowerCase().split(/\s+/).filter(Boolean);
-  return ({ sessionId, title, headline }) => {
+function matcherOf({ q = '', from, to, series }: MeetingFilter, among?: Set<string>): (listing: Listing) => boolean {
+  const words = folded(q).split(/\s+/).filter(Boolean);
+  return (listing) => {
+    const { sessionId, title, headline } = listing;
+    if ((series && listing.series !== series) || (among && !among.has(sessionId))) return false;
     const day = dayOfSession(sessionId);
     if ((from && day < from) || (to && day > to)) return false;
-    return words.every((word) => `${sessionId} ${title} ${headline}`.toLowerCase().includes(word));
+    return words.every((word) => folded(`${sessionId} ${title} ${headline}`).includes(word));
   };
 }
 
-/** The newest first. */
-export async function listMeetings(archive: OpenArchive, filter: MeetingFilter): Promise<MeetingPage> {
+const listingsOf = async (archive: OpenArchive): Promise<Listing[]> =>
+  (await archive.keep(meetingListOf).rows()).map(({ listing }) => listing);
+
+/** The largest first. */
+export async function listSeries(archive: OpenArchive): Promise<Series[]> {
+  const all = [...groupBy(await listingsOf(archive), ({ series }) => series)].flatMap(([name, own]) => {
+    const dayAt = (index: number): string => dayOfSession(at(own, index).sessionId);
+    return name ? [{ name, meetings: own.length, from: dayAt(own.length - 1), to: dayAt(0) }] : [];
+  });
+  return all.sort((a, b) => b.meetings - a.meetings);
+}
+
+/** The newest first. The catalogue knows no speakers, so the caller gives the meetings that `speaker` allows as `among`. */
+export async function listMeetings(
+  archive: OpenArchive,
+  filter: MeetingFilter,
+  among?: string[],
+): Promise<MeetingPage> {
   const { cursor, limit = Infinity } = filter;
-  const matching = (await archive.keep(meetingListOf).rows()).map(({ listing }) => listing).filter(matcherOf(filter));
+  const matching = (await listingsOf(archive)).filter(
+    matcherOf(await resolveScope(archive, filter), among && new Set(among)),
+  );
   const rest = cursor ? matching.filter(({ sessionId }) => sessionId < cursor) : matching;
   const items = rest.slice(0, limit);
   return { items, next: rest.length > limit ? (items.at(-1)?.sessionId ?? null) : null, total: matching.length };

@@ -1,6 +1,14 @@
 // What callers ask and get. It imports little, so that a command or a route can be declared without the code behind it.
-import { spanSchema, utteranceSchema } from '@gistree/core';
-import { foundItemSchema, hitSchema, itemQuerySchema, searchQuerySchema } from '@gistree/search/schema';
+import { spanSchema, usageSchema, utteranceSchema } from '@gistree/core';
+import {
+  askQuerySchema,
+  foundItemSchema,
+  hitSchema,
+  hitsSchema,
+  itemQuerySchema,
+  passagesSchema,
+  searchQuerySchema,
+} from '@gistree/search/schema';
 import { z } from 'zod';
 
 const { limit, offset } = searchQuerySchema.shape;
@@ -15,10 +23,28 @@ export const itemFilterSchema = itemQuerySchema.extend({
   offset: offset.default(0),
 });
 
-export const searchResultSchema = z.object({
-  items: z.array(hitSchema),
-  hasMore: z.boolean(),
-  isCapped: z.boolean().describe('So much matched that only the newest was ranked'),
+export const searchResultSchema = hitsSchema;
+
+export const askFilterSchema = askQuerySchema.omit({ q: true }).extend({
+  limit: askQuerySchema.shape.limit.optional().describe('How many passages. Default: 5, or 10 for a model.'),
+});
+
+const citationSchema = hitSchema
+  .pick({ sessionId: true, utterance: true, speaker: true, time: true, link: true })
+  .extend({
+    passage: z.int().describe("Its passage's number, from 1, as the answer's text gives it"),
+    quote: z.string().describe("An exact part of the utterance's text"),
+  });
+
+export const askResultSchema = passagesSchema.extend({
+  answer: z.object({ text: z.string(), citations: z.array(citationSchema) }).nullable(),
+  outcome: z
+    .enum(['passages_only', 'answered', 'not_said', 'withheld', 'failed'])
+    .describe(
+      'No model was asked; it answered; the passages do not say; none of its quotes was true; it gave no reply',
+    ),
+  warnings: z.array(z.string()).optional(),
+  usage: usageSchema.optional(),
 });
 
 export const itemListSchema = z.object({ items: z.array(foundItemSchema), hasMore: z.boolean() });
@@ -45,6 +71,9 @@ export const shownUtterancesSchema = z.object({
 });
 
 export type SearchFilter = z.input<typeof searchFilterSchema>;
+export type AskFilter = z.input<typeof askFilterSchema>;
+export type AskResult = z.infer<typeof askResultSchema>;
+export type Citation = z.infer<typeof citationSchema>;
 export type ItemFilter = z.input<typeof itemFilterSchema>;
 export type SearchResult = z.infer<typeof searchResultSchema>;
 export type ItemList = z.infer<typeof itemListSchema>;

@@ -22,9 +22,9 @@ export interface Edition {
 const countSure = (items: Finding[]): number => items.filter(({ confidence }) => confidence >= SURE).length;
 
 function listingOf({ record, tree }: Assembly, { files, index }: Packet): Listing {
-  const { sessionId, title, date, status, cutShort, engine, utterances, itemsSought } = record;
+  const { sessionId, title, date, series, status, cutShort, engine, utterances, itemsSought } = record;
   return {
-    ...{ sessionId, title, date, status, cutShort, engine },
+    ...{ sessionId, title, date, series, status, cutShort, engine },
     headline: tree.headline,
     duration: durationOf(utterances),
     speakers: speakersOf(utterances).length,

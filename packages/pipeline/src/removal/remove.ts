@@ -9,7 +9,7 @@ import { eraseMeeting, peekRecord, requireKnown } from '../archive/records.ts';
 import { readState } from '../archive/state.ts';
 import { forgetInJobs } from '../jobs/forget.ts';
 import { finderOf } from '../knowledge/finder.ts';
-import { listKeys, readJson, unlessDamaged, writeJson } from '../store/json.ts';
+import { deleteAll, listKeys, readJson, unlessDamaged, writeJson } from '../store/json.ts';
 import { KEYS, sessionOfKey } from '../store/keys.ts';
 
 type Trace = Omit<Tombstone, 'identity'>;
@@ -67,6 +67,8 @@ export async function removeMeetings(archive: OpenArchive, selection: Selection,
   const traces = await pMap(sessionIds, async (id) => [id, await removeOne(archive, id)] as const, { concurrency: 4 });
   await forgetInLedgers(store, new Map(traces));
   await forgetInJobs(store, new Set(sessionIds));
+  // Any of these may quote a removed meeting.
+  await deleteAll(store, KEYS.questionAnswers);
   await updateCatalogue(archive, [...new Set(sessionIds.map(periodOf))]);
   const { index } = archive.keep(finderOf);
   if (index.exists) await index.update([], sessionIds);

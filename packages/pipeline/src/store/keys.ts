@@ -3,6 +3,7 @@ import { digest } from '@gistree/core';
 /** Where everything lives. A name that ends in `/` is a prefix. */
 export const KEYS = {
   catalogueIndex: 'index.md',
+  agentsGuide: 'AGENTS.md',
   cataloguePages: 'catalogue/',
   packets: 'packets/',
   packet: (sessionId: string): string => `packets/${sessionId}-transcript-output/`,
@@ -31,6 +32,7 @@ export const KEYS = {
   answers: (sessionId: string): string => `.gistree/answers/${sessionId}/`,
   keptAnalysis: (sessionId: string): string => `.gistree/answers/${sessionId}/analysis.json`,
   hierarchyAnswers: '.gistree/answers/hierarchies/',
+  questionAnswers: '.gistree/answers/questions/',
   gate: '.gistree/rate-limits.json',
   spending: (batchId: string): string => `.gistree/spending/${batchId}.json`,
   catalogueHead: '.gistree/catalogue.json',

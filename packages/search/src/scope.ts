@@ -1,0 +1,60 @@
+import { dayOfSession } from '@gistree/core';
+import type { Database } from 'node-sqlite3-wasm';
+import type { Layout, MeetingFiles } from './entries.ts';
+import { nameKeyOf } from './names.ts';
+import { matchOfSpeaker } from './query.ts';
+import { LAST_ROW, rowsOfDays } from './rows.ts';
+import type { Filters, Scope } from './schema.ts';
+
+export type Table = 'speech' | 'notes';
+export type Condition = [sql: string, ...values: (string | bigint)[]];
+
+export const allConditions = (conditions: Condition[]): Condition => [
+  conditions.map(([sql]) => sql).join(' AND '),
+  ...conditions.flatMap(([, ...values]) => values),
+];
+
+/** Holds for the rows, of any table, of the meetings that are meant. `series` and `meeting` are whole names here. */
+export function withinScope(database: Database, { from, to, series, meeting }: Scope): Condition {
+  let [low, high] = rowsOfDays(from, to);
+  if (meeting) {
+    const base = BigInt(String(database.get('SELECT base FROM meetings WHERE session = ?', meeting)?.base ?? -1));
+    [low, high] = base >= low && base <= high ? [base, base + LAST_ROW] : [0n, -1n];
+  }
+  const conditions: Condition[] = [['rowid BETWEEN ? AND ?', low, high]];
+  if (series) conditions.push([`rowid & ~${LAST_ROW} IN (SELECT base FROM meetings WHERE series = ?)`, series]);
+  return allConditions(conditions);
+}
+
+export const tablesFor = ({ kind }: Filters): Table[] =>
+  kind === 'speech' ? ['speech'] : kind ? ['notes'] : ['notes', 'speech'];
+
+/** An FTS5 query, narrowed to a speaker and a kind. */
+export const narrowed = (match: string, table: Table, { speaker, kind }: Filters): string =>
+  [
+    `(${match})`,
+    ...(speaker ? [matchOfSpeaker(speaker)] : []),
+    ...(kind && table === 'notes' ? [`kind : ${kind}`] : []),
+  ].join(' AND ');
+
+/** The session ids of the meetings in which someone spoke. */
+export const meetingsWith = (database: Database, speaker: string): string[] =>
+  database
+    .all('SELECT session FROM details JOIN meetings USING (base) WHERE instr(speakers, ?)', nameKeyOf(speaker))
+    .map(({ session }) => String(session));
+
+export interface KnownMeeting {
+  about: { sessionId: string; title: string; date: string; series: string | null };
+  files: Omit<MeetingFiles, 'item'>;
+  layout: Layout;
+}
+
+export function meetingAt(database: Database, base: bigint): KnownMeeting {
+  const row = database.get('SELECT * FROM meetings JOIN details USING (base) WHERE base = ?', base) ?? {};
+  const [sessionId, series] = [String(row.session), row.series === null ? null : String(row.series)];
+  return {
+    about: { sessionId, title: String(row.title), date: dayOfSession(sessionId), series },
+    files: JSON.parse(String(row.files)),
+    layout: JSON.parse(String(row.layout)),
+  };
+}
