@@ -35,7 +35,9 @@ test('no command, flag, JSON field or route of any release is gone', async () =>
 describe.each(versions)('an archive of format %s', (version) => {
   test('verifies, is searched, and is run over with nothing redone or brought back', async () => {
     const { archive, run } = copyOf(version);
-    const before = snapshot(archive);
+    // The pages that lead into the archive are always written in today's form.
+    const contents = () => ({ ...snapshot(archive), 'index.md': '', 'AGENTS.md': '' });
+    const before = contents();
     expect((await gistree(['verify', archive, '--json'])).json.faults).toEqual([]);
     expect((await run('run', 'sources')).json.counts).toMatchObject({
       completed: 0,
@@ -45,7 +47,7 @@ describe.each(versions)('an archive of format %s', (version) => {
     });
     expect((await gistree(['dialogue', join(archive, 'dialogues'), '--json'])).json.counts.unchanged).toBe(1);
     expect((await run('search', 'landlord')).json.items[0].sessionId).toBe('2026-01-05-00-00-by-a-model');
-    expect(snapshot(archive)).toEqual(before);
+    expect(contents()).toEqual(before);
   });
 
   test("has a model's notes written again without the model", async () => {

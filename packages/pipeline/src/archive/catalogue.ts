@@ -1,11 +1,19 @@
-import { compareText, digest, groupBy, type ListedObject, type Store, sum } from '@gistree/core';
+import { at, compareText, digest, groupBy, type ListedObject, type Store, sum } from '@gistree/core';
 import pMap from 'p-map';
 import { z } from 'zod';
 import { listKeys, readJson, unlessDamaged, writeJson } from '../store/json.ts';
 import { KEYS, sessionOfKey } from '../store/keys.ts';
-import { lineTokens, PAGE_ROOM, periodPages, splitIndex, wholeIndex } from './catalogue-pages.ts';
+import {
+  AGENTS_GUIDE,
+  INDEX_ROOM,
+  lineTokens,
+  periodPages,
+  splitIndex,
+  totalsOf,
+  wholeIndex,
+} from './catalogue-pages.ts';
 import type { OpenArchive } from './open-archive.ts';
-import { listingSchema, makingSchema, readState } from './state.ts';
+import { type Listing, listingSchema, makingSchema, readState } from './state.ts';
 
 /** A meeting as of the state object with this stamp, and the tokens of its line. */
 const rowSchema = z.object({
@@ -16,7 +24,10 @@ const rowSchema = z.object({
 });
 const partSchema = z.array(rowSchema);
 /** By period. Written last, so an interrupted update is done again. */
-const headSchema = z.record(z.string(), z.object({ stamp: z.string(), meetings: z.int(), tokens: z.int() }));
+const headSchema = z.record(
+  z.string(),
+  z.object({ stamp: z.string(), meetings: z.int(), tokens: z.int(), series: z.record(z.string(), z.int()).optional() }),
+);
 
 export type CatalogueRow = z.infer<typeof rowSchema>;
 export type CatalogueHead = z.infer<typeof headSchema>;
@@ -65,13 +76,13 @@ async function writePages(store: Store, head: CatalogueHead, changed: Map<string
   const periods = Object.entries(head).sort(([a], [b]) => compareText(b, a));
   const rowsOf = async (period: string): Promise<CatalogueRow[]> =>
     changed.get(period) ?? readCataloguePart(store, period);
+  const listingsOf = async (period: string): Promise<Listing[]> => (await rowsOf(period)).map(({ listing }) => listing);
+  // Only if there is none, because its owner may have written their own.
+  await store.putIf(KEYS.agentsGuide, AGENTS_GUIDE, null);
   const existing = await listKeys(store, KEYS.cataloguePages);
-  if (sum(periods.map(([, { tokens }]) => tokens + HEADING_TOKENS)) <= PAGE_ROOM) {
-    const rows = await pMap(periods, ([period]) => rowsOf(period), { concurrency: 16 });
-    const listed = periods.map(
-      ([period], index) => [period, (rows[index] ?? []).map(({ listing }) => listing)] as const,
-    );
-    await store.put(KEYS.catalogueIndex, wholeIndex(listed));
+  if (sum(periods.map(([, { tokens }]) => tokens + HEADING_TOKENS)) <= INDEX_ROOM) {
+    const listings = await pMap(periods, ([period]) => listingsOf(period), { concurrency: 16 });
+    await store.put(KEYS.catalogueIndex, wholeIndex(periods, listings));
     return store.delete(existing);
   }
   const pagesBefore = groupBy(existing, (key) => periodOf(key.slice(KEYS.cataloguePages.length)));
@@ -82,7 +93,7 @@ async function writePages(store: Store, head: CatalogueHead, changed: Map<string
     for (const [key, text] of [...pages].reverse()) await store.put(key, text);
     stale.push(...(pagesBefore.get(period) ?? []).filter((key) => !pages.has(key)));
   }
-  await store.put(KEYS.catalogueIndex, splitIndex(periods));
+  await store.put(KEYS.catalogueIndex, splitIndex(periods, await listingsOf(at(periods, 0)[0])));
   await store.delete(stale);
 }
 
@@ -104,10 +115,10 @@ export function updateCatalogue(archive: OpenArchive, periods?: readonly string[
       await lease.confirm();
       const rows = await refreshPart(store, period, states);
       changed.set(period, rows);
-      head[period] = { stamp: stampOf(rows), meetings: rows.length, tokens: sum(rows.map(({ tokens }) => tokens)) };
+      head[period] = { stamp: stampOf(rows), ...totalsOf(rows) };
       if (!rows.length) delete head[period];
     }
-    if (!changed.size && (await store.has(KEYS.catalogueIndex))) return;
+    if (!changed.size && (await store.has(KEYS.catalogueIndex)) && (await store.has(KEYS.agentsGuide))) return;
     await lease.confirm();
     await writePages(store, head, changed);
     await writeJson(store, KEYS.catalogueHead, head);
