@@ -27,11 +27,15 @@ export interface Document extends Context {
 export interface Speech extends Utterance {
   /** Another person starts here, though the file does not say who. */
   opensTurn?: boolean;
+  /** What stands before it in the conversation text, on a line of its own: headings, details, a list's mark. */
+  above?: string | undefined;
 }
 
 export interface Heading {
   title?: string;
   date?: string;
+  /** The line that gave the date, which may name its weekday. */
+  dateLine?: string;
   /** The title to use when the file's name says nothing. */
   fallbackTitle?: string;
 }

@@ -1,7 +1,8 @@
 import { clip, GistreeError, plural, type Transcript, type Utterance } from '@gistree/core';
-import type { Context, Draft } from './format.ts';
+import type { Context, Draft, Speech } from './format.ts';
 import { checkWords } from './limits.ts';
 import { placeOf } from './pieces/place.ts';
+import { settleDate } from './pieces/settle-date.ts';
 import { tidyLine, tidyMessage, utterancesOf } from './pieces/utterances.ts';
 
 const MOST_LINE_WARNINGS = 20;
@@ -10,6 +11,20 @@ const LONGEST_TITLE = 200;
 type Layout = Pick<Transcript, 'text' | 'offsets' | 'utterances'>;
 
 const trim = (text: string): string => text.trim();
+
+const utteranceOf = ({ speaker, start, end, text, channel }: Speech): Utterance => ({
+  speaker,
+  start,
+  end,
+  text,
+  ...(channel && { channel }),
+});
+
+/** Notes that keep their own layout are told from talk by their headings. */
+function labelOf({ speaker, channel, above }: Speech): string {
+  const label = [speaker, channel && above === undefined && `(${channel})`].filter(Boolean).join(' ');
+  return label && `${label}: `;
+}
 
 /** The turns as `Speaker: speech`, with a blank line between them. */
 function layOut({ speech: found, isWritten }: Draft, { limits }: Context): Layout {
@@ -22,11 +37,15 @@ function layOut({ speech: found, isWritten }: Draft, { limits }: Context): Layou
   let length = 0;
   for (const one of found) {
     one.text = tidy(one.text);
-    for (const { speaker, start, end, text, opensTurn, offset } of utterancesOf(one, trim)) {
-      const continues = utterances.at(-1)?.speaker === speaker && !(opensTurn && speaker === null);
-      const gap = !utterances.length ? '' : !continues ? '\n\n' : isWritten && offset === 0 ? '\n' : ' ';
-      const part = continues || speaker === null ? gap + text : `${gap}${speaker}: ${text}`;
-      utterances.push({ speaker, start, end, text, ...(one.day && { day: one.day }) });
+    for (const piece of utterancesOf(one, trim)) {
+      const { speaker, text, channel, above, opensTurn, offset } = piece;
+      const last = utterances.at(-1);
+      const isSame = last?.speaker === speaker && last.channel === channel;
+      const continues = isSame && above === undefined && !(opensTurn && speaker === null);
+      const isListed = isSame && above !== undefined && /^[^\n]+$/.test(above);
+      const gap = !last ? '' : isListed ? '\n' : !continues ? '\n\n' : isWritten && offset === 0 ? '\n' : ' ';
+      const part = `${gap}${above?.toWellFormed() ?? ''}${continues ? '' : labelOf(piece)}${text}`;
+      utterances.push({ ...utteranceOf(piece), ...(one.day && { day: one.day }) });
       offsets.push(length + gap.length);
       parts.push(part);
       length += part.length;
@@ -42,7 +61,7 @@ function titleAndDate(draft: Draft, context: Context): Pick<Transcript, 'title' 
   const title = titles.map((title) => tidyLine(title?.slice(0, 1000) ?? '')).find(Boolean) ?? 'Untitled';
   const suffix = draft.isMeetingChat && !/\bchat$/i.test(title) ? ' chat' : '';
   // The path can add the time of day, or the zone, to what the content says.
-  const date = place.date?.startsWith(draft.date ?? '') ? place.date : draft.date;
+  const date = place.date?.startsWith(draft.date ?? '') ? place.date : settleDate(draft, context);
   return { title: clip(title, LONGEST_TITLE - suffix.length) + suffix, date: date ?? null };
 }
 
@@ -60,7 +79,7 @@ export function transcriptOf(draft: Draft, source: Transcript['source'], context
   const { utterances, text, offsets } = draft.verbatim
     ? {
         ...draft.verbatim,
-        utterances: draft.speech.map(({ speaker, start, end, text }) => ({ speaker, start, end, text })),
+        utterances: draft.speech.map(utteranceOf),
       }
     : layOut(draft, context);
   if (!utterances.length) {

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { at } from '../lists.ts';
 
 export const MAX_UTTERANCE_WORDS = 200;
 
@@ -45,33 +44,40 @@ export type Span = z.infer<typeof spanSchema>;
 
 export interface Turn extends Span {
   speaker: string | null;
+  channel?: Utterance['channel'];
 }
 
-/** One speaker's consecutive utterances. */
-export function turnsOf(utterances: readonly Pick<Utterance, 'speaker'>[]): Turn[] {
+/** Chat and notes can be searched and quoted, but count in no measure of who spoke, or for how long. */
+export const isTalk = ({ channel }: Pick<Utterance, 'channel'>): boolean => channel === undefined;
+
+/** One speaker's consecutive utterances in one channel. */
+export function turnsOf(utterances: readonly Pick<Utterance, 'speaker' | 'channel'>[]): Turn[] {
   const turns: Turn[] = [];
-  utterances.forEach(({ speaker }, index) => {
-    if (turns.at(-1)?.speaker === speaker) at(turns, turns.length - 1).last = index;
-    else turns.push({ speaker, first: index, last: index });
+  utterances.forEach(({ speaker, channel }, index) => {
+    const turn = turns.at(-1);
+    if (turn?.speaker === speaker && turn.channel === channel) turn.last = index;
+    else turns.push({ speaker, first: index, last: index, ...(channel && { channel }) });
   });
   return turns;
 }
 
-/** Seconds from the first word to the last, or null without times. */
+/** Seconds from the first spoken word to the last, or null without times. */
 export function durationOf(utterances: readonly Utterance[]): number | null {
   let [first, last] = [Infinity, -Infinity];
-  for (const { start, end } of utterances) {
-    if (start === null) continue;
+  for (const { start, end, channel } of utterances) {
+    if (start === null || channel) continue;
     first = Math.min(first, start);
     last = Math.max(last, end ?? start);
   }
   return first === Infinity ? null : last - first;
 }
 
+/** Those who talked, in the order in which they first did. */
 export function speakersOf(utterances: readonly Utterance[]): string[] {
   const speakers = new Set<string>();
   let previous: string | null = null;
-  for (const { speaker } of utterances) {
+  for (const { speaker, channel } of utterances) {
+    if (channel) continue;
     if (speaker !== null && speaker !== previous) speakers.add(speaker);
     previous = speaker;
   }

@@ -6,6 +6,7 @@ import { rowAt } from '../pieces/cells.ts';
 import { parseClock } from '../pieces/clock.ts';
 import { type Columns, columnsOf, isTime, type Row, readRows } from '../pieces/columns.ts';
 import { readPreamble } from '../pieces/heading.ts';
+import { withNotesAbove } from '../pieces/notes.ts';
 
 const SEPARATORS = ['\t', ',', ';', '|'];
 
@@ -114,13 +115,13 @@ function read(document: Document): Draft {
     const cells = rowAt([line], 0, table.separator).cells.filter((cell) => cell.trim());
     return /^sep=.$|^```/.test(line) ? '' : cells.join(table.separator);
   });
-  const preamble = readPreamble(above, document);
+  const { heading, notes } = readPreamble(above, document);
   const rows = rowsOf(document, table);
   const isWhisper =
     table.header.join(table.separator) === 'start\tend\ttext' &&
     /^\d+\t\d{3,}0\t/.test(`${rows.at(-1)?.cells.join('\t')}`);
   const { speech, date } = readRows(rows, isWhisper ? { ...table.columns, unit: 'ms' } : table.columns, document);
-  return { ...preamble, date: preamble.date ?? date, speech: preamble.speech.concat(speech) };
+  return { ...heading, date: heading.date ?? date, speech: withNotesAbove(notes, speech) };
 }
 
 function detect(document: Document): boolean {

@@ -71,12 +71,11 @@ describe('cues', () => {
     },
   );
 
-  test('keep long notes above them, and quote short ones', () => {
+  test('keep the notes above them, and quote a stray field', () => {
     const notes = 'These words may be speech. '.repeat(40).trim();
     expect(brief(readOne(`${notes}\n\n${srt('One.')}`))).toEqual([`|${notes}`, '@1|One.']);
-    expect(readOne(`From the archive.\n\n${srt('One.')}`).warnings).toEqual([
-      expect.stringContaining('From the archive.'),
-    ]);
+    expect(brief(readOne(`From the archive.\n\n${srt('One.')}`))).toEqual(['|From the archive.', '@1|One.']);
+    expect(readOne(`Client: Acme\n\n${srt('One.')}`).warnings).toEqual([expect.stringContaining('Client: Acme')]);
   });
 });
 
@@ -198,9 +197,11 @@ describe('Meet', () => {
     expect(brief(readOne(text))).toEqual(['A*Star@4|So.', 'Bo@4|Yes.']);
   });
 
-  test("refuses Gemini's notes without their transcript", () => {
+  test("reads Gemini's notes without their transcript as notes, and says what is missing", () => {
     const notes = sample('Seed Library - 2025_06_03 10_00 CEST - Notes by Gemini.md').toString().split('# 📖')[0];
-    expect(failure(notes)).toMatch(/^no_speech: .*Transcript tab/);
+    const { utterances, warnings } = readOne(notes);
+    expect(new Set(utterances.map(({ channel }) => channel))).toEqual(new Set(['notes']));
+    expect(warnings).toEqual([expect.stringContaining('Transcript tab')]);
   });
 });
 

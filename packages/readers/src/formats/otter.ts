@@ -33,6 +33,7 @@ export const otter: TextFormat = {
         const [, name, time] = turn.exec(line) ?? (mayBeTimeAlone ? TIME_ALONE.exec(line) : null) ?? [];
         return time ? said(name ?? null, '', parseClock(time)) : undefined;
       },
+      edited: document.lines,
       damaged: /^\S.{0,200}?\s{2}[\d?x]{0,3}:[\d:?x]{0,6}$/,
       isHeader: (line, previous) => LIST_HEADING.test(line) || LIST_HEADING.test(previous) || / • \d/.test(line),
     });

@@ -29,6 +29,7 @@ function readTurns(document: Document): Draft {
       const isMarker = MARKER.test(line) || (mayBeTranslated && TRANSLATED_MARKER.test(line) && !TITLE.test(line));
       return isMarker && (standsApart || names.has(line.replace(MARKER, '').trim())) ? BOILERPLATE : undefined;
     },
+    edited: lines,
     damaged: /^\S.{0,200}?\s{3}[\d?x]{0,3}:[\d:?x]{0,6}$/,
     isHeader: (line) => LENGTH.test(line) || line === 'Transcript',
   });

@@ -4,6 +4,7 @@ import { checkEntries } from '../limits.ts';
 import { isUnpadded, parseClock, warnIfReversed } from './clock.ts';
 import { type Cue, speechOfCues } from './cue-speech.ts';
 import { readPreamble } from './heading.ts';
+import { withNotesAbove } from './notes.ts';
 
 const TIME = String.raw`\d{1,4}:\d{1,2}(?::\d{1,2})?(?:[.,:]\d{1,9})?`;
 
@@ -108,7 +109,7 @@ export function readCues(document: Document, pattern: RegExp, isVtt = false): Dr
   };
   const unpadded = timings.some(({ match }) => match && isUnpadded(at(match, 1)));
   const starts = timings.map(({ line }) => idLine(lines, line, layout));
-  const preamble = readPreamble(preambleOf(lines.slice(0, starts[0])), document);
+  const { heading, notes } = readPreamble(preambleOf(lines.slice(0, starts[0])), document);
 
   const cues: Cue[] = [];
   timings.forEach(({ line, match }, index) => {
@@ -139,5 +140,5 @@ export function readCues(document: Document, pattern: RegExp, isVtt = false): Dr
   });
   const cutShort = stump !== undefined || endsInMidSpeech(cues, document);
   if (cutShort) warnings.push('The file ends in the middle of a cue, so it was cut short: export it again.');
-  return { ...preamble, speech: timings.length ? preamble.speech.concat(speechOfCues(cues)) : [], cutShort };
+  return { ...heading, speech: timings.length ? withNotesAbove(notes, speechOfCues(cues)) : [], cutShort };
 }

@@ -59,7 +59,7 @@ test.for([
   '25 март 2024 г.',
   '2024年3月25日',
 ])('reads the date %s', (date) => {
-  expect(readOne(`Date: ${date}\n\n${SPEECH}`, '2020-01-01.txt')).toMatchObject({ date: '2024-03-25', warnings: [] });
+  expect(readOne(`Date: ${date}\n\n${SPEECH}`)).toMatchObject({ date: '2024-03-25', warnings: [] });
 });
 
 test.for([

@@ -1,6 +1,6 @@
-import { groupBy } from '@gistree/core';
+import { enterSection, groupBy, headingIn, kindOfSection, LIST_MARK, type SectionHeading } from '@gistree/core';
 import { CLOCK, parseClock } from './clock.ts';
-import { type Label, labelOf, shapeOf } from './labels.ts';
+import { isField, type Label, labelOf, shapeOf } from './labels.ts';
 
 /** A line of plain text that is not blank. */
 export interface Line {
@@ -13,6 +13,11 @@ export interface Line {
   /** `structure` is a heading, a rule or a time alone. */
   kind: 'words' | 'structure' | 'code';
   label?: Label;
+  heading?: SectionHeading;
+  /** The sections that it is in, outermost first. */
+  sections: readonly SectionHeading[];
+  /** It was written, not said. */
+  isNote?: boolean;
   start: number | null;
   end: number | null;
 }
@@ -29,7 +34,7 @@ const NAME_AND_TIME = new RegExp(
 const SPACED_NAME = /^(\S(?:\S| (?! )){0,79})(?: {2,}|\t+)(?=\S)/;
 const HABITS = [/^[-*+•] ([^:*]{1,100}): +(.*)$/, /^\[(\p{Lu}[^[\]]{0,60})\] +(.*)$/u];
 const LONE_NAME = /^(?:#{1,6} )?(?:\*\*)?(\p{L}[^*:?!]*?(?<![.,]))(?::?\*\*)?:?$/u;
-const STRUCTURE = /^(?:#{1,6}(?:\s|$)|(?:[-*_=] ?){3,200}$|<!--.*-->$)/;
+const STRUCTURE = /^(?:#{1,6}(?:\s|$)|(?:[-*_=] ?){3,200}$|<!--.*-->$|\|(?: ?:?-+:? ?\|){1,50}$|={3,200}$)/;
 
 /** A time of day is not a place in a recording. */
 function setTimes(line: Line, { start, end, half, day }: Record<string, string | undefined> = {}): void {
@@ -104,13 +109,36 @@ function labelByHabit(lines: Line[], pattern: RegExp): void {
   }
 }
 
+/** What has a list or someone's turn right below it is a heading, however like a name it is. */
+function headsSection(lines: Line[], index: number): boolean {
+  const [line, next] = [lines[index], lines[index + 1]];
+  if (!line || !next || !/^(?:#|\*\*)/.test(line.text)) return false;
+  const opensTurn = next.label?.rest && !isField(next.label.name) && shapeOf(next.label.name) === 'name';
+  return LIST_MARK.test(next.text) || (line.text.startsWith('#') && Boolean(opensTurn));
+}
+
+function findSections(lines: Line[]): void {
+  let sections: readonly SectionHeading[] = [];
+  lines.forEach((line, index) => {
+    const next = lines[index + 1];
+    const heading = line.kind === 'code' ? undefined : headingIn(line.text, next?.followsBlank ? '' : next?.text);
+    const isLabel = line.label && !isField(line.label.name) && !headsSection(lines, index);
+    if (heading && (heading.kind !== 'subject' || !isLabel)) {
+      sections = enterSection(sections, heading, lines[index - 1]?.heading !== undefined);
+      Object.assign(line, { kind: 'structure', heading, label: undefined, start: null, end: null });
+    }
+    line.sections = sections;
+  });
+}
+
 /** A name alone on its line is a label where the file keeps returning to such names, or gives each a time. */
 function labelLoneNames(lines: Line[]): void {
   if (lines.filter(({ label }) => label?.rest).length > lines.length * 0.3) return;
   const lone = lines.flatMap((line, index) => {
     const words = wordsOf(line);
     const name = words.length < 80 && lines[index + 1]?.kind === 'words' ? LONE_NAME.exec(words)?.[1] : undefined;
-    return name && shapeOf(name) === 'name' ? { line, name, index, isMarked: name !== line.text } : [];
+    const isName = name && shapeOf(name) === 'name' && kindOfSection(name) === 'subject' && !headsSection(lines, index);
+    return isName ? { line, name, index, isMarked: name !== line.text } : [];
   });
   const groups = [...groupBy(lone, ({ name }) => name).values()];
   const recurring = groups.filter((uses) => uses.length > 1);
@@ -141,6 +169,7 @@ export function linesOf(text: string): Line[] {
       text: trimmed,
       followsBlank,
       kind: 'words',
+      sections: [],
       start: null,
       end: null,
     };
@@ -153,5 +182,6 @@ export function linesOf(text: string): Line[] {
   openFence(lines);
   for (const pattern of HABITS) labelByHabit(lines, pattern);
   labelLoneNames(lines);
+  findSections(lines);
   return lines;
 }

@@ -59,7 +59,7 @@ type Piece = Speech & { offset: number };
  * Without an end there is nothing to share, and all start together.
  */
 export function utterancesOf(speech: Speech, tidy: (text: string) => string): Piece[] {
-  const { text: whole, opensTurn } = speech;
+  const { text: whole, opensTurn, channel, above } = speech;
   const speaker = nameOf(speech.speaker);
   const start = validTime(speech.start);
   const end = validTime(speech.end);
@@ -78,6 +78,8 @@ export function utterancesOf(speech: Speech, tidy: (text: string) => string): Pi
         text,
         opensTurn: opensTurn && !index,
         offset,
+        ...(channel && { channel }),
+        ...(above !== undefined && !index && { above }),
       });
   });
   return pieces;
