@@ -1,11 +1,14 @@
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { loadCurrentSummary } from '@gistree/pipeline/dialogues';
+import { loadCurrentSummary, runDialogues } from '@gistree/pipeline/dialogues';
+import { verify } from '@gistree/pipeline/verify';
 import { openStore } from '@gistree/storage';
 import { expect, onTestFinished, test } from 'vitest';
 import { dialogueOf, SESSION, sectionsOf } from '../../packages/dialogue/src/testing/debates.ts';
 import { filesIn, gistree, ROOT, scratch, snapshot, writeFiles } from '../support/cli.ts';
+import { open } from '../support/library.ts';
 import { type Call, FAULTS, startModel } from '../support/model.ts';
+import { openWith, SMALL } from '../support/model-runs.ts';
 
 const roundsUpTo = (count: number) =>
   Array.from({ length: count }, (_, index) => [
@@ -21,7 +24,10 @@ function session(rounds: string[][], metadata = {}) {
   return { folder, save, read: (path = 'summary.md') => readFileSync(join(folder, path), 'utf8') };
 }
 
-const written = ({ json }) => json.items[0].rounds.flatMap(({ round, written }) => (written ? round : []));
+const summarize = async (path: string, options = {}) => runDialogues(await open(), path, options);
+const faultsIn = async (path: string) =>
+  (await verify(path)).faults.map(({ path, message }) => `${path}: ${message}`).join('\n');
+const written = ({ items }) => items[0].rounds.flatMap(({ round, written }) => (written ? round : []));
 const move = (act: string, turn: number, quote: string, more = {}) => ({
   id: 'n0',
   turn,
@@ -48,13 +54,9 @@ function minutes({ input }: Call) {
 async function withModel() {
   const model = await startModel({ answers: { dialogue_round: minutes } });
   onTestFinished(() => model.close());
-  const env = { ...model.env, GISTREE_MODEL_BACKOFF_MS: '1' };
-  return {
-    model,
-    env,
-    run: (path: string, ...more: string[]) =>
-      gistree(['dialogue', path, '--engine', 'openai', '--json', ...more], { env }),
-  };
+  const run = async (path: string, options = {}) =>
+    runDialogues(await openWith(model), path, { engine: 'openai', ...options });
+  return { model, run };
 }
 
 test('the examples get the right status in every round, and summaries to carry on from', async () => {
@@ -87,16 +89,16 @@ test('the examples get the right status in every round, and summaries to carry o
     expect.stringMatching(/PostgreSQL.*всяка нощ/s),
     expect.stringContaining('родителите'),
   ]);
-  expect((await gistree(['verify', folder, '--json'])).json).toMatchObject({ ok: true, kind: 'dialogue', checked: 4 });
+  expect(await verify(folder)).toMatchObject({ faults: [], kind: 'dialogue', checked: 4 });
   // The page of the manual shows a real summary.
   expect(readFileSync(join(ROOT, 'docs/dialogues.md'), 'utf8')).toContain(read(2, 'rounds/summary-002.md'));
 });
 
 test('only what changed is written, and an old summary never passes for the current one', async () => {
   const { folder, save, read } = session(roundsUpTo(2));
-  const [store, run] = [await openStore(folder), () => gistree(['dialogue', folder, '--json'])];
+  const [store, run] = [await openStore(folder), () => summarize(folder)];
   expect(written(await run())).toEqual([1, 2]);
-  expect((await run()).json.counts.unchanged).toBe(1);
+  expect((await run()).counts.unchanged).toBe(1);
   expect(await loadCurrentSummary(store, '')).toEqual({
     markdown: read(),
     round: 2,
@@ -106,7 +108,7 @@ test('only what changed is written, and an old summary never passes for the curr
 
   save(roundsUpTo(3), { max_rounds: 3 });
   expect(await loadCurrentSummary(store, '')).toBeNull();
-  expect((await gistree(['verify', join(folder, 'summary.md')])).stdout).toContain('it is of round 2, not of round 3');
+  expect(await faultsIn(join(folder, 'summary.md'))).toContain('it is of round 2, not of round 3');
   expect(written(await run())).toEqual([3]);
   expect(read()).toContain('**Status**: FAILED');
 
@@ -116,18 +118,18 @@ test('only what changed is written, and an old summary never passes for the curr
   expect(read('rounds/summary-003.md')).toContain('**Status**: IN_PROGRESS');
 
   save(roundsUpTo(4).with(1, ['I propose a queue2 for shop2.', 'I reject queue2.']));
-  expect((await gistree(['verify', folder])).stdout).toContain('has changed since it was written');
+  expect(await faultsIn(folder)).toContain('has changed since it was written');
   expect(written(await run())).toEqual([2, 3, 4]);
 
   save(roundsUpTo(1));
   writeFileSync(join(folder, '.gistree/rounds.json'), '{');
-  expect((await run()).status).toBe(0);
+  expect((await run()).counts.completed).toBe(1);
   expect(filesIn(folder)).toEqual(['.gistree/rounds.json', 'dialogue.json', 'rounds/summary-001.md', 'summary.md']);
 });
 
 test('a broken dialogue is a clear error, its last good summary stays, and the others go on', async () => {
   const { folder, read } = session(roundsUpTo(2));
-  await gistree(['dialogue', folder]);
+  await summarize(folder);
   const [good, file] = [read(), read('dialogue.json')];
   const root = join(folder, '..');
   writeFiles(root, {
@@ -142,31 +144,31 @@ test('a broken dialogue is a clear error, its last good summary stays, and the o
   expect(stdout).toContain('1 completed, 3 failed');
   expect(read()).toBe(good);
   expect(filesIn(join(root, 'tuesday'))).toEqual(['dialogue.json']);
-  expect(await gistree(['dialogue', scratch()])).toMatchObject({
-    status: 2,
-    stderr: expect.stringContaining('no dialogue.json'),
+  await expect(summarize(scratch())).rejects.toMatchObject({
+    code: 'not_found',
+    message: expect.stringContaining('no dialogue.json'),
   });
 });
 
 test('verify names a forged status, in its folder and alone', async () => {
   const { folder, read } = session(roundsUpTo(1));
-  await gistree(['dialogue', folder]);
+  await summarize(folder);
   const alone = scratch({ 'good.md': read(), 'bad.md': read().replace('IN_PROGRESS', 'DONE') });
   writeFiles(folder, { 'rounds/summary-001.md': read().replace('IN_PROGRESS', 'CONVERGED') });
   const [forged, good, bad] = await Promise.all(
-    [folder, join(alone, 'good.md'), join(alone, 'bad.md')].map((path) => gistree(['verify', path])),
+    [folder, join(alone, 'good.md'), join(alone, 'bad.md')].map((path) => faultsIn(path)),
   );
-  expect([forged.status, good.status, bad.status]).toEqual([1, 0, 1]);
-  expect(forged.stdout).toContain("summary-001.md: its status is CONVERGED, and the dialogue's is IN_PROGRESS");
+  expect([good, bad]).toEqual(['', expect.stringContaining('bad.md')]);
+  expect(forged).toContain("summary-001.md: its status is CONVERGED, and the dialogue's is IN_PROGRESS");
 });
 
 test('a model is paid once for each round, even by two runs at once, and a late round costs no more', async () => {
-  const { model, env, run } = await withModel();
+  const { model, run } = await withModel();
   const { folder, save, read } = session(roundsUpTo(49));
-  await Promise.all([run(folder, '--context-tokens', '4096'), run(folder, '--context-tokens', '4096')]);
+  await Promise.all([run(folder, SMALL), run(folder, SMALL)]);
   expect(model.calls).toHaveLength(49);
   save(roundsUpTo(50));
-  expect((await run(folder, '--context-tokens', '4096')).json.usage.calls).toBe(1);
+  expect((await run(folder, SMALL)).usage.calls).toBe(1);
   expect(model.calls[49].promptTokens).toBeLessThan(model.calls[29].promptTokens * 1.05);
   expect(model.calls[49].input).toContain('The design after round 49.');
   expect(JSON.stringify(model.calls.map(({ body }) => body))).not.toContain(SESSION);
@@ -175,17 +177,17 @@ test('a model is paid once for each round, even by two runs at once, and a late 
 
   // Neither a new status nor a forgotten flag costs anything, or replaces the model's words.
   save(roundsUpTo(50), { status: 'completed' });
-  await gistree(['dialogue', folder, '--language', 'French'], { env });
+  await run(folder, { engine: undefined, language: 'French' });
   expect(model.calls).toHaveLength(50);
   expect(read()).toMatch(/FAILED.*Minute 1\./s);
-  await gistree(['dialogue', folder, '--engine', 'offline']);
+  await summarize(folder, { engine: 'offline' });
   expect(read()).not.toContain('Minute');
 });
 
 test('a long turn is read whole, in calls that fit the context', async () => {
   const { model, run } = await withModel();
   const paragraphs = Array.from({ length: 300 }, (_, index) => `Part ${index} of the design needs a queue of its own.`);
-  expect((await run(session([[paragraphs.join('\n\n'), '']]).folder, '--context-tokens', '4096')).status).toBe(0);
+  expect((await run(session([[paragraphs.join('\n\n'), '']]).folder, SMALL)).counts.completed).toBe(1);
   expect(model.calls.length).toBeGreaterThan(2);
   expect(model.calls.flatMap(({ input }) => JSON.parse(input).turns.map(({ text }) => text)).join('')).toBe(
     paragraphs.join('\n\n'),
@@ -207,36 +209,36 @@ test("code checks a model's points: no invented quote, no agreeing with oneself,
     next: '',
   });
   const { folder, read } = session([['I propose Redis.', 'It costs too much.']]);
-  const { status, json } = await run(folder);
-  expect([status, json.items[0].warnings]).toEqual([0, [expect.stringContaining('Left out 4 points')]]);
+  const [{ status, warnings }] = (await run(folder)).items;
+  expect([status, warnings]).toEqual(['completed', [expect.stringContaining('Left out 4 points')]]);
   expect(sectionsOf(read())).toMatchObject({
     agreed: expect.stringContaining('None'),
     open: expect.stringContaining('costs too much'),
   });
   expect(read().match(/\*\*Status\*\*.*/g)).toEqual(['**Status**: IN_PROGRESS']);
-  expect((await gistree(['verify', folder])).status).toBe(0);
+  expect(await faultsIn(folder)).toBe('');
 });
 
 test('when the model fails, the summary says that it is partial, and the next run redoes it', async () => {
   const { model, run } = await withModel();
   const { folder, read } = session(roundsUpTo(3));
   model.misbehave = ({ input }) => JSON.parse(input).round === 2 && { refusal: 'No.' };
-  const first = await run(folder);
+  const first = await gistree(['dialogue', folder, '--engine', 'openai', '--json'], { env: model.env });
   expect([first.status, first.json.counts.partial]).toEqual([1, 1]);
   expect(read()).toMatch(/Minute 1.*queue2.*Minute 3.*partial: the model failed in round 2/s);
   model.misbehave = undefined;
-  expect((await run(folder)).json).toMatchObject({ counts: { completed: 1 }, usage: { calls: 2 } });
+  expect(await run(folder)).toMatchObject({ counts: { completed: 1 }, usage: { calls: 2 } });
   expect(read()).not.toContain('partial');
 });
 
 test('a rejected key or a cost cap leaves the dialogue pending, and writes no summary', async () => {
   const { model, run } = await withModel();
   const { folder } = session(roundsUpTo(2));
-  expect((await run(folder, '--max-cost', '0.000001')).json).toMatchObject({
+  expect(await run(folder, { maxCost: 0.000001 })).toMatchObject({
     counts: { pending: 1 },
     error: { code: 'cost_cap' },
   });
   model.misbehave = () => FAULTS.badKey;
-  expect(await run(folder)).toMatchObject({ status: 1, json: { error: { code: 'model_rejected' } } });
+  expect(await run(folder)).toMatchObject({ counts: { pending: 1 }, error: { code: 'model_rejected' } });
   expect(Object.keys(snapshot(folder))).toEqual(['dialogue.json']);
 });

@@ -2,14 +2,22 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { listHierarchies, loadHierarchy, loadPicture } from '@gistree/pipeline/hierarchies';
+import { runHierarchy } from '@gistree/pipeline/hierarchies/run';
+import { verify } from '@gistree/pipeline/verify';
 import { openStore } from '@gistree/storage';
 import { expect, onTestFinished, test } from 'vitest';
 import { filesIn, gistree, ROOT, scratch, snapshot } from '../support/cli.ts';
+import { open } from '../support/library.ts';
 import { startModel } from '../support/model.ts';
+import { openWith } from '../support/model-runs.ts';
 
 const example = (name: string) => join(ROOT, 'examples/hierarchies', name);
 const fileOf = (content: string | Uint8Array) => join(scratch({ 'content.txt': content }), 'content.txt');
 const stored = (out: string) => filesIn(join(out, 'hierarchies'));
+const hierarchyOf = (archive, file: string, answers = {}, options = {}) =>
+  runHierarchy(archive, { file, answers: { yes: true, ...answers }, options });
+const faultsIn = async (path: string) =>
+  (await verify(path)).faults.map(({ path, message }) => `${path}: ${message}`).join('\n');
 
 /** Each entity's level and parent, by name. */
 const placesOf = ({ entities }) =>
@@ -22,25 +30,20 @@ const placesOf = ({ entities }) =>
 
 test('the examples give the right levels and parents', async () => {
   const out = scratch();
-  const make = async (name: string, ...answers: string[]) => {
-    const { status, json } = await gistree(['hierarchy', example(name), '--out', out, '--json', ...answers]);
-    expect([status, json.warnings]).toEqual([0, []]);
-    return [json.hierarchy_type, json.rendering_hints.recommended_layout, placesOf(json), json];
+  const archive = await open(out);
+  const describe = (hierarchy) => {
+    expect(hierarchy.warnings).toEqual([]);
+    return [hierarchy.hierarchy_type, hierarchy.rendering_hints.recommended_layout, placesOf(hierarchy), hierarchy];
   };
-  const [bloom, maslow, ranking, school, animals, company] = await Promise.all([
-    make(
-      'bloom-bg.txt',
-      '--subject',
-      'Таксономия на Блум',
-      '--type',
-      'complexity',
-      '--levels',
-      '6',
-      '--top',
-      'foundation',
+  const answers = ['--subject', 'Таксономия на Блум', '--type', 'complexity', '--levels', '6', '--top', 'foundation'];
+  const { status, json } = await gistree(['hierarchy', example('bloom-bg.txt'), '--out', out, '--json', ...answers]);
+  expect(status).toBe(0);
+  const bloom = describe(json);
+  const [maslow, ranking, school, animals, company] = await Promise.all(
+    ['maslow.md', 'priorities.txt', 'school.md', 'animals.txt', 'company.csv'].map(async (name) =>
+      describe((await hierarchyOf(archive, example(name))).hierarchy),
     ),
-    ...['maslow.md', 'priorities.txt', 'school.md', 'animals.txt', 'company.csv'].map((name) => make(name, '--yes')),
-  ]);
+  );
   expect(bloom.slice(0, 3)).toMatchObject([
     'complexity',
     'inverted_pyramid',
@@ -80,7 +83,7 @@ test('the examples give the right levels and parents', async () => {
   expect(await loadHierarchy(store, name)).toEqual(bloom[3]);
   expect(await loadPicture(store, name)).toContain('Приложение');
   await expect(loadHierarchy(store, '../.gistree/archive')).rejects.toMatchObject({ code: 'not_found' });
-  expect((await gistree(['verify', out])).status).toBe(0);
+  expect(await faultsIn(out)).toBe('');
 });
 
 test('without answers there are three questions, and nothing is made', async () => {
@@ -140,8 +143,8 @@ test("a spreadsheet's own character sets are read", async () => {
     letter > 'z' ? letter.charCodeAt(0) - 0x350 : letter.charCodeAt(0),
   );
   for (const bytes of [windows1251, Buffer.from(`\uFEFF${table.replaceAll(';', '\t')}`, 'utf16le')]) {
-    const { json } = await gistree(['hierarchy', fileOf(bytes), '--yes', '--json', '--out', scratch()]);
-    expect(placesOf(json)).toEqual({
+    const { hierarchy } = await hierarchyOf(await open(), fileOf(bytes));
+    expect(placesOf(hierarchy)).toEqual({
       Директор: [1, undefined],
       'Учител по химия': [2, 'Директор'],
       Домакин: [2, 'Директор'],
@@ -151,17 +154,8 @@ test("a spreadsheet's own character sets are read", async () => {
 
 test('an outline of headings alone is read, and is listed even if its subject looks like a session id', async () => {
   const [out, file] = [scratch(), fileOf('# Company\n## Sales\n### Export\n## Product\n')];
-  const { json } = await gistree([
-    'hierarchy',
-    file,
-    '--yes',
-    '--json',
-    '--out',
-    out,
-    '--subject',
-    '2026-03-10 09:30 plan',
-  ]);
-  expect(placesOf(json)).toMatchObject({ Export: [3, 'Sales'], Product: [2, 'Company'] });
+  const { hierarchy } = await hierarchyOf(await open(out), file, { subject: '2026-03-10 09:30 plan' });
+  expect(placesOf(hierarchy)).toMatchObject({ Export: [3, 'Sales'], Product: [2, 'Company'] });
   expect(await listHierarchies(await openStore(out))).toEqual([expect.stringMatching(/^2026-03-10-09-30-plan-/)]);
 });
 
@@ -178,7 +172,8 @@ test("a meeting has its topics' hierarchy for as long as it has topics enough, a
     '2025-01-06 site.txt': `${opening}\nAnn: Let's move on to the budget invoices.\n${talk('budget invoices and taxes', 50)}`,
   });
   const out = scratch();
-  const [{ sessionId }] = (await gistree(['run', sources, '--out', out, '--json'])).json.items;
+  const archive = await open(out);
+  const [{ sessionId }] = (await archive.run(sources)).items;
   const [json, svg] = ['json', 'svg'].map((extension) => join(out, `hierarchies/${sessionId}.${extension}`));
   const { topics } = JSON.parse(readFileSync(join(out, `records/${sessionId}.json`), 'utf8'));
   const hierarchy = JSON.parse(readFileSync(json, 'utf8'));
@@ -186,21 +181,17 @@ test("a meeting has its topics' hierarchy for as long as it has topics enough, a
     topics.map(({ title }) => title),
   );
   expect(await listHierarchies(await openStore(out))).toEqual([]);
-  expect((await gistree(['verify', json, '--json'])).json).toMatchObject({ ok: true, kind: 'hierarchy' });
+  expect(await verify(json)).toMatchObject({ faults: [], kind: 'hierarchy' });
 
   writeFileSync(json, JSON.stringify({ ...hierarchy, parent_child_relationships: [] }));
   writeFileSync(svg, '<svg ');
-  expect((await gistree(['verify', out])).stdout).toMatch(/json: the relationships leave out.*svg: it is not a whole/s);
-  expect((await gistree(['verify', json])).status).toBe(1);
+  expect(await faultsIn(out)).toMatch(/json: the relationships leave out.*svg: it is not a whole/s);
+  expect(await faultsIn(json)).toContain('the relationships leave out');
   rmSync(json);
-  expect((await gistree(['verify', join(out, `packets/${sessionId}-transcript-output`)])).stdout).toContain(
-    'json: it is missing',
-  );
+  expect(await faultsIn(join(out, `packets/${sessionId}-transcript-output`))).toContain('json: it is missing');
 
   writeFileSync(join(sources, '2025-01-06 site.txt'), talk('roof tiles and gutters', 12));
-  expect((await gistree(['run', sources, '--out', out, '--json'])).json.items).toMatchObject([
-    { sessionId, status: 'completed' },
-  ]);
+  expect((await archive.run(sources)).items).toMatchObject([{ sessionId, status: 'completed' }]);
   expect([existsSync(json), existsSync(svg)]).toEqual([false, false]);
 });
 
@@ -237,29 +228,32 @@ async function withModel(found: object = structure(KITCHEN)) {
   });
   onTestFinished(() => model.close());
   const out = scratch();
-  const run = (file: string, ...more: string[]) =>
-    gistree(['hierarchy', file, '--engine', 'openai', '--yes', '--json', '--out', out, ...more], { env: model.env });
-  return { model, out, run };
+  const archive = await openWith(model, out);
+  const run = (file: string, answers = {}, options = {}) =>
+    hierarchyOf(archive, file, answers, { engine: 'openai', ...options });
+  const command = (file: string) =>
+    gistree(['hierarchy', file, '--engine', 'openai', '--yes', '--json', '--out', out], { env: model.env });
+  return { model, out, run, command };
 }
 
 test('a model reads prose, code drops what it invents, and nothing is paid for twice', async () => {
   const { model, run } = await withModel(structure([...KITCHEN, entity('Sommelier', 'Chef')]));
-  const { status, json } = await run(fileOf(PROSE));
-  expect([status, placesOf(json)]).toEqual([
-    0,
+  const { status, hierarchy } = await run(fileOf(PROSE));
+  expect([status, placesOf(hierarchy)]).toEqual([
+    'completed',
     { Chef: [1, undefined], 'Sous-chef': [2, 'Chef'], Baker: [3, 'Sous-chef'], Porter: [3, 'Sous-chef'] },
   ]);
-  expect(json.warnings).toEqual([expect.stringContaining('"Sommelier"')]);
-  expect([json.orientation, json.level_map[1].level_name, json.entities[0].description]).toEqual([
+  expect(hierarchy.warnings).toEqual([expect.stringContaining('"Sommelier"')]);
+  expect([hierarchy.orientation, hierarchy.level_map[1].level_name, hierarchy.entities[0].description]).toEqual([
     'radial',
     'Tier 2',
     'About Chef.',
   ]);
-  expect((await run(fileOf(PROSE))).json).toEqual(json);
+  expect((await run(fileOf(PROSE))).hierarchy).toEqual(hierarchy);
   expect(model.calls).toHaveLength(3);
   // The owner's answers beat the model's choices.
-  const answered = await run(fileOf(PROSE), '--top', 'peak', '--type', 'importance');
-  expect(answered.json).toMatchObject({
+  const answered = await run(fileOf(PROSE), { top: 'peak', type: 'importance' });
+  expect(answered.hierarchy).toMatchObject({
     hierarchy_type: 'importance',
     orientation: 'peak_at_top',
     rendering_hints: { recommended_layout: 'pyramid' },
@@ -268,34 +262,34 @@ test('a model reads prose, code drops what it invents, and nothing is paid for t
 
 test("a table's structure is never left to a model, which describes it in calls that fit", async () => {
   const { model, run } = await withModel();
-  const { json } = await run(example('company.csv'), '--context-tokens', '8192');
-  expect(json.entities.filter(({ name, description }) => description === `About ${name}.`)).toHaveLength(300);
+  const { hierarchy } = await run(example('company.csv'), {}, { contextTokens: 8192 });
+  expect(hierarchy.entities.filter(({ name, description }) => description === `About ${name}.`)).toHaveLength(300);
   expect(model.calls.map(({ name }) => name)).not.toContain('hierarchy_structure');
   for (const { promptTokens, completionTokens } of model.calls)
     expect(promptTokens + completionTokens).toBeLessThan(8192);
 });
 
 test.each([
-  ['a cycle', structure([entity('Chef', 'Baker'), ...KITCHEN.slice(1)]), 1, 'cycle'],
-  ['a sequence', { ...structure(), finding: 'sequence' }, 1, 'sequence of steps'],
-  ['only inventions', structure([entity('King'), entity('Duke', 'King'), entity('Earl', 'Duke')]), 1, 'model_failed'],
-  ['two readings', structure(KITCHEN, KITCHEN.with(3, entity('Porter', 'Chef'))), 3, '"interpretation": 2'],
-])('a model that finds %s stores nothing', async (_, found, status, words) => {
+  ['a cycle', structure([entity('Chef', 'Baker'), ...KITCHEN.slice(1)]), /cycle/],
+  ['a sequence', { ...structure(), finding: 'sequence' }, /sequence of steps/],
+  ['only inventions', structure([entity('King'), entity('Duke', 'King'), entity('Earl', 'Duke')]), /^model_failed/],
+  ['two readings', structure(KITCHEN, KITCHEN.with(3, entity('Porter', 'Chef'))), /"needs_input".*"interpretation":2/],
+])('a model that finds %s stores nothing', async (_, found, words) => {
   const { out, run } = await withModel(found);
-  expect(await run(fileOf(PROSE))).toMatchObject({ status, stdout: expect.stringContaining(words) });
+  expect(await run(fileOf(PROSE)).then(JSON.stringify, ({ code, message }) => `${code}: ${message}`)).toMatch(words);
   expect(snapshot(out)).toEqual({});
 });
 
 test('when the model fails, the offline result says so, and the next run replaces it', async () => {
-  const { model, out, run } = await withModel();
+  const { model, out, run, command } = await withModel();
   model.misbehave = () => ({ refusal: 'No.' });
-  const first = await run(example('school-bg.txt'));
+  const first = await command(example('school-bg.txt'));
   expect([first.status, first.json.warnings]).toEqual([1, [expect.stringContaining('The offline engine stood in')]]);
   expect(placesOf(first.json).Касиер).toEqual([3, 'Главен счетоводител']);
   model.misbehave = undefined;
   model.answers.hierarchy_structure = () =>
     structure([entity('Директор'), entity('Касиер', 'Директор'), entity('Домакин', 'Директор')]);
   const second = await run(example('school-bg.txt'));
-  expect([second.status, second.json.warnings]).toEqual([0, []]);
+  expect([second.status, second.hierarchy.warnings]).toEqual(['completed', []]);
   expect(stored(out)).toHaveLength(2);
 });

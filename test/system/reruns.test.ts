@@ -1,10 +1,11 @@
 import { cpSync, existsSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { KEYS } from '@gistree/pipeline';
+import { KEYS, type RunOptions } from '@gistree/pipeline';
 import { strToU8, unzipSync, zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { inventMeeting } from '../../bench/meetings.ts';
 import { filesIn, gistree, ROOT, scratch, snapshot, writeFiles } from '../support/cli.ts';
+import { open, setUp } from '../support/library.ts';
 
 const NAME = '2024-03-05 planning.txt';
 const ID = '2024-03-05-00-00-planning';
@@ -13,21 +14,16 @@ const TEXT = `${inventMeeting(1, 700)}\nBram Cole: I will send the minutes by Fr
 const OTHER =
   'Zed: The ferry leaves from the north pier all winter.\nYu: Then the leaflet is wrong, and we must reprint it.\n';
 
-async function archiveOf(files = { [NAME]: TEXT }, ...flags: string[]) {
-  const [sources, out] = [scratch(files), scratch()];
-  const run = async (...more: string[]) => (await gistree(['run', sources, '--out', out, '--json', ...more])).json;
-  const read = (path: string) => readFileSync(join(out, path), 'utf8');
+async function archiveOf(files = { [NAME]: TEXT }, options?: RunOptions) {
+  const set = await setUp(files);
   return {
-    ...{ sources, out, run, read },
-    first: await run(...flags),
-    statuses: async (...more: string[]) =>
-      (await run(...more)).items.map(({ status, sessionId }) => `${status} ${sessionId}`),
-    record: (id = ID) => JSON.parse(read(`records/${id}.json`)),
+    ...set,
+    first: await set.run(options),
+    record: (id = ID) => JSON.parse(set.read(`records/${id}.json`)),
     written: () =>
-      filesIn(out)
+      filesIn(set.out)
         .filter((path) => !path.startsWith('.'))
-        .map((path) => statSync(join(out, path)).mtimeMs),
-    expectSound: async () => expect((await gistree(['verify', out, '--json'])).json.faults).toEqual([]),
+        .map((path) => statSync(join(set.out, path)).mtimeMs),
   };
 }
 
@@ -60,7 +56,7 @@ describe('the table of reruns', () => {
     const { sources, statuses, record, expectSound } = await archiveOf({ [NAME]: TEXT, [`copy/${NAME}`]: TEXT });
     writeFiles(sources, { [NAME]: `${TEXT}\nAda Brook: One more thing.\n`, [`copy/${NAME}`]: TEXT });
     expect(await statuses()).toEqual([`completed ${ID}`, `unchanged ${ID}`]);
-    await statuses('--force');
+    await statuses({ force: true });
     expect(record().utterances.at(-1).text).toBe('One more thing.');
     writeFiles(sources, { [NAME]: TEXT });
     expect(await statuses()).toEqual([`completed ${ID}`, `unchanged ${ID}`]);
@@ -97,26 +93,26 @@ describe('the table of reruns', () => {
   });
 
   test('an option is redone only when it is given, and differs', async () => {
-    const { statuses, read } = await archiveOf(undefined, '--parent', 'EPIC-1');
+    const { statuses, read } = await archiveOf(undefined, { parent: 'EPIC-1' });
     expect(await statuses()).toEqual([`unchanged ${ID}`]);
-    expect(await statuses('--parent', 'EPIC-1')).toEqual([`unchanged ${ID}`]);
-    expect(await statuses('--force')).toEqual([`completed ${ID}`]);
+    expect(await statuses({ parent: 'EPIC-1' })).toEqual([`unchanged ${ID}`]);
+    expect(await statuses({ force: true })).toEqual([`completed ${ID}`]);
     expect(read(`${PACKET}/08-workitems/suggested-tasks.md`)).toContain('> **Parent:** EPIC-1');
-    expect(await statuses('--parent', 'EPIC-2')).toEqual([`completed ${ID}`]);
+    expect(await statuses({ parent: 'EPIC-2' })).toEqual([`completed ${ID}`]);
     expect(read(`${PACKET}/08-workitems/suggested-tasks.md`)).toContain('> **Parent:** EPIC-2');
   });
 
   test('an upgrade redoes nothing until --refresh, which needs no source', async () => {
-    const { sources, out, read, statuses } = await archiveOf();
+    const { sources, out, archive, read, statuses } = await archiveOf();
     const before = snapshot(out);
     const statePath = `.gistree/meetings/${ID}.json`;
     writeFiles(out, { [statePath]: read(statePath).replace(/"tree":\d+/, '"tree":0') });
     expect(await statuses()).toEqual([`unchanged ${ID}`]);
     expect((await gistree(['run', sources, '--out', out])).stdout).toContain('An older gistree wrote 1 meeting');
     rmSync(join(sources, NAME));
-    expect(await statuses('--refresh')).toEqual([`completed ${ID}`]);
-    expect(await statuses('--refresh')).toEqual([]);
-    expect((await gistree(['run', '--force', '--out', out, '--json'])).json.counts.completed).toBe(1);
+    expect(await statuses({ refresh: true })).toEqual([`completed ${ID}`]);
+    expect(await statuses({ refresh: true })).toEqual([]);
+    expect((await archive.run([], { force: true })).counts.completed).toBe(1);
     expect(snapshot(out)).toEqual(before);
   });
 });
@@ -124,14 +120,14 @@ describe('the table of reruns', () => {
 test("a person's edits and additions are moved aside before a rewrite, and never overwritten there", async () => {
   const { out, run, read, expectSound } = await archiveOf();
   writeFiles(out, { [`${PACKET}/01-summary.md`]: 'mine', [`${PACKET}/notes/todo.txt`]: 'also mine' });
-  expect((await run('--force')).items[0].warnings).toHaveLength(2);
+  expect((await run({ force: true })).items[0].warnings).toHaveLength(2);
   writeFiles(out, { [`${PACKET}/01-summary.md`]: 'mine again' });
-  await run('--force');
+  await run({ force: true });
   const rescued = filesIn(join(out, 'edited', ID)).map((path) => read(`edited/${ID}/${path}`));
   expect(rescued.sort()).toEqual(['also mine', 'mine', 'mine again']);
   rmSync(join(out, 'edited'), { recursive: true });
   writeFiles(out, { [`${PACKET}/01-summary.md`]: 'mine again' });
-  await run('--force');
+  await run({ force: true });
   expect(read(`edited/${ID}/01-summary.md`)).toBe('mine again');
   await expectSound();
 });
@@ -207,8 +203,7 @@ describe('session ids', () => {
     const vtt = (text: string) => `WEBVTT\n\n00:00:01.000 --> 00:00:02.000\nAnn: ${text}\n`;
     const { first, sources, statuses } = await archiveOf(
       { 'GMT20240312-230214_Recording.vtt': vtt('Hello.') },
-      '--timezone',
-      'Europe/Sofia',
+      { timezone: 'Europe/Sofia' },
     );
     expect(first.items[0].sessionId).toMatch(/^2024-03-13-01-02-/);
     writeFiles(sources, { 'GMT20240712-100000_Recording.vtt': vtt('Goodbye.') });
@@ -246,10 +241,7 @@ describe('real folders', () => {
     const zip = zipSync({ '../../2024-01-02 inner.txt': strToU8(OTHER), 'audio.mp3': new Uint8Array(9) });
     const { first } = await archiveOf(
       { 'old/all.ZIP': zip, [`drafts/${NAME}`]: TEXT, 'a.md': OTHER },
-      '--include',
-      '*.{zip,txt}',
-      '--exclude',
-      'drafts',
+      { include: ['*.{zip,txt}'], exclude: ['drafts'] },
     );
     expect(first.items.map(({ status, sessionId }) => sessionId ?? status).sort()).toEqual([
       '2024-01-02-00-00-inner',
@@ -269,7 +261,7 @@ describe('real folders', () => {
     const copy = scratch();
     cpSync(out, copy, { recursive: true });
     writeFileSync(join(copy, 'index.md'), 'stale');
-    expect((await gistree(['run', sources, '--out', copy, '--json'])).json.counts.unchanged).toBe(1);
+    expect((await (await open(copy)).run(sources)).counts.unchanged).toBe(1);
     expect(snapshot(copy)).toEqual(snapshot(out));
   });
 });

@@ -1,10 +1,11 @@
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { openArchive } from '@gistree/pipeline';
 import { verify } from '@gistree/pipeline/verify';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { inventMeeting } from '../../bench/meetings.ts';
-import { gistree, scratch, spawnGistree, writeFiles } from '../support/cli.ts';
+import { gistree, scratch, writeFiles } from '../support/cli.ts';
 
 const ID = '2024-03-05-00-00-long';
 const [PACKET, TREE, RECORD] = [`packets/${ID}-transcript-output`, `trees/${ID}.json`, `records/${ID}.json`];
@@ -12,7 +13,9 @@ const home = mkdtempSync(join(tmpdir(), 'gistree-'));
 
 beforeAll(async () => {
   writeFiles(home, { '2024-03-05 long.txt': inventMeeting(1, 24_000) });
-  await spawnGistree(['run', '2024-03-05 long.txt'], { cwd: home }).ended;
+  const archive = await openArchive(join(home, 'gistree-archive'));
+  await archive.run(join(home, '2024-03-05 long.txt'));
+  await archive.close();
 });
 afterAll(() => rmSync(home, { recursive: true }));
 
