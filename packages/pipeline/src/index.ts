@@ -109,9 +109,9 @@ export class Archive extends OpenArchive {
   }
 
   /** The session id that `part` is, or is a unique part of. The methods that take an id want a whole one. */
-  async resolve(part: string, { toRemove = false } = {}): Promise<string> {
+  async resolve(part: string, { isFinal = false } = {}): Promise<string> {
     await this.describe();
-    return resolveMeeting(this, asked(z.string(), part, 'A session id'), toRemove);
+    return resolveMeeting(this, asked(z.string(), part, 'A session id'), isFinal);
   }
 
   async meeting(sessionId: string): Promise<MeetingRecord> {

@@ -13,4 +13,6 @@ export function rowsOfDays(from = '0000-01-01', to = '9999-12-31'): [bigint, big
   return [dayStart(from), dayStart(to) + (1n << (ROW_BITS + MEETING_BITS)) - 1n];
 }
 
+export const baseOfMeeting = (meeting: number): bigint => BigInt(meeting) << ROW_BITS;
+
 export const baseOf = (row: bigint): bigint => row & ~LAST_ROW;

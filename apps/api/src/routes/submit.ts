@@ -24,7 +24,10 @@ const querySchema = z.object({
   name: z.string().min(1).max(1024).optional().describe('Makes the body one file of this name'),
   modified: modifiedSchema.optional(),
   options: z.string().optional().describe("An upload's options, as JSON"),
-  replaces: z.string().optional().describe('The session id of the meeting that this upload is an edit of'),
+  replaces: z
+    .string()
+    .optional()
+    .describe('The session id, or a unique part of it, of the meeting that this upload is an edit of'),
 });
 type Query = z.infer<typeof querySchema>;
 
@@ -56,11 +59,12 @@ export const SUBMIT_BODY = {
 };
 
 async function orderUpload(service: Service, request: FastifyRequest, query: Query, upload: Upload): Promise<JobOrder> {
-  const { name, modified, replaces } = query;
+  const { name, modified } = query;
   const length = Number(request.headers['content-length']);
   const { maxFileBytes } = limitsOf(service.options);
   if (length > service.maxUploadBytes) throw tooLarge('The request', service.maxUploadBytes, '--max-upload-bytes');
   const asked = parseJson(optionsSchema, query.options ?? '{}', 'options', 'usage');
+  const replaces = query.replaces && (await service.archive.resolve(query.replaces, { isFinal: true }));
   if (replaces !== undefined) await requireFinished(service.archive.store, replaces);
   if (request.isMultipart()) await upload.addParts(request);
   else if (name === undefined)

@@ -11,7 +11,7 @@ async function remove(named: string[], flags: Flags): Promise<void> {
     throw new GistreeError('usage', 'Give either session ids or --before DATE');
   const before = parseValue(z.iso.date('write it as YYYY-MM-DD').optional(), flags.before, '--before', 'usage');
   const { removed, dryRun } = await withArchive(configure(flags), async (archive) => {
-    const sessionIds = await Promise.all(named.map((part) => archive.resolve(part, { toRemove: true })));
+    const sessionIds = await Promise.all(named.map((part) => archive.resolve(part, { isFinal: true })));
     return archive.remove(before ? { before } : sessionIds, { dryRun: Boolean(flags.dryRun) });
   });
   if (flags.json) return printJson({ removed, dryRun });

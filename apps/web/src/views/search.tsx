@@ -1,4 +1,4 @@
-import type { Hit, HitKind } from '@gistree/search/schema';
+import type { Hits as Answer, Hit, HitKind } from '@gistree/search/schema';
 import type { VNode } from 'preact';
 import { formatClock } from '../core.ts';
 import { counted, formatDay } from '../format.ts';
@@ -30,7 +30,7 @@ const SYNTAX = {
 };
 
 function HitRow({ hit }: { hit: Hit }): VNode {
-  const { kind, title, date, speaker, time, snippet, highlights, link } = hit;
+  const { kind, title, date, speaker, owner, unsure, time, snippet, highlights, link } = hit;
   return (
     <li class="row hit">
       <a class="cover" href={hashOf(link)} dir="auto">
@@ -39,9 +39,10 @@ function HitRow({ hit }: { hit: Hit }): VNode {
       <Facts
         of={[
           kind !== 'speech' && <span class="status">{KINDS[kind]}</span>,
+          unsure && 'unsure',
           <b key="title">{title}</b>,
           formatDay(date),
-          speaker,
+          owner ?? speaker,
           time !== null && formatClock(time),
         ]}
       />
@@ -51,7 +52,7 @@ function HitRow({ hit }: { hit: Hit }): VNode {
 
 function Hits({ query: { q, speaker, kind, from, to } }: Pick<Route, 'query'>): VNode {
   const address = api(['search'], { q, speaker, kind, from, to });
-  const hits = usePages<Found<Hit> & { isCapped: boolean }>(address, UNTIL_INDEXED);
+  const hits = usePages<Found<Hit> & Omit<Answer, 'items'>>(address, UNTIL_INDEXED);
   return (
     <div class="measure">
       <Loaded from={hits}>
@@ -59,6 +60,8 @@ function Hits({ query: { q, speaker, kind, from, to } }: Pick<Route, 'query'>): 
           <>
             <Indexing of={found} />
             <p class="tally" role="status">
+              {found.fallback === 'spelling' && `Nothing matches as typed. These match “${found.suggestion}”. `}
+              {found.fallback === 'partial' && 'Nothing matches in full. These match in part. '}
               {found.items.length > 0 && `${found.next ? 'The best ' : ''}${counted(found.items.length, 'hit')}. `}
               {found.isCapped && 'So much matched that only the newest was ranked: add a word or a filter.'}
             </p>

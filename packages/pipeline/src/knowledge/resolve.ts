@@ -22,8 +22,8 @@ function holding(names: string[], part: string): string[] {
 }
 
 /**
- * The session id of which `part` is the whole or a unique part. When `isFinal`, because the meeting is to be deleted,
- * what looks like a whole id must be one: a removal that is done twice would otherwise take a namesake.
+ * The session id of which `part` is the whole or a unique part. When `isFinal`, because the meeting is to be deleted
+ * or replaced, what looks like a whole id must be one: a removal that is done twice would otherwise take a namesake.
  */
 export async function resolveMeeting(archive: OpenArchive, part: string, isFinal = false): Promise<string> {
   const looksWhole = SESSION_ID.test(part);

@@ -2,7 +2,7 @@ import { at, GistreeError } from '@gistree/core';
 import type { Database } from 'node-sqlite3-wasm';
 import { type Place, viewerLink } from '../entries.ts';
 import { wordsOf } from '../query.ts';
-import { ROW_BITS } from '../rows.ts';
+import { baseOfMeeting } from '../rows.ts';
 import type { AskQuery, Passage, Passages } from '../schema.ts';
 import { meetingAt } from '../scope.ts';
 import { respelled } from '../spelling.ts';
@@ -13,10 +13,8 @@ import { bestIn, type Candidate, meetingSigns, scoreOf } from './rank.ts';
 /** Passages are ranked in this many of the likeliest meetings, and in more if more passages are wanted. */
 const MEETINGS_RANKED = 20;
 
-const baseOfMeeting = (meeting: number): bigint => BigInt(meeting) << ROW_BITS;
-
 /** The meetings that have most of a question; of two that have as much, the newer. Their clues are read in full. */
-export function likeliestMeetings(clues: Clues, count: number): number[] {
+export function likeliestMeetings(clues: Clues, passages: number): number[] {
   const signsOf = meetingSigns(clues);
   const found = new Set(
     clues.words
@@ -28,7 +26,7 @@ export function likeliestMeetings(clues: Clues, count: number): number[] {
   const likeliest = [...found]
     .map((meeting) => ({ meeting, score: scoreOf(signsOf(meeting)) }))
     .sort((a, b) => b.score - a.score || b.meeting - a.meeting)
-    .slice(0, count)
+    .slice(0, MEETINGS_RANKED + passages)
     .map(({ meeting }) => meeting);
   for (const { said, noted, spoken, titled } of clues.words)
     for (const occurrences of [said, noted, spoken, titled]) occurrences.complete(likeliest);
@@ -89,7 +87,7 @@ export function findPassages(database: Database, query: AskQuery): Passages {
   const suggestion = respelled(database, query.q, missing);
   if (suggestion) clues = cluesIn(database, suggestion, query);
 
-  const chosen = likeliestMeetings(clues, MEETINGS_RANKED + query.limit)
+  const chosen = likeliestMeetings(clues, query.limit)
     .flatMap((meeting) => bestIn(meeting, meetingAt(database, baseOfMeeting(meeting)).layout, clues, query.limit))
     .sort((a, b) => b.score - a.score)
     .slice(0, query.limit);

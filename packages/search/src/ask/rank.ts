@@ -8,7 +8,7 @@ const [NEAR, WIDE] = [150, 800];
 
 /**
  * What each sign adds to a passage's score. They are rounded from a softmax fit to questions with marked answers
- * (docs/performance.md), apart from `title` and `items`, which those questions hardly use.
+ * (bench/fit/passages.ts), apart from `title` and `items`, which those questions hardly use.
  */
 export const WEIGHTS = {
   /** The question's words, and its pairs of words, in the whole meeting. */
@@ -141,7 +141,18 @@ export function signsIn(
   return { spans: windows.spans, signs };
 }
 
-/** A meeting's best passages, at most `limit`. No two overlap. */
+/** The best, at most `limit`, of which no two overlap. */
+export function apart<Scored extends Candidate>(candidates: Scored[], limit: number): Scored[] {
+  const best: Scored[] = [];
+  for (const next of candidates.sort((a, b) => b.score - a.score)) {
+    if (best.every(({ meeting, first, last }) => next.meeting !== meeting || next.last < first || next.first > last))
+      best.push(next);
+    if (best.length === limit) break;
+  }
+  return best;
+}
+
+/** A meeting's best passages. */
 export function bestIn(meeting: number, layout: Layout, clues: Clues, limit: number): Candidate[] {
   const { spans, signs } = signsIn(meeting, layout, clues);
   const shared = scoreOf(meetingSigns(clues)(meeting));
@@ -150,10 +161,5 @@ export function bestIn(meeting: number, layout: Layout, clues: Clues, limit: num
     const score = columns.reduce((all, { weight, values }) => all + weight * (values[index] ?? 0), shared);
     return { meeting, first, last, score };
   });
-  const best: Candidate[] = [];
-  for (const next of ranked.sort((a, b) => b.score - a.score)) {
-    if (best.every(({ first, last }) => next.last < first || next.first > last)) best.push(next);
-    if (best.length === limit) break;
-  }
-  return best;
+  return apart(ranked, limit);
 }
