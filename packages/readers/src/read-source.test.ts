@@ -19,6 +19,7 @@ test.for([
   ['labels alone', 'Ana:\nBo:\n', /^no_speech/],
   ['an empty list', '[]', /^no_speech/],
   ['broken JSON', '{"messages": [{"role"', /^malformed: .*line 1/],
+  ['broken JSON with a stray NUL', '{"messages": [\0\ufffd', /^malformed/],
   ['half a zip', sample('slack-export.zip').subarray(0, 500), /^malformed/],
   ['an empty zip', zip({}), /^empty/],
   ['a docx with broken XML', docx(['a </b>']), /^malformed/],

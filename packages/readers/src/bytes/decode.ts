@@ -24,11 +24,9 @@ export const isKnownEncoding = (name: string): boolean => iconv.encodingExists(n
 /** Control characters other than white space, and than the end-of-file and escape marks that old programs write. */
 const CONTROLS = /[^\s\cZ-\xff]/g;
 
-function checkIsText(sample: Buffer): void {
-  const controls = countOf(sample.toString('latin1'), CONTROLS);
-  if (controls > Math.max(2, sample.length / 50) || controls === sample.length) {
-    throw new GistreeError('binary', 'the file is binary, not text: export the transcript as .vtt, .docx or .txt');
-  }
+function isBinary(sample: string): boolean {
+  const controls = countOf(sample, CONTROLS);
+  return controls > Math.max(2, sample.length / 50) || controls === sample.length;
 }
 
 const countOf = (text: string, pattern: RegExp): number => text.match(pattern)?.length ?? 0;
@@ -56,13 +54,16 @@ export function toUtf8(bytes: Buffer, context: Context): Buffer {
   const advice = SIGNATURES.find(([signature]) => signature.test(start))?.[1];
   if (advice && context.options.format !== 'text') throw new GistreeError('unsupported_format', advice);
 
+  // UTF-16 without a mark can be valid UTF-8 too, but it is full of control bytes. One stray NUL says nothing.
+  const isWide = start.includes('\0') && isBinary(start);
   const utf8 =
-    isUtf8(bytes) && !start.includes('\0')
+    isUtf8(bytes) && !isWide
       ? bytes.subarray(start.startsWith(UTF8_MARK) ? UTF8_MARK.length : 0)
       : transcode(bytes, encodingOf(bytes, context), context);
   if (!utf8.some((byte) => byte > 32))
     throw new GistreeError('empty', 'the file is blank: export the transcript again');
-  checkIsText(utf8.subarray(0, SAMPLE_BYTES));
+  if (isBinary(utf8.toString('latin1', 0, SAMPLE_BYTES)))
+    throw new GistreeError('binary', 'the file is binary, not text: export the transcript as .vtt, .docx or .txt');
   return utf8;
 }
 
