@@ -16,6 +16,10 @@ export default defineConfig({
     testTimeout: 180_000,
     hookTimeout: 300_000,
     maxWorkers: 3,
+    // Loading the pipeline, its tokenizer and its language model anew for each file would cost more than most files do.
+    isolate: false,
+    unstubEnvs: true,
+    restoreMocks: true,
     env: { AWS_EC2_METADATA_DISABLED: 'true', AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: 'true' },
   },
 });

@@ -1,7 +1,8 @@
 import { verify } from '@gistree/pipeline/verify';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { inventFile, inventMeeting } from '../../bench/meetings.ts';
 import { scratch, until } from '../support/cli.ts';
+import { useEnvironment } from '../support/library.ts';
 import { type Call, FAULTS, type Mischief, startModel } from '../support/model.ts';
 import { QUICK_RETRIES, windowsIn } from '../support/model-runs.ts';
 import { formOf, startServer, startWorker } from '../support/service.ts';
@@ -12,8 +13,8 @@ let [redis, minio]: [RedisServer?, MinioServer?] = [];
 
 beforeAll(async () => {
   [redis, minio] = await Promise.all([startRedis(), startMinio()]);
-  Object.assign(process.env, minio.env);
 });
+beforeEach(() => useEnvironment(minio.env));
 afterAll(() => Promise.all([redis.remove(), minio.remove()]));
 
 /** On a busy machine a living worker can miss a short term, and its calls are then rightly made again. */

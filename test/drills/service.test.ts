@@ -3,9 +3,10 @@ import { setTimeout } from 'node:timers/promises';
 import { openArchive } from '@gistree/pipeline';
 import { verify } from '@gistree/pipeline/verify';
 import { openStore } from '@gistree/storage';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { inventFile, inventMeeting } from '../../bench/meetings.ts';
 import { comparable, gistree, scratch, snapshot, start, until } from '../support/cli.ts';
+import { useEnvironment } from '../support/library.ts';
 import { formOf, type Process, startServer, startWorker } from '../support/service.ts';
 import { freePort, type MinioServer, type RedisServer, startMinio, startRedis } from '../support/services.ts';
 import { contentsOf, putAll } from '../support/stores.ts';
@@ -19,11 +20,12 @@ let [source, env] = ['', {}];
 
 beforeAll(async () => {
   [redis, minio] = await Promise.all([startRedis(), startMinio()]);
-  Object.assign(process.env, minio.env);
+  useEnvironment(minio.env);
   // Few files in the queue at once, so that every drill hits the middle of its batch.
   env = { ...minio.env, REDIS_URL: redis.url, GISTREE_FEED: '4', GISTREE_SOURCE_ROOTS: 's3://test' };
   source = await putAll(minio.newLocation(), FILES);
 });
+beforeEach(() => useEnvironment(minio.env));
 afterAll(() => Promise.all([redis.remove(), minio.remove()]));
 
 /** Reads the archive all through a drill, and notes any index that lacks a file or is written twice. */

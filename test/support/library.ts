@@ -1,10 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type ArchiveOptions, openArchive, type RunOptions } from '@gistree/pipeline';
-import { expect, onTestFinished } from 'vitest';
+import { expect, onTestFinished, vi } from 'vitest';
 import { ROOT, scratch } from './cli.ts';
 
 export const CASES = join(ROOT, 'test/cases');
+
+/** Sets variables in this process, until the next test begins. */
+export function useEnvironment(variables: Record<string, string>): void {
+  for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value);
+}
 
 /** An archive in this process, on this thread, for one test. */
 export async function open(store = scratch(), options: ArchiveOptions = {}) {

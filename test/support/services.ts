@@ -1,4 +1,5 @@
 import { spawn, spawnSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
@@ -135,6 +136,24 @@ async function redisCommand(port: number, command: string, ...words: string[]): 
   }
 }
 
+export const redisAt = (port: number) => ({
+  url: `redis://127.0.0.1:${port}`,
+  call: (command: string, ...words: string[]) => redisCommand(port, command, ...words),
+});
+
+export const minioAt = (port: number) => ({
+  port,
+  /** An empty prefix of its own. */
+  newLocation: () => `s3://test/${randomUUID()}`,
+  env: {
+    AWS_ENDPOINT_URL: `http://127.0.0.1:${port}`,
+    AWS_REGION: 'us-east-1',
+    AWS_ACCESS_KEY_ID: CREDENTIALS.accessKeyId,
+    AWS_SECRET_ACCESS_KEY: CREDENTIALS.secretAccessKey,
+    AWS_EC2_METADATA_DISABLED: 'true',
+  },
+});
+
 export async function startRedis() {
   const server = await launch({
     program: 'redis-server',
@@ -142,11 +161,7 @@ export async function startRedis() {
     words: ({ host, port, data }) => ['--bind', host, '--port', `${port}`, '--dir', data, '--appendonly', 'yes'],
     isUp: async (port) => (await redisCommand(port, 'ping')) === 'PONG',
   });
-  return {
-    ...server,
-    url: `redis://127.0.0.1:${server.port}`,
-    call: (command: string, ...words: string[]) => redisCommand(server.port, command, ...words),
-  };
+  return { ...server, ...redisAt(server.port) };
 }
 
 export async function startMinio() {
@@ -177,19 +192,7 @@ export async function startMinio() {
   });
   await client.send(new CreateBucketCommand({ Bucket: 'test' }));
   client.destroy();
-  let places = 0;
-  return {
-    ...server,
-    /** An empty prefix of its own. */
-    newLocation: () => `s3://test/place-${++places}`,
-    env: {
-      AWS_ENDPOINT_URL: endpoint,
-      AWS_REGION: 'us-east-1',
-      AWS_ACCESS_KEY_ID: CREDENTIALS.accessKeyId,
-      AWS_SECRET_ACCESS_KEY: CREDENTIALS.secretAccessKey,
-      AWS_EC2_METADATA_DISABLED: 'true',
-    },
-  };
+  return { ...server, ...minioAt(server.port) };
 }
 
 export type RedisServer = Awaited<ReturnType<typeof startRedis>>;

@@ -1,1 +1,11 @@
-export { provideServices as setup } from './services.ts';
+import type { TestProject } from 'vitest/node';
+import { provideServices, startMinio, startRedis } from './services.ts';
+
+/** The system tests share one Redis and one MinIO. A test that stops a server, or changes its settings, starts its own. */
+export async function setup(project: TestProject) {
+  provideServices();
+  if (project.name !== 'system') return;
+  const [redis, minio] = await Promise.all([startRedis(), startMinio()]);
+  project.provide('ports', { redis: redis.port, minio: minio.port });
+  return async () => void (await Promise.all([redis.remove(), minio.remove()]));
+}

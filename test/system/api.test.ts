@@ -6,13 +6,8 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { inventFile, inventMeeting } from '../../bench/meetings.ts';
 import { EXAMPLES, filesIn, gistree, scratch, snapshot, until, writeFiles } from '../support/cli.ts';
 import { formOf, type Server, spawnServer, startServer } from '../support/service.ts';
-import { freePort, type RedisServer, startRedis } from '../support/services.ts';
-
-let redis: RedisServer;
-beforeAll(async () => {
-  redis = await startRedis();
-});
-afterAll(() => redis.remove());
+import { freePort } from '../support/services.ts';
+import { redis } from '../support/shared.ts';
 
 const filesOf = (from: number, count: number) =>
   Object.fromEntries(Array.from({ length: count }, (_, index) => inventFile(from + index, 60)));

@@ -2,11 +2,13 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, utimesSync, writeFileSync
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { countTokens } from '@gistree/core';
+import { type Archive, openArchive } from '@gistree/pipeline';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { inventMeeting } from '../../bench/meetings.ts';
-import { filesIn, gistree, scratch, spawnGistree, writeFiles } from '../support/cli.ts';
+import { filesIn, gistree, scratch, writeFiles } from '../support/cli.ts';
+import { open, useEnvironment } from '../support/library.ts';
 import { startServer } from '../support/service.ts';
-import { startMinio } from '../support/services.ts';
+import { minio } from '../support/shared.ts';
 import { contentsOf } from '../support/stores.ts';
 
 const cues = (...lines: string[]) =>
@@ -32,79 +34,90 @@ const SOURCES = {
 const home = mkdtempSync(join(tmpdir(), 'gistree-'));
 const env = { GISTREE_CACHE: join(home, 'cache') };
 const inHome = (...words: string[]) => gistree(words, { cwd: home, env });
-const search = async (...words: string[]) => (await inHome('search', ...words, '--json')).json.items;
+const search = async (query: string, filter = {}) => (await archive.search(query, filter)).items;
+let archive: Archive;
 
 beforeAll(async () => {
   writeFiles(join(home, 'in'), SOURCES);
-  await spawnGistree(['run', 'in'], { cwd: home }).ended;
+  archive = await openArchive(join(home, 'gistree-archive'), { cacheFolder: join(home, 'own-cache') });
+  await archive.run(join(home, 'in'));
 });
-afterAll(() => rmSync(home, { recursive: true }));
+afterAll(async () => {
+  await archive.close();
+  rmSync(home, { recursive: true });
+});
 
 describe('search', () => {
   test('a hit gives the meeting, speaker, time, snippet and link, and a phrase is found across cues', async () => {
-    const [hit, ...rest] = await search('"annual subscriptions"', '--kind', 'speech');
+    const [hit, ...rest] = (await inHome('search', '"annual subscriptions"', '--kind', 'speech', '--json')).json.items;
     expect(hit).toMatchObject({ sessionId: PRICING, speaker: 'Ann Lee', time: 0, link: `/#/meetings/${PRICING}?u=0` });
     expect([hit.highlights.map(({ from, to }) => hit.snippet.slice(from, to)), rest]).toEqual([
       ['annual subscription'],
       [],
     ]);
-    expect(await search('launch', '--kind', 'speech')).toMatchObject([{ utterance: 1, time: 60 }]);
+    expect(await search('launch', { kind: 'speech' })).toMatchObject([{ utterance: 1, time: 60 }]);
   });
 
   test.each([
-    [['subscription price', '--speaker', 'bo'], ['Bo Marsh']],
-    [['subscription', '--from', '2024-05-06'], ['=Cy']],
-    [['recruit*', '--to', '2024-05-05'], []],
-    [['price -subscription -list'], ['Di']],
-    [['resellers OR recruiters'], ['Bo Marsh', 'Di']],
-    [['予約'], ['佐藤']],
-    [['ПОКРИВ*', '--speaker', 'невена'], ['Невена']],
-    [['NEAR( "resellers: {x} ^', '--exact'], []],
-  ])('%j finds what it should', async (words, speakers) => {
-    expect((await search(...words, '--kind', 'speech')).map(({ speaker }) => speaker).sort()).toEqual(speakers);
+    ['subscription price', { speaker: 'bo' }, ['Bo Marsh']],
+    ['subscription', { from: '2024-05-06' }, ['=Cy']],
+    ['recruit*', { to: '2024-05-05' }, []],
+    ['price -subscription -list', {}, ['Di']],
+    ['resellers OR recruiters', {}, ['Bo Marsh', 'Di']],
+    ['予約', {}, ['佐藤']],
+    ['ПОКРИВ*', { speaker: 'невена' }, ['Невена']],
+    ['NEAR( "resellers: {x} ^', { exact: true }, []],
+  ])('%s %j finds what it should', async (query, filter, speakers) => {
+    expect((await search(query, { ...filter, kind: 'speech' })).map(({ speaker }) => speaker).sort()).toEqual(speakers);
   });
 
   test('a decision is found as one, with the file that holds it', async () => {
-    const [{ file }] = await search('price', '--kind', 'decision');
+    const [{ file }] = await search('price', { kind: 'decision' });
     expect(file).toBe(`packets/${PRICING}-transcript-output/04-entities/decisions.md#dec-001`);
   });
 
   test('an index that is damaged, or whose writer died, is made again', async () => {
-    const before = await search('recruiters');
-    const file = join(env.GISTREE_CACHE, filesIn(env.GISTREE_CACHE)[0]);
+    const cacheFolder = scratch();
+    async function searchAnew() {
+      const again = await openArchive(join(home, 'gistree-archive'), { cacheFolder });
+      return (await again.search('recruiters').finally(() => again.close())).items;
+    }
+    const before = await searchAnew();
+    const file = join(cacheFolder, filesIn(cacheFolder)[0]);
     writeFileSync(file, 'rubbish'.repeat(1000));
-    expect(await search('recruiters')).toEqual(before);
+    expect(await searchAnew()).toEqual(before);
     mkdirSync(`${file}.lock`);
     utimesSync(`${file}.lock`, 1, 1);
-    expect(await search('recruiters')).toEqual(before);
-    expect(await search('recruiters', '--rebuild')).toEqual(before);
+    expect(await searchAnew()).toEqual(before);
+    expect((await inHome('search', 'recruiters', '--rebuild', '--json')).json.items).toEqual(before);
     expect(before).not.toEqual([]);
   });
 });
 
 test('actions are listed by owner, due date, period and kind, each with its quote', async () => {
-  const actions = async (...words: string[]) =>
-    (await inHome('actions', ...words, '--to', '2024-05-31', '--json')).json.items;
-  expect(await actions('--owner', 'lee')).toMatchObject([
+  const actions = async (filter) => (await archive.items({ ...filter, to: '2024-05-31' })).items;
+  expect(await actions({ owner: 'lee' })).toMatchObject([
     { due: '2024-03-08', quote: expect.stringContaining('price list') },
   ]);
-  expect((await actions('--due-by', '2024-06-19')).map(({ owner }) => owner)).not.toContain('=Cy');
-  expect(await actions('--due-from', '2024-06-01')).toMatchObject([{ owner: '=Cy', due: '2024-06-20' }]);
-  expect(await actions('--kind', 'decisions')).toMatchObject([{ sessionId: PRICING, id: 'DEC-001' }]);
-  expect(await actions('--kind', 'question', '--unsure')).toMatchObject([{ answer: null, owner: 'Bo Marsh' }]);
-  expect((await inHome('actions', '--due-by', 'soon')).status).toBe(2);
+  expect((await actions({ dueBy: '2024-06-19' })).map(({ owner }) => owner)).not.toContain('=Cy');
+  expect(await actions({ dueFrom: '2024-06-01' })).toMatchObject([{ owner: '=Cy', due: '2024-06-20' }]);
+  expect((await inHome('actions', '--kind', 'decisions', '--to', '2024-05-31', '--json')).json.items).toMatchObject([
+    { sessionId: PRICING, id: 'DEC-001' },
+  ]);
+  expect(await actions({ kind: 'question', unsure: true })).toMatchObject([{ answer: null, owner: 'Bo Marsh' }]);
+  await expect(actions({ dueBy: 'soon' })).rejects.toMatchObject({ code: 'usage' });
 });
 
 test('show goes from the top to the words in small steps', async () => {
   const top = await inHome('show', LONG);
   expect([top.stdout, countTokens(top.stdout) < 500]).toEqual([expect.stringContaining('--node 1'), true]);
-  let shown = (await inHome('show', LONG, '--node', '2', '--json')).json;
-  while (shown.subnodes) shown = (await inHome('show', LONG, '--node', shown.subnodes.at(-1).node, '--json')).json;
+  let shown = await archive.show(LONG, { node: '2' });
+  while (shown.subnodes) shown = await archive.show(LONG, { node: shown.subnodes.at(-1).node });
   const { first, last } = shown.utterances;
-  const { utterances } = (await inHome('show', LONG, '--utterances', `${first}-${last}`, '--json')).json;
+  const { utterances } = await archive.show(LONG, { utterances: `${first}-${last}` });
   expect(utterances.map(({ speaker, text }) => `${speaker}: ${text}`).join('\n\n')).toBe(shown.body.trim());
-  expect((await inHome('show', LONG, '--node', '9')).stderr).toContain('There is no node 9');
-  expect((await inHome('show', LONG, '--utterances', '5-2')).status).toBe(2);
+  await expect(archive.show(LONG, { node: '9' })).rejects.toThrow('There is no node 9');
+  await expect(archive.show(LONG, { utterances: '5-2' })).rejects.toMatchObject({ code: 'usage' });
 });
 
 describe('export', () => {
@@ -159,19 +172,20 @@ describe('export', () => {
 describe('remove', () => {
   test('an interrupted removal can be finished, and another meeting at the same path is taken in', async () => {
     const cwd = scratch({ 'in/latest.txt': inventMeeting(1, 300) });
-    const run = async (...words: string[]) => (await gistree([...words, '--json'], { cwd })).json;
-    const { sessionId } = (await run('run', 'in')).items[0];
+    const own = await open(join(cwd, 'gistree-archive'));
+    const run = (options = {}) => own.run(join(cwd, 'in'), options);
+    const { sessionId } = (await run()).items[0];
     const index = join(cwd, 'gistree-archive/index.md');
     rmSync(index);
     mkdirSync(index);
-    expect((await run('remove', sessionId)).error.code).toBe('store_failed');
+    await expect(own.remove(sessionId)).rejects.toMatchObject({ code: 'store_failed' });
     rmSync(index, { recursive: true });
-    expect((await run('remove', sessionId)).removed).toEqual([sessionId]);
+    expect((await own.remove(sessionId)).removed).toEqual([sessionId]);
     expect(readFileSync(index, 'utf8')).not.toContain(sessionId);
     writeFiles(cwd, { 'in/latest.txt': `${inventMeeting(1, 300)}\n${inventMeeting(2, 900)}` });
-    expect((await run('run', 'in')).counts.skipped).toBe(1);
+    expect((await run()).counts.skipped).toBe(1);
     writeFiles(cwd, { 'in/latest.txt': 'Zed: The ferry leaves from the north pier all winter.' });
-    expect((await run('run', 'in')).counts.completed).toBe(1);
+    expect((await run()).counts.completed).toBe(1);
   });
 
   const bytesIn = (folder: string) =>
@@ -184,36 +198,38 @@ describe('remove', () => {
       '# Zanzibar merger\n\nAnn: I will call the quokka lawyers by Friday.\nBo: The quokka deal stays quiet.\n';
     const cwd = scratch({ 'in/2024-01-02 a.md': secret, 'in/2024-01-03 b.txt': 'Cy: The weather was mild.' });
     const cache = scratch();
-    const run = async (...words: string[]) =>
-      (await gistree([...words, '--json'], { cwd, env: { GISTREE_CACHE: cache } })).json;
-    const { sessionId } = (await run('run', 'in')).items[0];
+    const own = await open(join(cwd, 'gistree-archive'), { cacheFolder: cache });
+    const run = (options = {}) => own.run(join(cwd, 'in'), options);
+    const { sessionId } = (await run()).items[0];
     writeFiles(cwd, {
       [`gistree-archive/packets/${sessionId}-transcript-output/mine.md`]: 'quokka',
       'in/2024-01-02 a.md': `${secret}Ann: Yes.\n`,
     });
-    await run('run', 'in');
-    expect((await run('search', 'quokka')).items).not.toEqual([]);
-    expect(await run('remove', '--before', '2024-01-03', '--dry-run')).toEqual({ removed: [sessionId], dryRun: true });
+    await run();
+    expect((await own.search('quokka')).items).not.toEqual([]);
+    expect((await gistree(['remove', '--before', '2024-01-03', '--dry-run', '--json'], { cwd })).json).toEqual({
+      removed: [sessionId],
+      dryRun: true,
+    });
     expect(bytesIn(cache)).toMatch(/quokka/);
 
-    await run('remove', sessionId);
+    await own.remove(sessionId);
     expect(bytesIn(join(cwd, 'gistree-archive')) + bytesIn(cache)).not.toMatch(/quokka|zanzibar|lawyer/i);
-    expect(await run('verify', 'gistree-archive')).toMatchObject({ ok: true, checked: 1 });
+    expect(await own.verify()).toMatchObject({ ok: true, checked: 1 });
     writeFiles(cwd, { 'in/old/2024-01-02 a.md': secret });
-    expect((await run('run', 'in', '--force')).counts).toMatchObject({ skipped: 2, completed: 1 });
-    expect((await run('run', 'in/2024-01-02 a.md', '--restore')).items).toMatchObject([
+    expect((await run({ force: true })).counts).toMatchObject({ skipped: 2, completed: 1 });
+    expect((await own.run(join(cwd, 'in/2024-01-02 a.md'), { restore: true })).items).toMatchObject([
       { status: 'completed', sessionId },
     ]);
-    expect((await run('remove', '2024-01-02-00-00-none')).error.code).toBe('not_found');
+    await expect(own.remove('2024-01-02-00-00-none')).rejects.toMatchObject({ code: 'not_found' });
   });
 });
 
-test('over HTTP, on a bucket: search follows what is written and removed', async ({ onTestFinished }) => {
-  const minio = await startMinio();
-  onTestFinished(() => minio.remove());
-  Object.assign(process.env, minio.env);
+test('over HTTP, on a bucket: search follows what is written and removed', async () => {
+  useEnvironment(minio.env);
   const out = minio.newLocation();
-  await gistree(['run', 'in', '--out', out], { cwd: home, env: minio.env });
+  const bucket = await open(out);
+  await bucket.run(join(home, 'in'));
   const server = await startServer(out, [], { env: { ...minio.env, GISTREE_CACHE: scratch() } });
   const found = async (path: string) => {
     for (;;) {
@@ -241,5 +257,5 @@ test('over HTTP, on a bucket: search follows what is written and removed', async
   expect((await found('/v1/search?q=wombat')).items).toEqual([]);
   expect([...(await contentsOf(out))].join()).not.toMatch(/wombat/i);
   expect((await server.call(`/v1/meetings/${sessionId}`, { method: 'DELETE' })).status).toBe(404);
-  expect((await gistree(['verify', out], { env: minio.env })).status).toBe(0);
+  expect((await bucket.verify()).faults).toEqual([]);
 });

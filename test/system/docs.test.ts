@@ -76,7 +76,8 @@ test.each(PAGES.filter((page) => commandsOf(page).some((line) => !NEEDS_MORE.tes
       else {
         const { status, stdout, stderr } = await gistree(words, { cwd, env });
         // Without a terminal, a hierarchy's questions end the command.
-        expect([line, status === 3 && words[0] === 'hierarchy' ? 0 : status, stderr]).toEqual([line, 0, stderr]);
+        expect(status === 3 && words[0] === 'hierarchy' ? 0 : status, `${line}\n${stderr}`).toBe(0);
+        expect(stderr, line).not.toMatch(/^gistree: |Warning:|^ +at /m);
         expect([line, stdout]).not.toEqual([line, expect.stringMatching(/^Nothing matches/)]);
       }
     }

@@ -1,14 +1,8 @@
 import { join } from 'node:path';
 import { conversationFlow, inputJobId, inputOptions, Queues, WaitingChildrenError } from '@gistree/queue';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { ROOT } from '../support/cli.ts';
-import { type RedisServer, startRedis } from '../support/services.ts';
-
-let redis: RedisServer;
-beforeAll(async () => {
-  redis = await startRedis();
-});
-afterAll(() => redis.remove());
+import { redis } from '../support/shared.ts';
 
 describe.each([
   ['embedded', () => ({ seedFile: join(ROOT, 'packages/queue/dist/queue-seed.tar.gz') })],

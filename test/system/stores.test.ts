@@ -3,19 +3,16 @@ import { createServer, request } from 'node:http';
 import { Readable } from 'node:stream';
 import { openStore } from '@gistree/storage';
 import pMap from 'p-map';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { KEYS } from '../../packages/pipeline/src/store/keys.ts';
 import { withLease } from '../../packages/pipeline/src/store/lease.ts';
 import { comparable, EXAMPLES, filesIn, gistree, scratch, snapshot } from '../support/cli.ts';
-import { freePort, type MinioServer, startMinio } from '../support/services.ts';
+import { useEnvironment } from '../support/library.ts';
+import { freePort } from '../support/services.ts';
+import { minio } from '../support/shared.ts';
 import { contentsOf, copyTo } from '../support/stores.ts';
 
-let minio: MinioServer;
-beforeAll(async () => {
-  minio = await startMinio();
-  Object.assign(process.env, minio.env);
-});
-afterAll(() => minio.remove());
+beforeEach(() => useEnvironment(minio.env));
 
 const keysOf = async (store, prefix) => {
   const keys = [];

@@ -118,7 +118,8 @@ function costOf(bytes, name) {
 const speech = Buffer.from(EXPORTS.text(remarks(RUN_LENGTH * 2)));
 const yardstick = Math.min(...[1, 2, 3].map(() => costOf(speech, 'a.txt')));
 
-// A pattern that backtracks over a run costs many times what a meeting of fifteen times its length does.
+// A pattern that backtracks over a run costs many times what a meeting of fifteen times its length does, and four times
+// the run costs sixteen times as much. Thousands of broken lines can cost as much, but only in proportion.
 test.for([
   ' ',
   '\t',
@@ -142,13 +143,13 @@ test.for([
   '<v ',
   '```\n',
 ])('a long run of %j does not stall any reader', async (token) => {
-  const run = Buffer.from(token.repeat(RUN_LENGTH / token.length));
   const random = seeded(token.charCodeAt(0));
   for (const { name, bytes } of textFiles) {
     const from = random(bytes.length);
-    const long = Buffer.concat([bytes.subarray(0, from), run, bytes.subarray(from)]);
+    const costAt = (length: number) =>
+      costOf(Buffer.concat([bytes.subarray(0, from), Buffer.alloc(length, token), bytes.subarray(from)]), name);
     // A second try is free of compiling, and of another test's garbage.
-    const isQuick = () => costOf(long, name) < yardstick * 5;
+    const isQuick = () => costAt(RUN_LENGTH) < yardstick * 5 || costAt(RUN_LENGTH * 4) < costAt(RUN_LENGTH) * 8;
     expect(isQuick() || isQuick(), name).toBe(true);
   }
 });
