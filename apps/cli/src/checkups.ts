@@ -3,10 +3,9 @@ import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { hasCode, messageOf, plural } from '@gistree/core';
 import { checkOptions, engineNameOf, modelAccessOf } from '@gistree/pipeline';
-import { modelFor } from '@gistree/pipeline/models';
+import { CHECKUP, modelFor } from '@gistree/pipeline/models';
 import { inspectRedis, Queues } from '@gistree/queue';
 import { parseBucketAddress } from '@gistree/storage';
-import { z } from 'zod';
 import { withArchive } from './archive.ts';
 import { builtFile, type Configuration, configure, type Flags, unknownVariables } from './configuration.ts';
 
@@ -60,7 +59,7 @@ const CHECKUPS: Record<string, (configuration: Configuration) => Promise<Finding
   async model(configuration) {
     const { options } = configuration;
     const access = modelAccessOf(options);
-    if (!access) return 'not used, so nothing leaves this machine. Add --engine openai to try it.';
+    if (!access) return 'not used, so nothing leaves this machine. Add --engine openai or --engine command to try it.';
     const folder = mkdtempSync(join(tmpdir(), 'gistree-doctor-'));
     const trial = {
       ...configuration,
@@ -72,18 +71,12 @@ const CHECKUPS: Record<string, (configuration: Configuration) => Promise<Finding
       const { inputTokens, costUsd } = await withArchive(trial, async (archive) => {
         checkOptions(options, archive.settings);
         const model = await modelFor({ id: 'doctor', archive, options }, 'answers/');
-        const schema = z.object({ ready: z.boolean() });
-        await model.ask({
-          name: 'checkup',
-          instructions: 'Say that you are ready.',
-          input: 'Ready?',
-          schema,
-          maxOutputTokens: 50,
-        });
+        await model.ask(CHECKUP);
         return model.usage;
       });
       const answered = `it answered a test prompt of ${plural(inputTokens, 'token')} with valid JSON`;
-      return costUsd === null ? { warning: `${answered}, but its price is unknown. --prices gives it.` } : answered;
+      const lacksPrice = costUsd === null && !access.isLabel;
+      return lacksPrice ? { warning: `${answered}, but its price is unknown. --prices gives it.` } : answered;
     } catch (error) {
       throw hasCode(error, 'model_failed') ? new Error(`${messageOf(error)}. ${access.remedy}`) : error;
     } finally {

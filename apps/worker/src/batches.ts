@@ -1,5 +1,13 @@
 import { GistreeError, reachOf } from '@gistree/core';
-import { type Batch, findJob, isStopping, newStopFlag, type StoredJob, stopBatch } from '@gistree/pipeline/jobs';
+import {
+  type Batch,
+  cancelBatch,
+  findJob,
+  isStopping,
+  newStopFlag,
+  type StoredJob,
+  stopBatch,
+} from '@gistree/pipeline/jobs';
 import type { Ticket } from '@gistree/queue';
 import type { Workshop } from './workshop.ts';
 
@@ -7,6 +15,11 @@ import type { Workshop } from './workshop.ts';
 export async function batchOfJob({ archive }: Workshop, { id, attempt, options, progress }: StoredJob): Promise<Batch> {
   const { timezone } = progress ?? (await archive.describe());
   return { id, attempt, options, timezone, roots: progress?.roots, stop: newStopFlag() };
+}
+
+function heed(job: StoredJob | null, ticket: Ticket, batch: Batch): void {
+  if (job?.cancelRequested) cancelBatch(batch);
+  else if (isStopping(job, ticket)) stopBatch(batch);
 }
 
 /** The batches that this worker is busy with. It reads each one's job now and then, not once a step, and stops its threads when told to. */
@@ -45,7 +58,7 @@ export class OpenBatches {
     const job = await findJob(this.workshop.archive.store, ticket.id);
     if (!job || job.attempt !== ticket.attempt) throw new GistreeError('cancelled', 'The batch has ended');
     const batch = await batchOfJob(this.workshop, job);
-    if (isStopping(job, ticket)) stopBatch(batch);
+    heed(job, ticket, batch);
     return batch;
   }
 
@@ -54,7 +67,7 @@ export class OpenBatches {
       if (!users) this.open.delete(key);
       else {
         findJob(this.workshop.archive.store, ticket.id)
-          .then(async (job) => isStopping(job, ticket) && stopBatch(await batch))
+          .then(async (job) => heed(job, ticket, await batch))
           // The work itself reports a store that is away.
           .catch(() => {});
       }

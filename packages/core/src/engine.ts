@@ -49,9 +49,9 @@ export interface Account {
   remember(key: string, ask: () => Promise<string>): Promise<string>;
   /**
    * Waits until the rate limits and the cost cap allow a call that uses at most `most`, and makes it.
-   * The call reports what it really used, even if it then throws.
+   * The call reports what it really used, even if it then throws, and gives up when `cancelled` fires.
    */
-  spend<T>(most: Usage, call: (report: (used: Usage) => void) => Promise<T>): Promise<T>;
+  spend<T>(most: Usage, call: (report: (used: Usage) => void, cancelled: AbortSignal) => Promise<T>): Promise<T>;
   /** Keeps every worker from calling for a while, as a server's Retry-After asks. */
   pause(milliseconds: number): Promise<void>;
 }

@@ -4,7 +4,7 @@ import { isTimeZone } from './text/dates.ts';
 const count = z.int().positive();
 const globSchema = z.string().min(1).max(4096);
 
-export const ENGINES = ['offline', 'openai'] as const;
+export const ENGINES = ['offline', 'openai', 'command'] as const;
 export type EngineName = (typeof ENGINES)[number];
 export const DEFAULT_ENGINE: EngineName = 'offline';
 

@@ -16,7 +16,7 @@ export function addDoctor(program: Command): void {
     .command('doctor')
     .summary('check the configuration, store, queue and model')
     .description(
-      'Checks the configuration, the store, the queue and, with --engine openai, the model, and says how to mend each. No transcript is sent.',
+      'Checks the configuration, the store, the queue and, with --engine openai or command, the model, and says how to mend each. No transcript is sent.',
     )
     .addOption(outFlag())
     .addOption(jsonFlag())

@@ -26,7 +26,7 @@ function printReport({ counts, items, usage }: RunReport, store: string, isOffli
   if (outdated) print(`An older gistree wrote ${plural(outdated, 'meeting')}; --refresh redoes the outdated ones.`);
   if (usage.calls) print(describeUsage(usage));
   if (counts.completed && isOffline)
-    print("The notes are extracted from the speakers' own words; --engine openai has a model write them.");
+    print("The notes are extracted from the speakers' own words; --engine openai or command has a model write them.");
   print(`${describeCounts(counts)} in ${seconds.toFixed(1)} s.`);
   const near = store.includes('://') || relative('', store).startsWith('..') ? store : relative('', store) || '.';
   if (items.some(({ sessionId }) => sessionId)) print(`Open ${near.replace(/\/$/, '')}/index.md`);
@@ -55,7 +55,13 @@ async function run(sources: string[], flags: Flags): Promise<void> {
   if (report.error) printProblem(report.error.message);
   if (flags.json) printJson(report);
   else if (flags.dryRun) printDryRun(report, options.maxCost);
-  else printReport(report, store, options.engine !== 'openai' && !report.usage.calls, performance.now() / 1000);
+  else
+    printReport(
+      report,
+      store,
+      (options.engine ?? 'offline') === 'offline' && !report.usage.calls,
+      performance.now() / 1000,
+    );
   const isDone = isAllDone(flags.dryRun ? { ...report.counts, pending: 0, partial: 0 } : report.counts);
   process.exitCode = isDone && !report.error ? EXIT.done : EXIT.failed;
 }

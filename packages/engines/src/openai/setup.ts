@@ -1,5 +1,6 @@
 // What is known before any call. It is apart from the engine, so that deciding and checking need not load the SDK.
-import { countTokens, formatCount, GistreeError, type Options, type Price } from '@gistree/core';
+import { countTokens, formatCount, GistreeError, type Options, type Price, type Prompt } from '@gistree/core';
+import { z } from 'zod';
 
 export const DEFAULT_MODEL = 'gpt-6-luna';
 export const DEFAULT_CONTEXT_TOKENS = 30_000;
@@ -18,6 +19,8 @@ export interface CallSettings {
   baseUrl?: string;
   /** Default: OPENAI_API_KEY. */
   apiKey?: string;
+  /** With this, requests go to that command line, and to no server. */
+  command?: string;
   /** Default: ten minutes, or fifteen on the flex tier. */
   timeoutMilliseconds?: number;
   /** Tries of a call that fails in passing. Default: 4. */
@@ -27,10 +30,11 @@ export interface CallSettings {
 }
 
 type Server = Pick<CallSettings, 'baseUrl' | 'apiKey'>;
+type Route = Server & Pick<CallSettings, 'command'>;
 
 export interface Setup
-  extends Required<Omit<CallSettings, keyof Server>>,
-    Server,
+  extends Required<Omit<CallSettings, keyof Route>>,
+    Route,
     Required<Pick<Options, 'model' | 'contextTokens' | 'flex'>>,
     Pick<Options, 'language' | 'instructions'> {
   price: Price | null;
@@ -42,6 +46,7 @@ export function setupOf(options: Options, settings: CallSettings = {}): Setup {
     ...{ model, contextTokens, flex },
     baseUrl: settings.baseUrl,
     apiKey: settings.apiKey,
+    command: settings.command,
     language: options.language,
     instructions: options.instructions,
     price: new Map(Object.entries({ ...PRICES, ...options.prices })).get(model) ?? null,
@@ -89,6 +94,22 @@ export function endpointOf(server: Server = {}): { url: URL; key: string | undef
   if (key && /[^ -~]/.test(key)) throw new GistreeError('usage', 'OPENAI_API_KEY has a character that no key has');
   return { url, key };
 }
+
+/** Like the server, the command is for the process's own settings to say. */
+export function commandOf({ command = process.env.GISTREE_MODEL_COMMAND }: Route): string {
+  if (command?.trim()) return command;
+  const message = '--engine command needs --model-command or GISTREE_MODEL_COMMAND, in the process that does the work';
+  throw new GistreeError('usage', message);
+}
+
+/** The least that a model can be asked, to see whether it answers at all. */
+export const CHECKUP: Prompt<{ ready: boolean }> = {
+  name: 'checkup',
+  instructions: 'Say that you are ready.',
+  input: 'Ready?',
+  schema: z.object({ ready: z.boolean() }),
+  maxOutputTokens: 50,
+};
 
 /** Every prompt carries the user's instructions, and must leave room for the meeting. */
 export function checkInstructions({ instructions = '', contextTokens }: Setup): void {

@@ -9,6 +9,7 @@ const modelSettingsSchema = z
   .strictObject({
     baseUrl: z.string().describe("Default: OPENAI_BASE_URL, or OpenAI's own"),
     apiKey: z.string().describe('Default: OPENAI_API_KEY'),
+    command: z.string().describe('What the command engine runs for each request. Default: GISTREE_MODEL_COMMAND'),
     concurrency: count.describe('Calls under way, by all the users of the store together. Default: 8.'),
     requestsPerMinute: count,
     tokensPerMinute: count,

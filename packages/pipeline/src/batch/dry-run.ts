@@ -22,7 +22,7 @@ async function estimate(run: Run, task: Task): Promise<Usage> {
     spend: (_most, call) =>
       call((used) => {
         usage = addUsage(usage, used);
-      }),
+      }, new AbortController().signal),
     async pause() {},
   };
   await analyse(runOf(draft, run), task, account);

@@ -17,7 +17,7 @@ import { recall } from '../meetings/recall.ts';
 import { closeSpending } from '../models/budget.ts';
 import { checkOptions, modelAccessOf, usesModel } from '../models/engines.ts';
 import { outcomeOfFailure, usageOf } from '../run/outcomes.ts';
-import { batchOf, newStopFlag, type Run, runOf, stopBatch, throwIfStopped } from '../run/run.ts';
+import { batchOf, cancelBatch, newStopFlag, type Run, runOf, stopBatch, throwIfStopped } from '../run/run.ts';
 import type { FileInput, Input } from '../sources/input.ts';
 import { checkReading, findInputs } from '../sources/scan.ts';
 import { DraftStore } from './draft-store.ts';
@@ -118,7 +118,7 @@ export async function runBatch(
   const steps = isDryRun
     ? (await import('./dry-run.ts')).rehearsal(target)
     : { ...(usesThreads ? onThreads : here), updateCatalogue: here.updateCatalogue };
-  const stop = (): void => stopBatch(run);
+  const stop = (): void => cancelBatch(run);
   if (signal?.aborted) stop();
   signal?.addEventListener('abort', stop);
   const { items, error } = await carryOut(run, steps, files, request, usesThreads ? archive.settings.threads : 1);

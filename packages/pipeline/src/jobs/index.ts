@@ -1,5 +1,5 @@
 export { outcomeOfFailure } from '../run/outcomes.ts';
-export { type Batch, newStopFlag, runOf, stopBatch } from '../run/run.ts';
+export { type Batch, cancelBatch, newStopFlag, runOf, stopBatch } from '../run/run.ts';
 export { deleteAll, readJson } from '../store/json.ts';
 export { expireJobs } from './expire.ts';
 export * from './job.ts';

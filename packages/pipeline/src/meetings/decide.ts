@@ -8,7 +8,7 @@ import {
   withoutUndefined,
 } from '@gistree/core';
 import type { BriefState, MeetingState } from '../archive/state.ts';
-import { engineKeyOf, modelAccessOf } from '../models/engines.ts';
+import { carriedOver, engineKeyOf, modelAccessOf } from '../models/engines.ts';
 import { outdatedStages } from '../models/versions.ts';
 import type { Batch } from '../run/run.ts';
 
@@ -89,7 +89,7 @@ export const optionsKeyOf = (options: NoteOptions): string =>
 /** A meeting's options: those given now, and for the rest those that it was written with. */
 export function optionsFor({ options: asked, keepsOptions }: Wish, written: BriefState['written']): NoteOptions {
   const given = keepsOptions ? {} : withoutUndefined(noteOptionsSchema.parse(asked));
-  const options: NoteOptions = { engine: DEFAULT_ENGINE, ...written?.options, ...given };
+  const options: NoteOptions = { engine: DEFAULT_ENGINE, ...carriedOver(written?.options, given.engine), ...given };
   return { ...modelAccessOf(options)?.defaults, ...options };
 }
 

@@ -4,7 +4,7 @@ import { type Account, addUsage, failureOf, GistreeError, hasCode, NO_USAGE, rea
 import PQueue from 'p-queue';
 import pRetry from 'p-retry';
 import type { OpenArchive } from '../archive/open-archive.ts';
-import { type Run, throwIfStopped } from '../run/run.ts';
+import { isCancelled, type Run, throwIfStopped } from '../run/run.ts';
 import { hasRoom, readBudget, reserve, settle } from './budget.ts';
 import { Gate } from './gate.ts';
 
@@ -61,6 +61,15 @@ async function isAffordable(
   const spent = Number(budget.spent.costUsd?.toFixed(6));
   const message = `The next model call could pass the cost cap of $${cap} ($${spent} is spent). What is done is kept: to go on, run or submit it again, which starts a new cap.`;
   throw new GistreeError('cost_cap', message);
+}
+
+/** The flag is set from another thread, so it can only be watched. */
+async function untilCancelled<T>({ stop }: Payer, work: (cancelled: AbortSignal) => Promise<T>): Promise<T> {
+  const controller = new AbortController();
+  const watch = setInterval(() => {
+    if (stop && isCancelled({ stop })) controller.abort(new GistreeError('cancelled', 'The batch was stopped first'));
+  }, LONGEST_POLL_MILLISECONDS);
+  return work(controller.signal).finally(() => clearInterval(watch));
 }
 
 /** What has been paid for is worth waiting out a short outage of the store. */
@@ -122,11 +131,12 @@ export function openAccount(payer: Payer, prefix: string, keeper: OpenArchive = 
         const call = randomUUID();
         await line.waiting.add(() => waitToStart(line, call, most), { priority });
         let used: Usage | undefined;
+        const report = (reported: Usage): void => {
+          used = reported;
+          usage = addUsage(usage, reported);
+        };
         try {
-          return await makeCall((reported) => {
-            used = reported;
-            usage = addUsage(usage, reported);
-          });
+          return await untilCancelled(payer, (cancelled) => makeCall(report, cancelled));
         } catch (error) {
           if (reachOf(failureOf(error)) === 'fatal') line.fatal = error;
           throw error;

@@ -15,6 +15,8 @@ export interface EngineEntry {
 export interface ModelAccess {
   /** Written down with each meeting, so that a later change of them redoes nothing. */
   defaults: NoteOptions;
+  /** True when the model's name is only the user's label for it: no other engine knows it, and it has no list price. */
+  isLabel?: boolean;
   /** Throws `usage` for what is wrong whether or not a call is made. */
   checkPlan(options: Options, settings: Settings): void;
   /** Throws `usage` if this process lacks what a call needs, such as a key. */

@@ -28,7 +28,15 @@ export const batchOf = ({ archive: _, store: __, ...batch }: Run): Batch => batc
 
 export const newStopFlag = (): Int32Array => new Int32Array(new SharedArrayBuffer(4));
 
-export const stopBatch = ({ stop }: Pick<Batch, 'stop'>): void => void Atomics.store(stop, 0, 1);
+const [STOPPED, CANCELLED] = [1, 2];
+
+/** Starts no more work. Model calls that are under way end, and are kept. */
+export const stopBatch = ({ stop }: Pick<Batch, 'stop'>): void => void Atomics.or(stop, 0, STOPPED);
+
+/** Stops it because someone asked, which also aborts the model calls that are under way. */
+export const cancelBatch = ({ stop }: Pick<Batch, 'stop'>): void => void Atomics.or(stop, 0, CANCELLED);
+
+export const isCancelled = ({ stop }: Pick<Batch, 'stop'>): boolean => (Atomics.load(stop, 0) & CANCELLED) !== 0;
 
 export function throwIfStopped({ stop }: Pick<Batch, 'stop'>): void {
   if (Atomics.load(stop, 0) !== 0) throw new GistreeError('cancelled', 'The batch was stopped first');

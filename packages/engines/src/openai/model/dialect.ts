@@ -8,9 +8,13 @@ export interface Dialect {
   /** OpenAI's newer models refuse `max_tokens`, and Ollama reads nothing else. */
   limit: 'max_tokens' | 'max_completion_tokens';
   effort: 'none' | 'low' | null;
+  /** Thinks before it answers, whatever it is told. */
+  thinks: boolean;
   temperature: boolean;
   /** Ends the strings of a small model, which would ramble until its answer is cut off. */
   boundsStrings: boolean;
+  /** Azure's structured output takes no `minItems` or `maxItems`. */
+  boundsLists: boolean;
   /** Declines the prompt cache, whose writes cost extra and would never be read. */
   declinesCache: boolean;
 }
@@ -21,12 +25,16 @@ const THINKING_TOKENS = 4000;
 export function guessDialect(model: string): Dialect {
   const isOpenAi = /^(gpt-\d|o\d)/.test(model);
   const generation = Number(/^gpt-(\d+(\.\d+)?)/.exec(model)?.[1] ?? Number.NaN);
+  // gpt-oss cannot stop thinking, and Ollama silently takes `none` for its default, which is `medium`.
+  const thinks = /gpt-oss/i.test(model);
   return {
     format: 'json_schema',
     limit: isOpenAi ? 'max_completion_tokens' : 'max_tokens',
-    effort: generation < 5 ? null : 'none',
+    effort: thinks ? 'low' : generation < 5 ? null : 'none',
+    thinks,
     temperature: !isOpenAi,
     boundsStrings: !isOpenAi,
+    boundsLists: true,
     declinesCache: generation >= 5.6,
   };
 }
@@ -37,8 +45,11 @@ export function correctDialect(dialect: Dialect, complaint: string): Dialect | n
   const names = (pattern: RegExp): boolean => pattern.test(complaint);
   if (declinesCache && names(/prompt_cache/)) return { ...dialect, declinesCache: false };
   if (dialect.boundsStrings && names(/maxLength|grammar/)) return { ...dialect, boundsStrings: false };
+  if (dialect.boundsLists && names(/m(in|ax)_?items/i)) return { ...dialect, boundsLists: false };
   if (temperature && names(/temperature/)) return { ...dialect, temperature: false };
-  if (effort && names(/reasoning.effort|think/i)) return { ...dialect, effort: effort === 'none' ? 'low' : null };
+  if (effort && names(/reasoning.effort|think/i)) {
+    return { ...dialect, effort: effort === 'none' ? 'low' : null, thinks: effort === 'none' };
+  }
   if (complaint.includes(limit) && names(/unsupported|not supported|unrecognized|unknown|extra/i)) {
     return { ...dialect, limit: limit === 'max_tokens' ? 'max_completion_tokens' : 'max_tokens' };
   }
@@ -48,12 +59,19 @@ export function correctDialect(dialect: Dialect, complaint: string): Dialect | n
   return null;
 }
 
-export const outputLimitOf = ({ maxOutputTokens }: Request, { effort }: Dialect): number =>
-  maxOutputTokens + (effort === 'low' ? THINKING_TOKENS : 0);
+export const outputLimitOf = ({ maxOutputTokens }: Request, { thinks }: Dialect): number =>
+  maxOutputTokens + (thinks ? THINKING_TOKENS : 0);
+
+/** A property of such a name would be an object, and stays. */
+const withoutListBounds = (schema: Request['schema']): Request['schema'] =>
+  JSON.parse(JSON.stringify(schema), (key, value) => {
+    return /^m(in|ax)Items$/.test(key) && typeof value === 'number' ? undefined : value;
+  });
 
 export function bodyOf(request: Request, dialect: Dialect, { model, flex }: Setup): Body {
   const { name, messages } = request;
-  const schema = dialect.boundsStrings ? request.boundedSchema : request.schema;
+  const bounded = dialect.boundsStrings ? request.boundedSchema : request.schema;
+  const schema = dialect.boundsLists ? bounded : withoutListBounds(bounded);
   const { format, limit, effort } = dialect;
   return {
     model,

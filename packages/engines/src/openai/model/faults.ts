@@ -1,27 +1,11 @@
 import { clip, messageOf } from '@gistree/core';
 import { APIError, APIUserAbortError } from 'openai';
 import { z } from 'zod';
-
-/**
- * Why a call gave no answer:
- * - `rejected`: no call can succeed;
- * - `unreachable`: nothing listens, perhaps only for now;
- * - `busy`: a rate limit;
- * - `passing`: the same call may succeed later;
- * - `overflow`: the prompt is too long;
- * - `invalid`: something else about this request is wrong.
- */
-export interface Fault {
-  kind: 'rejected' | 'unreachable' | 'busy' | 'passing' | 'overflow' | 'invalid';
-  message: string;
-  /** False when the server may have done the work all the same. */
-  isFree: boolean;
-  waitMilliseconds?: number;
-}
+import { type Fault, OVERFLOW } from './transport.ts';
 
 const QUOTA = /insufficient_quota|credit_balance_exhausted|(spend|usage)_limit_exceeded|billing_hard_limit/;
-const OVERFLOW =
-  /context.(length|size|window)|maximum context|prompt is too long|too many tokens|(request|tokens is) too large/i;
+/** OpenAI and Azure may report an answer that was cut off as a bad request. */
+const CUT_OFF = /max_tokens or model output limit was reached/i;
 /** A rate limit may speak of too many tokens too. Only this one will never lift for this prompt. */
 const OVER_RATE = /request too large/i;
 const FLAGGED = /flagged|moderation|guardrail/i;
@@ -73,6 +57,7 @@ export function faultOf(error: unknown, model: string, { url, key }: { url: URL;
   if (status === 401 || (status === 403 && !FLAGGED.test(all))) {
     return fault('rejected', `${server} refused the API key. Check OPENAI_API_KEY: ${said}`);
   }
+  if (CUT_OFF.test(all)) return { kind: 'overflow', message: `the answer was cut off: ${said}`, isFree: false };
   if (status === 413 || (status === 429 ? OVER_RATE : OVERFLOW).test(all))
     return fault('overflow', `the prompt is too long for the server: ${said}`);
   if (status === 429) return fault('busy', `the server's rate limit did not lift: ${said}`);

@@ -12,9 +12,10 @@ import {
 import { z } from 'zod';
 import { repairInstructions } from '../prompts/repair.ts';
 import type { Setup } from '../setup.ts';
-import { call, TooLong, Truncated, usageOf } from './call.ts';
+import { call } from './call.ts';
 import { contentOf, jsonIn } from './reply.ts';
 import { fits, inputTokensOf, keyOf, type Message, type Request, requestOf, roomAfter } from './request.ts';
+import { TooLong, Truncated, usageOf } from './transport.ts';
 
 export interface Question<Answer> extends Prompt<Answer> {
   /** The asker will ask in halves if this is too long. That verdict is then kept, so that it is paid for once. */

@@ -1,6 +1,6 @@
-import { at, clip, GistreeError } from '@gistree/core';
-import { type Completion, TooLong, Truncated } from './call.ts';
+import { clip, GistreeError } from '@gistree/core';
 import { messageTokensOf, type Request } from './request.ts';
+import { type Reply, TooLong, Truncated } from './transport.ts';
 
 /** No tokenizer is so much thriftier than ours. */
 const LEAST_SHARE_READ = 0.7;
@@ -13,13 +13,12 @@ function wasTruncated(read: number, sent: number): boolean {
 }
 
 /** The text of a whole answer to the whole prompt. */
-export function contentOf({ choices, usage }: Completion, request: Request): string {
-  const { finish_reason: finish, message } = at(choices, 0);
-  if (message.refusal) throw new GistreeError('model_failed', `the model refused: ${clip(message.refusal, 200)}`);
+export function contentOf({ content, finish, refusal, promptTokens = 0 }: Reply, request: Request): string {
+  if (refusal) throw new GistreeError('model_failed', `the model refused: ${clip(refusal, 200)}`);
   if (finish === 'content_filter') throw new GistreeError('model_failed', "the server's content filter refused it");
-  if (wasTruncated(usage?.prompt_tokens ?? 0, messageTokensOf(request))) throw new Truncated();
+  if (wasTruncated(promptTokens, messageTokensOf(request))) throw new Truncated();
   if (finish === 'length') throw new TooLong('the answer was cut off at its length limit');
-  return message.content;
+  return content;
 }
 
 /** The JSON object in an answer, without the thinking, code fence or chatter around it. */

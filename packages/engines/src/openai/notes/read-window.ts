@@ -12,8 +12,8 @@ import {
   type Window,
   type WindowNotes,
 } from '@gistree/core';
-import { TooLong, Truncated } from '../model/call.ts';
 import type { Asker } from '../model/model.ts';
+import { TooLong, Truncated } from '../model/transport.ts';
 import type { Wishes } from '../prompts/common.ts';
 import { inOrder } from '../prompts/numbered.ts';
 import type { WindowAnswer } from '../prompts/window.ts';

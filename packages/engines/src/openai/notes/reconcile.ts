@@ -10,8 +10,8 @@ import {
   type ItemKind,
   sum,
 } from '@gistree/core';
-import { TooLong } from '../model/call.ts';
 import type { Asker, Question } from '../model/model.ts';
+import { TooLong } from '../model/transport.ts';
 import { LINKS_INSTRUCTIONS, type Link, linksAnswerSchema } from '../prompts/links.ts';
 import { allEnded } from './all-ended.ts';
 import { halves } from './excerpt.ts';

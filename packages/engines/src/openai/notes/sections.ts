@@ -13,8 +13,8 @@ import {
   type Span,
   TREE_RULES,
 } from '@gistree/core';
-import { TooLong } from '../model/call.ts';
 import type { Asker, Question } from '../model/model.ts';
+import { TooLong } from '../model/transport.ts';
 import type { Wishes } from '../prompts/common.ts';
 import { inOrder } from '../prompts/numbered.ts';
 import { type SectionsAnswer, sectionsAnswerSchema, sectionsInstructions } from '../prompts/sections.ts';
