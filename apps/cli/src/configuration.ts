@@ -19,6 +19,7 @@ const settingsSchema = z.object({
   threads: count.optional(),
   cache: z.string().min(1).optional(),
   leaseMs: count.optional(),
+  modelCommand: z.string().optional(),
   modelConcurrency: count.optional(),
   modelRequestsPerMinute: count.optional(),
   modelTokensPerMinute: count.optional(),
@@ -50,7 +51,12 @@ const settingsSchema = z.object({
   apiKey: z.string().optional(),
 });
 
-const fileSchema = z.strictObject({ ...optionsSchema.shape, ...settingsSchema.partial().shape });
+const fileSchema = z.strictObject({
+  ...optionsSchema.shape,
+  ...settingsSchema.partial().shape,
+  // The file comes with whatever folder one stands in, and must not be able to run anything.
+  modelCommand: z.never('a file cannot name a command; use --model-command or GISTREE_MODEL_COMMAND').optional(),
+});
 
 /** A file that the build puts beside the bundle. */
 export const builtFile = (name: string): string => fileURLToPath(new URL(name, import.meta.url));
@@ -94,6 +100,7 @@ export const settingsOf = (configuration: Configuration): ArchiveOptions => ({
   leaseMilliseconds: configuration.leaseMs,
   cacheFolder: configuration.cache,
   model: {
+    command: configuration.modelCommand,
     concurrency: configuration.modelConcurrency,
     requestsPerMinute: configuration.modelRequestsPerMinute,
     tokensPerMinute: configuration.modelTokensPerMinute,

@@ -88,6 +88,13 @@ export function addOptionFlags(command: Command, wanted: (FlagGroup | Name)[] = 
   return command;
 }
 
+/** A setting and no option, so only the commands that call a model themselves have it, and no job carries it. */
+export const modelCommandFlag = (): Option =>
+  new Option(
+    '--model-command <command>',
+    'for --engine command: what reads a prompt on stdin and prints the answer (default: GISTREE_MODEL_COMMAND)',
+  ).helpGroup('Model:');
+
 export const outFlag = (): Option =>
   new Option('-o, --out <store>', 'the archive: a folder or s3://bucket/prefix (default: gistree-archive)');
 
@@ -124,6 +131,7 @@ export const withItemFlags = (command: Command, kind: ItemQuery['kind']): Comman
 export const withWorkerFlags = (command: Command): Command =>
   command
     .addOption(outFlag())
+    .addOption(modelCommandFlag())
     .option('--stages <list>', `the stages to work on, with commas between (default: ${STAGES.join(',')})`)
     .option('--concurrency <number>', 'the most jobs of one stage at once (default: 8)')
     .option('--threads <number>', 'how many threads to use (default: one for each core)');

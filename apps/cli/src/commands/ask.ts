@@ -4,7 +4,7 @@ import type { Passage } from '@gistree/search/schema';
 import type { Command } from 'commander';
 import { withArchive } from '../archive.ts';
 import { configure, type Flags } from '../configuration.ts';
-import { addOptionFlags, jsonFlag, outFlag, withSearchFlags } from '../flags.ts';
+import { addOptionFlags, jsonFlag, modelCommandFlag, outFlag, withSearchFlags } from '../flags.ts';
 import { EXIT, print, printJson, printNote } from '../output.ts';
 import { describeUsage } from '../report.ts';
 
@@ -60,5 +60,5 @@ export function addAsk(program: Command): void {
     .option('--limit <number>', 'how many passages (default: 5, or 10 for a model)')
     .action(ask);
   withSearchFlags(command).addOption(outFlag()).addOption(jsonFlag());
-  addOptionFlags(command, ['engine', 'Model']);
+  addOptionFlags(command.addOption(modelCommandFlag()), ['engine', 'Model']);
 }

@@ -3,7 +3,7 @@ import type { DialogueOutcome } from '@gistree/pipeline/dialogues';
 import type { Command } from 'commander';
 import { withArchive } from '../archive.ts';
 import { configure, type Flags } from '../configuration.ts';
-import { addOptionFlags, jsonFlag } from '../flags.ts';
+import { addOptionFlags, jsonFlag, modelCommandFlag } from '../flags.ts';
 import { EXIT, print, printJson, printProblem } from '../output.ts';
 import { describeCounts, describeUsage } from '../report.ts';
 
@@ -38,5 +38,5 @@ export function addDialogue(program: Command): void {
     .option('--force', 'read every round again')
     .addHelpText('after', '\nExample:\n  gistree dialogue examples/dialogues')
     .action(summarize);
-  addOptionFlags(command, ['engine', 'Model']);
+  addOptionFlags(command.addOption(modelCommandFlag()), ['engine', 'Model']);
 }

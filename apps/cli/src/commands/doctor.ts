@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Flags } from '../configuration.ts';
-import { addOptionFlags, jsonFlag, outFlag } from '../flags.ts';
+import { addOptionFlags, jsonFlag, modelCommandFlag, outFlag } from '../flags.ts';
 import { EXIT, print, printJson } from '../output.ts';
 
 async function doctor(flags: Flags): Promise<void> {
@@ -21,5 +21,5 @@ export function addDoctor(program: Command): void {
     .addOption(outFlag())
     .addOption(jsonFlag())
     .action(doctor);
-  addOptionFlags(command, ['Notes', 'Model']);
+  addOptionFlags(command.addOption(modelCommandFlag()), ['Notes', 'Model']);
 }

@@ -6,7 +6,7 @@ import type { Asker } from '@gistree/pipeline/hierarchies/run';
 import { type Command, Option } from 'commander';
 import { withArchive } from '../archive.ts';
 import { configure, type Flags } from '../configuration.ts';
-import { addOptionFlags, jsonFlag, outFlag } from '../flags.ts';
+import { addOptionFlags, jsonFlag, modelCommandFlag, outFlag } from '../flags.ts';
 import { EXIT, print, printJson, printNote } from '../output.ts';
 import { describeUsage } from '../report.ts';
 
@@ -94,5 +94,5 @@ export function addHierarchy(program: Command): void {
     .addOption(flag('interpretation', '1|2').argParser(numeric))
     .addHelpText('after', '\nExample:\n  gistree hierarchy examples/hierarchies/maslow.md --yes')
     .action(make);
-  addOptionFlags(command, ['engine', 'Model', 'encoding', 'maxEntities']);
+  addOptionFlags(command.addOption(modelCommandFlag()), ['engine', 'Model', 'encoding', 'maxEntities']);
 }

@@ -1,9 +1,9 @@
 import { relative } from 'node:path';
-import { isAllDone, plural, type RunReport } from '@gistree/core';
+import { GistreeError, isAllDone, plural, type RunReport } from '@gistree/core';
 import type { Command } from 'commander';
 import { withArchive } from '../archive.ts';
 import { configure, type Flags } from '../configuration.ts';
-import { addOptionFlags, jsonFlag, outFlag } from '../flags.ts';
+import { addOptionFlags, jsonFlag, modelCommandFlag, outFlag } from '../flags.ts';
 import { EXIT, print, printJson, printNote, printProblem, startProgress } from '../output.ts';
 import { describeCounts, describeOutcomes, describeUsage } from '../report.ts';
 import { tuneForStages } from '../tuning.ts';
@@ -45,6 +45,9 @@ function printDryRun({ counts, items, usage, server }: RunReport, maxCost: numbe
 async function run(sources: string[], flags: Flags): Promise<void> {
   const configuration = configure(flags);
   const { store, options } = configuration;
+  if (flags.modelCommand && options.engine !== 'command') {
+    throw new GistreeError('usage', '--model-command is run only with --engine command');
+  }
   tuneForStages();
   const progress = startProgress('files');
   const control = flags.dryRun ? { dryRun: true } : { signal: stopSignal() };
@@ -81,5 +84,5 @@ export function addRun(program: Command): void {
       '\nExamples:\n  gistree run ~/Documents/Zoom\n  gistree run s3://meetings/raw --out s3://meetings/archive',
     )
     .action(run);
-  addOptionFlags(command);
+  addOptionFlags(command.addOption(modelCommandFlag()));
 }
