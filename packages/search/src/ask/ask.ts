@@ -8,7 +8,7 @@ import { meetingAt } from '../scope.ts';
 import { respelled } from '../spelling.ts';
 import { readable } from '../terms.ts';
 import { type Clues, cluesIn } from './clues.ts';
-import { bestIn, type Candidate, meetingSigns, scoreOf } from './rank.ts';
+import { apart, type Candidate, candidatesIn, meetingSigns, scoreOf } from './rank.ts';
 
 /** Passages are ranked in this many of the likeliest meetings, and in more if more passages are wanted. */
 const MEETINGS_RANKED = 20;
@@ -87,12 +87,11 @@ export function findPassages(database: Database, query: AskQuery): Passages {
   const suggestion = respelled(database, query.q, missing);
   if (suggestion) clues = cluesIn(database, suggestion, query);
 
-  const chosen = likeliestMeetings(clues, query.limit)
-    .flatMap((meeting) => bestIn(meeting, meetingAt(database, baseOfMeeting(meeting)).layout, clues, query.limit))
-    .sort((a, b) => b.score - a.score)
-    .slice(0, query.limit);
+  const candidates = likeliestMeetings(clues, query.limit).flatMap((meeting) =>
+    candidatesIn(meeting, meetingAt(database, baseOfMeeting(meeting)).layout, clues),
+  );
   return {
-    passages: chosen.map((candidate) => passageOf(database, candidate)),
+    passages: apart(candidates, query.limit).map((candidate) => passageOf(database, candidate)),
     missing,
     suggestion,
     isCapped: clues.words.some(({ said }) => said.isCapped),

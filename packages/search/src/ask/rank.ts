@@ -1,4 +1,4 @@
-import { at, type Span, sum } from '@gistree/core';
+import { at, groupBy, type Span, sum } from '@gistree/core';
 import type { Layout } from '../entries.ts';
 import { type Clue, type Clues, titleWeightOf, type WordClue } from './clues.ts';
 import { PASSAGE_WORDS, Windows } from './windows.ts';
@@ -12,25 +12,30 @@ const [NEAR, WIDE] = [150, 800];
  */
 export const WEIGHTS = {
   /** The question's words, and its pairs of words, in the whole meeting. */
-  meeting: 1,
-  meetingPairs: 0.2,
+  meeting: 1.25,
+  meetingPairs: 0.25,
   /** The meeting's title or series has a word of the question. */
   title: 1.5,
   /** A speaker whom the question names is in the meeting, and has this share of the passage. */
-  present: 1.2,
-  speaking: 4.2,
+  present: 2.5,
+  speaking: 5.1,
+  /** The words in what that speaker says there. */
+  saying: 0.4,
   /** The words in the passage, near it and in the talk around it; the pairs around it. */
-  inside: 0.8,
-  near: 0.4,
-  around: 0.5,
-  pairs: 0.6,
+  inside: 0.85,
+  near: 0.7,
+  around: 0.3,
+  pairs: 0.75,
   /** The words in its topic's title and summary, and in the items that quote it. */
-  topic: 0.3,
+  topic: 0.1,
   items: 0.1,
   /** How full it is, and how late in its meeting: a subject is laid out when it first comes up. */
-  length: 0.7,
-  lateness: -1,
+  length: 0.45,
+  lateness: -0.95,
 };
+
+/** A question seldom says which meeting it means, so a second meeting is worth more than a second passage. */
+const COST_OF_REPEAT = 0.5;
 
 type Sign = keyof typeof WEIGHTS;
 type Signs = Record<Sign, number>;
@@ -40,6 +45,8 @@ export interface Candidate extends Span {
   meeting: number;
   score: number;
 }
+
+const byScore = (a: Candidate, b: Candidate): number => b.score - a.score;
 
 export function scoreOf(signs: Partial<Signs>): number {
   let score = 0;
@@ -121,6 +128,15 @@ export function signsIn(
   const spoken = windows.sums(layout.words.map((count, entry) => count * at(named, entry) ** 2));
   const signs = {
     speaking: spoken.map((count, index) => Math.sqrt(count / (at(sizes, index) || 1))),
+    saying: total(
+      words,
+      ({ said }) =>
+        windows.count(
+          said.in(meeting).filter((entry) => named[entry]),
+          0,
+        ),
+      0,
+    ),
     inside: total(words, ({ said }) => windows.count(said.in(meeting), 0), 0),
     near: total(words, ({ said }) => windows.count(said.in(meeting), NEAR), 1),
     around: total(words, ({ said }) => windows.count(said.in(meeting), WIDE), 2),
@@ -141,25 +157,27 @@ export function signsIn(
   return { spans: windows.spans, signs };
 }
 
-/** The best, at most `limit`, of which no two overlap. */
+/** The best, at most `limit`, of which no two overlap. Each that is taken lowers the score of its meeting's next. */
 export function apart<Scored extends Candidate>(candidates: Scored[], limit: number): Scored[] {
-  const best: Scored[] = [];
-  for (const next of candidates.sort((a, b) => b.score - a.score)) {
-    if (best.every(({ meeting, first, last }) => next.meeting !== meeting || next.last < first || next.first > last))
-      best.push(next);
-    if (best.length === limit) break;
-  }
-  return best;
+  const best = [...groupBy(candidates, ({ meeting }) => meeting).values()].flatMap((own) => {
+    const taken: Scored[] = [];
+    for (const next of own.sort(byScore)) {
+      if (taken.every(({ first, last }) => next.last < first || next.first > last))
+        taken.push({ ...next, score: next.score - COST_OF_REPEAT * taken.length });
+      if (taken.length === limit) break;
+    }
+    return taken;
+  });
+  return best.sort(byScore).slice(0, limit);
 }
 
-/** A meeting's best passages. */
-export function bestIn(meeting: number, layout: Layout, clues: Clues, limit: number): Candidate[] {
+/** A meeting's passages, with their scores. */
+export function candidatesIn(meeting: number, layout: Layout, clues: Clues): Candidate[] {
   const { spans, signs } = signsIn(meeting, layout, clues);
   const shared = scoreOf(meetingSigns(clues)(meeting));
   const columns = Object.entries(signs).map(([name, values]) => ({ weight: WEIGHTS[name as Sign], values }));
-  const ranked = spans.map(({ first, last }, index) => {
+  return spans.map(({ first, last }, index) => {
     const score = columns.reduce((all, { weight, values }) => all + weight * (values[index] ?? 0), shared);
     return { meeting, first, last, score };
   });
-  return apart(ranked, limit);
 }
