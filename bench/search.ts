@@ -1,13 +1,15 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { formatCount, sum } from '@gistree/core';
-import { filesIn } from '../test/support/cli.ts';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { filesIn, ROOT, spawnGistree } from '../test/support/cli.ts';
 import { spawnServer } from '../test/support/service.ts';
 import { inScratch, MEASURED, measureCommand, percentile, report, resourcesOf, timed } from './measure.ts';
 import { inventFolder } from './meetings.ts';
 
 const WORDS = 1500;
-const ROUNDS = 20;
+const [ROUNDS, COLD_ROUNDS] = [20, 7];
 
 // Invented meetings have few distinct words, so nearly every word here matches far more than it would in a real archive.
 const REQUESTS = {
@@ -23,6 +25,18 @@ const REQUESTS = {
     'q=deliver*',
     'q=refund+OR+brochure',
   ].map((query) => `/v1/search?${query}`),
+  ask: [
+    'Why did the audit slip?',
+    'What did Cleo say about the landing page?',
+    'How much did the cost of the warehouse rise last month?',
+    'Who will review the rollout plan and send figures by Friday?',
+    'What was decided about the hiring plan and the salary bands?',
+    'How many problems were counted with the delivery vans and the loading dock?',
+    'Summarize the discussion about refund requests',
+    'Did anyone mention the brochrue?',
+    'What happened to the zeppelin?',
+    'What did team 77 decide about the budget?',
+  ].map((question) => `/v1/ask?q=${encodeURIComponent(question)}`),
   'the meeting list': ['', '?q=team+77', '?from=2025-01-01&limit=50', '?cursor=2024-06'].map(
     (query) => `/v1/meetings${query}`,
   ),
@@ -30,6 +44,27 @@ const REQUESTS = {
     (query) => `/v1/actions${query}`,
   ),
 };
+
+async function benchColdMcp(out: string): Promise<void> {
+  const [versions, lists]: [number[], number[]] = [[], []];
+  for (let round = 0; round < COLD_ROUNDS; round++) {
+    versions.push((await timed(() => spawnGistree(['--version']).ended)).seconds);
+    const client = new Client({ name: 'bench', version: '1' });
+    const args = [join(ROOT, 'bin/gistree.js'), 'mcp', '--out', out];
+    const { seconds } = await timed(async () => {
+      await client.connect(new StdioClientTransport({ command: process.execPath, args }));
+      await client.listTools();
+    });
+    lists.push(seconds);
+    await client.close();
+  }
+  const [version, list] = [percentile(versions, 0.5), percentile(lists, 0.5)];
+  report(
+    'From a cold `mcp` to its tools; `--version`',
+    `${list.toFixed(2)} s; ${version.toFixed(2)} s`,
+    `under ${(2 * version + 0.5).toFixed(2)} s`,
+  );
+}
 
 /** Requests to a running server over an archive of invented meetings. */
 export const benchSearch = (meetings: number): Promise<void> =>
@@ -45,6 +80,7 @@ export const benchSearch = (meetings: number): Promise<void> =>
 
     const server = await spawnServer(out, [], { env: { ...MEASURED, GISTREE_CACHE: cache } });
     try {
+      const slowest: Record<string, number> = {};
       for (const [name, paths] of Object.entries(REQUESTS)) {
         const times: number[] = [];
         for (let round = 0; round <= ROUNDS; round++) {
@@ -55,12 +91,14 @@ export const benchSearch = (meetings: number): Promise<void> =>
             if (round) times.push(seconds * 1000);
           }
         }
+        slowest[name] = percentile(times, 0.95);
         report(
           `p50 and p95 of ${name}`,
           `${percentile(times, 0.5).toFixed(0)} and ${percentile(times, 0.95).toFixed(0)} ms`,
-          'p95 under 100',
+          name === 'ask' ? '' : 'p95 under 100',
         );
       }
+      report("ask's p95 against search's", (Number(slowest.ask) / Number(slowest.search)).toFixed(2), 'at most 3');
       report(
         "The server's peak memory, with its embedded queue",
         `${resourcesOf(await server.kill('SIGTERM')).megabytes} MB`,
@@ -68,4 +106,5 @@ export const benchSearch = (meetings: number): Promise<void> =>
     } finally {
       await server.kill();
     }
+    await benchColdMcp(out);
   });

@@ -22,7 +22,6 @@ export const FORGE = {
     'Ingrid Holm: Nobody objects to EIP7904 any more.',
     'Bo Marsh: Plan C is to wait, and EIP 7904 can follow the fork.',
     'Ingrid Holm: The validators like 7904, and the validators want the gas limit kept.',
-    'Bo Marsh: Somebody should probably look at the logs.',
   ].join('\n'),
   'other/2024-05-06 kitchen.txt': [
     'Bo Marsh: The dishwasher leaks because its hose has split.',

@@ -1,8 +1,8 @@
-import { SURE } from '@gistree/core';
 import type { SearchFilter } from '@gistree/pipeline';
 import { describe, expect, test } from 'vitest';
 import { randomOf } from '../../bench/meetings.ts';
-import { APRIL, KITCHEN, LONG, MARCH, useForge } from '../support/forge.ts';
+import { writeFiles } from '../support/cli.ts';
+import { APRIL, FORGE, KITCHEN, LONG, MARCH, useForge } from '../support/forge.ts';
 import { setUp } from '../support/library.ts';
 
 const forge = useForge();
@@ -101,13 +101,19 @@ describe('hits', () => {
   });
 
   test("an item's hit has its confidence, and is marked if that is low", async () => {
-    const found = await forge.archive.search('logs OR benchmark OR dishwasher OR gas', { limit: 100 });
-    const { items } = await forge.archive.items({ kind: 'all', unsure: true });
-    for (const { link, confidence, unsure } of found.items) {
-      const own = items.find((item) => item.link === link)?.confidence ?? null;
-      expect([confidence, unsure]).toEqual([own, own !== null && own < SURE]);
-    }
-    expect(new Set(found.items.flatMap(({ confidence, unsure }) => (confidence ? unsure : []))).size).toBe(2);
+    const { archive, run, out, read } = await setUp({
+      '2024-03-04 protocol sync.txt': FORGE['sync/2024-03-04 protocol sync.txt'],
+    });
+    await run();
+    const record = JSON.parse(read(`records/${MARCH}.json`));
+    [record.decisions[0].confidence, record.actionItems[0].confidence] = [0.3, 0.9];
+    writeFiles(out, { [`records/${MARCH}.json`]: JSON.stringify(record) });
+    const firstOf = async (kind) => (await archive.search('gas OR benchmark', { kind })).items[0];
+    expect([await firstOf('decision'), await firstOf('action'), await firstOf('speech')]).toMatchObject([
+      { confidence: 0.3, unsure: true },
+      { confidence: 0.9, unsure: false },
+      { confidence: null, unsure: false },
+    ]);
   });
 
   test('are ordered by date, grouped by meeting, and kept to one', async () => {
