@@ -22,6 +22,8 @@ interface Flag {
   value?: string;
   parse?: (text: string, earlier: string[] | undefined) => unknown;
   choices?: readonly string[];
+  /** The option is on unless this switch turns it off. */
+  isNegated?: boolean;
 }
 
 function readText(path: string): string {
@@ -39,7 +41,7 @@ const jsonFile: Flag = { value: 'json-file', parse: (path) => parseJson(z.unknow
 
 /** Every option's flag, under the heading that `--help` shows. The descriptions come from the options' schema. */
 const FLAGS = {
-  Choosing: { include: globs, exclude: globs, refresh: {}, force: {}, restore: {} },
+  Choosing: { include: globs, exclude: globs, group: { isNegated: true }, refresh: {}, force: {}, restore: {} },
   Reading: {
     format: { value: 'name', choices: FORMATS },
     encoding: { value: 'name' },
@@ -48,7 +50,12 @@ const FLAGS = {
     timezone: { value: 'zone' },
     keepDirectMessages: {},
   },
-  Notes: { engine: { value: 'name', choices: ENGINES }, speakers: jsonFile, parent: { value: 'id' } },
+  Notes: {
+    engine: { value: 'name', choices: ENGINES },
+    speakers: jsonFile,
+    series: { value: 'name' },
+    parent: { value: 'id' },
+  },
   Model: {
     model: { value: 'name' },
     contextTokens: number,
@@ -75,14 +82,16 @@ const GROUPS = Object.keys(FLAGS) as FlagGroup[];
 export function addOptionFlags(command: Command, wanted: (FlagGroup | Name)[] = GROUPS): Command {
   const limits: Partial<Record<Name, number>> = DEFAULT_LIMITS;
   for (const group of GROUPS) {
-    for (const [name, { value, parse, choices }] of Object.entries(FLAGS[group]) as [Name, Flag][]) {
+    for (const [name, { value, parse, choices, isNegated }] of Object.entries(FLAGS[group]) as [Name, Flag][]) {
       if (!wanted.includes(group) && !wanted.includes(name)) continue;
-      const flag = `--${name.replace(/[A-Z]/g, '-$&').toLowerCase()}${value ? ` <${value}>` : ''}`;
+      const flag = `--${isNegated ? 'no-' : ''}${name.replace(/[A-Z]/g, '-$&').toLowerCase()}${value ? ` <${value}>` : ''}`;
       const limit = limits[name] ? ` (default: ${formatCount(limits[name])})` : '';
       const option = new Option(flag, optionsSchema.shape[name].unwrap().description + limit).helpGroup(`${group}:`);
       if (parse) option.argParser<unknown>(parse as (text: string, earlier: unknown) => unknown);
       if (choices) option.choices(choices);
       command.addOption(option);
+      // Commander would give it a default, which would count as a choice and beat the configuration file.
+      if (isNegated) command.setOptionValue(name, undefined);
     }
   }
   return command;

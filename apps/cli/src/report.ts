@@ -23,6 +23,7 @@ function someOf(lines: string[], what: string, most = MOST_LINES): string[] {
 export function describeOutcomes(outcomes: readonly Outcome[]): string[] {
   const having = (status: Outcome['status']): Outcome[] => outcomes.filter((outcome) => outcome.status === status);
   const written = [...having('completed'), ...having('partial')];
+  const parts = having('skipped').filter(({ partOf }) => partOf);
   const warnings = written.flatMap(({ source, warnings = [] }) =>
     warnings.map((text) => `warning    ${source}: ${text}`),
   );
@@ -32,7 +33,16 @@ export function describeOutcomes(outcomes: readonly Outcome[]): string[] {
     `${status.padEnd(10)} ${source}: ${reason}${duplicateOf ? ` (${duplicateOf})` : ''}`;
   return [
     ...someOf(having('completed').map(line), 'completed', 10),
-    ...someOf(having('skipped').map(reason), 'skipped', 10),
+    ...(parts.length
+      ? [`joined     ${plural(parts.length, 'file')} (chats, notes, copies) to the meetings that they belong to`]
+      : []),
+    ...someOf(
+      having('skipped')
+        .filter(({ partOf }) => !partOf)
+        .map(reason),
+      'skipped',
+      10,
+    ),
     ...someOf(warnings, 'warnings'),
     ...someOf(having('partial').map(line), 'partial'),
     ...someOf(

@@ -47,6 +47,12 @@ export const noteOptionsSchema = z
     language: z.string().min(1).max(60).describe("the language of a model's notes (default: the meeting's own)"),
     instructions: z.string().max(20_000).describe('focus, glossary or house style for the model'),
     speakers: z.record(z.string(), z.string().min(1)).describe('new names for speakers; one name for two merges them'),
+    series: z
+      .string()
+      .trim()
+      .min(1)
+      .max(200)
+      .describe('the series of these meetings (default: from folders and titles)'),
     parent: z.string().min(1).max(100).describe('the parent of suggested tasks (default: TBD)'),
   })
   .partial();
@@ -65,6 +71,7 @@ export const optionsSchema = z
     timezone: timeZoneSchema.describe('the zone in which times are shown; the archive remembers it (default: UTC)'),
     include: z.array(globSchema).describe('take only the files that match one of these globs'),
     exclude: z.array(globSchema).describe('leave out the files that match one of these globs'),
+    group: z.boolean().describe('take each file as a meeting of its own, under its own name'),
     maxCost: z.number().nonnegative().describe('stop before spending more than this many US dollars'),
     prices: z.record(z.string(), priceSchema).describe('US dollars per million tokens, by model'),
     flex: z.boolean().describe('ask for the slower, half-price tier'),

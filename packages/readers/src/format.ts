@@ -10,6 +10,8 @@ export interface Context {
   /** How many zips the file is inside, and what has been unpacked from the outermost. */
   zipDepth: number;
   unpacked: { bytes: number };
+  /** The name that the file has in common with those of other days. */
+  series?: string | undefined;
   /** The names behind a Slack export's user and channel ids. */
   slackNames?: ReadonlyMap<string, string>;
 }

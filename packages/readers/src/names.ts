@@ -12,9 +12,6 @@ export const JSON_FORMATS = [
 /** The names that `--format` accepts. */
 export const FORMATS: readonly string[] = [...TEXT_FORMATS, ...JSON_FORMATS].sort();
 
-/** A chat is never another export of a meeting, however many words they share. */
-export const isChat = (format: string): boolean => /chat|^(?:slack|whatsapp|irc|claude|messages)$/.test(format);
-
 /** A file in a folder is opened only if it has one of these, which is then no part of its title. */
 export const EXTENSIONS = 'txt text md markdown vtt webvtt srt sbv json jsonl ndjson csv tsv log irc docx zip'.split(
   ' ',

@@ -1,4 +1,4 @@
-import { GistreeError, limitsOf, type Options, sha256 } from '@gistree/core';
+import { GistreeError, limitsOf, type Options, sha256, type Transcript } from '@gistree/core';
 import { isKnownEncoding, toUtf8 } from './bytes/decode.ts';
 import { textOfDocx } from './bytes/docx.ts';
 import { jsonIn } from './bytes/json-records.ts';
@@ -6,12 +6,13 @@ import { entriesIn, isZip, type ZipEntry } from './bytes/zip.ts';
 import type { Context } from './format.ts';
 import { TEXT_READERS } from './formats/index.ts';
 import { slackNamesIn } from './formats/slack.ts';
+import { withoutSideFiles } from './grouping/side-files.ts';
 import { checkLimit, checkTextBulk, spendOnUnpacking } from './limits.ts';
 import { ADVICE, baseName, FORMATS } from './names.ts';
 import { holdsConversations, readJson } from './read-json.ts';
 import { readText } from './read-text.ts';
 import { readZip } from './read-zip.ts';
-import { type Origin, orFailure, type Reading, type SourceFile } from './reading.ts';
+import { type Origin, orFailure, type Reading, type SourceFile, wholeOf } from './reading.ts';
 
 const OTHER_OFFICE_FILES: [part: string, advice: string][] = [
   ['xl/workbook.xml', ADVICE.spreadsheet],
@@ -90,11 +91,17 @@ export function checkReadOptions(options: Options): void {
  * The conversations in a file, one at a time, and at least one reading. Bad input never throws; only an unknown
  * `format` or `encoding` does, at once.
  */
-export function readSource({ path, bytes, companion }: SourceFile, options: Options): AsyncIterable<Reading> {
+export function readSource(file: SourceFile, options: Options): AsyncIterable<Reading> {
+  const { path, bytes, companion, wasFound, series } = file;
   const context = contextOf(path, options);
   const slackNames = companion && new Map(slackNamesIn(bufferOf(companion), context.limits));
-  return orFailure(readFile(bufferOf(bytes), { ...context, slackNames }));
+  const readings = orFailure(readFile(bufferOf(bytes), { ...context, slackNames, series }));
+  return wasFound ? withoutSideFiles(readings, context) : readings;
 }
+
+/** The conversation that a file is, if it is exactly one, even where it would be no meeting alone. */
+export const readWhole = (file: SourceFile, options: Options): Promise<Transcript | undefined> =>
+  wholeOf(readSource({ ...file, wasFound: false }, options));
 
 /** All the text of a text file in any character set, or of a Word document, whether or not anyone speaks in it. */
 export async function readPlainText({ path, bytes }: SourceFile, options: Options): Promise<string> {

@@ -1,4 +1,5 @@
 import { type Failure, failureOf, type Transcript } from '@gistree/core';
+import type { Piece } from './grouping/join.ts';
 
 export interface SourceFile {
   /** With `/` between folders. The file's name and its folders can give a title and a date; nothing is opened. */
@@ -6,16 +7,21 @@ export interface SourceFile {
   bytes: Uint8Array;
   /** The file that `companionOf` names, if it is there. */
   companion?: Uint8Array | undefined;
+  /** It was found among others and not asked for by name, so it is skipped if it is no meeting. */
+  wasFound?: boolean | undefined;
+  /** The name that it has in common with the files of other days. */
+  series?: string | undefined;
 }
 
 /** One conversation of a file, or one part of the file that gave none. */
 export type Reading = {
   /** Names the part within its file, and stays the same when the file grows; '' when the file is the conversation. */
   key: string;
-} & (
-  | { transcript: Transcript }
-  /** `duplicateOf` is the key of a better export of the same meeting. */
-  | { skipped: string; duplicateOf?: string }
+} & /** `pieces` are its files by their keys, if it has several. */
+(
+  | { transcript: Transcript; pieces?: (Piece & { key: string })[] }
+  /** `partOf` is the key of its meeting's transcript, and `duplicateOf` that of the better export. */
+  | { skipped: string; partOf?: string; duplicateOf?: string }
   | { error: Failure }
 );
 
@@ -29,6 +35,13 @@ export async function* orFailure(readings: AsyncIterable<Reading>): AsyncGenerat
   } catch (error) {
     yield { key: '', error: failureOf(error) };
   }
+}
+
+/** The conversation that a file is, if it is exactly one. */
+export async function wholeOf(readings: AsyncIterable<Reading>): Promise<Transcript | undefined> {
+  for await (const reading of readings)
+    return reading.key === '' && 'transcript' in reading ? reading.transcript : undefined;
+  return undefined;
 }
 
 /** Takes `wanted`, or a numbered form of it if that is taken. */

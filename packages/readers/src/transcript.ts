@@ -1,12 +1,10 @@
-import { clip, GistreeError, plural, type Transcript, type Utterance } from '@gistree/core';
+import { GistreeError, plural, type Transcript, type Utterance } from '@gistree/core';
 import type { Context, Draft, Speech } from './format.ts';
 import { checkWords } from './limits.ts';
-import { placeOf } from './pieces/place.ts';
-import { settleDate } from './pieces/settle-date.ts';
+import { nameAndDate } from './pieces/title.ts';
 import { tidyLine, tidyMessage, utterancesOf } from './pieces/utterances.ts';
 
 const MOST_LINE_WARNINGS = 20;
-const LONGEST_TITLE = 200;
 
 type Layout = Pick<Transcript, 'text' | 'offsets' | 'utterances'>;
 
@@ -54,17 +52,6 @@ function layOut({ speech: found, isWritten }: Draft, { limits }: Context): Layou
   return { utterances, text: parts.join(''), offsets };
 }
 
-function titleAndDate(draft: Draft, context: Context): Pick<Transcript, 'title' | 'date'> {
-  // A doubt about a date in the path matters only if that date is used.
-  const place = placeOf(draft.date ? { ...context, warnings: [] } : context);
-  const titles = [draft.title, place.title, draft.fallbackTitle, place.lastResort];
-  const title = titles.map((title) => tidyLine(title?.slice(0, 1000) ?? '')).find(Boolean) ?? 'Untitled';
-  const suffix = draft.isMeetingChat && !/\bchat$/i.test(title) ? ' chat' : '';
-  // The path can add the time of day, or the zone, to what the content says.
-  const date = place.date?.startsWith(draft.date ?? '') ? place.date : settleDate(draft, context);
-  return { title: clip(title, LONGEST_TITLE - suffix.length) + suffix, date: date ?? null };
-}
-
 function shortList(warnings: string[]): string[] {
   let aboutLines = 0;
   const kept = [...new Set(warnings)].filter(
@@ -89,7 +76,7 @@ export function transcriptOf(draft: Draft, source: Transcript['source'], context
       .map((warning) => ` ${warning}`);
     throw new GistreeError('no_speech', `read as ${source.format}, it holds no speech: ${remedy}.${causes.join('')}`);
   }
-  const heading = titleAndDate(draft, context);
+  const heading = nameAndDate(draft, context);
   const faults = { warnings: shortList(context.warnings), ...(draft.cutShort && { cutShort: true }) };
   return { ...heading, source, utterances, ...faults, text, offsets };
 }

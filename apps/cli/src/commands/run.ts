@@ -1,5 +1,5 @@
 import { relative } from 'node:path';
-import { GistreeError, isAllDone, plural, type RunReport } from '@gistree/core';
+import { GistreeError, groupBy, isAllDone, plural, type RunReport } from '@gistree/core';
 import type { Command } from 'commander';
 import { withArchive } from '../archive.ts';
 import { configure, type Flags } from '../configuration.ts';
@@ -24,6 +24,11 @@ function printReport({ counts, items, usage }: RunReport, store: string, isOffli
   for (const line of describeOutcomes(items)) print(line);
   const outdated = items.filter((item) => item.outdated).length;
   if (outdated) print(`An older gistree wrote ${plural(outdated, 'meeting')}; --refresh redoes the outdated ones.`);
+  const regroupable = items.filter((item) => item.regroupable).length;
+  if (regroupable)
+    print(
+      `With these sources, --refresh would regroup ${plural(regroupable, 'meeting')}, each made of one file of several.`,
+    );
   if (usage.calls) print(describeUsage(usage));
   if (counts.completed && isOffline)
     print("The notes are extracted from the speakers' own words; --engine openai or command has a model write them.");
@@ -33,10 +38,18 @@ function printReport({ counts, items, usage }: RunReport, store: string, isOffli
 }
 
 function printDryRun({ counts, items, usage, server }: RunReport, maxCost: number | undefined): void {
-  const planned = items.filter((item) => item.usage);
-  for (const line of describeOutcomes(items.filter((item) => !item.usage))) print(line);
-  for (const { source, usage } of planned)
+  const partsOf = groupBy(items, ({ partOf }) => partOf);
+  const plannedIds = new Set(items.flatMap(({ planned, sessionId }) => (planned ? sessionId : [])));
+  for (const line of describeOutcomes(items.filter(({ planned, partOf }) => !planned && !plannedIds.has(partOf))))
+    print(line);
+  for (const { source, sessionId, usage, planned } of items) {
+    if (!planned) continue;
     print(`would do   ${source}${usage?.calls ? `: ${describeUsage(usage)}` : ''}`);
+    print(
+      `           "${planned.title}", ${planned.date ?? 'no date'}${planned.series ? `, in the series "${planned.series}"` : ''}`,
+    );
+    for (const part of partsOf.get(sessionId) ?? []) print(`           with ${part.source}: ${part.reason}`);
+  }
   if (usage.calls) print(`Estimate for ${server}: ${describeUsage(usage)}`);
   if ((usage.costUsd ?? 0) > (maxCost ?? Infinity)) print('--max-cost would stop the run before its end.');
   print(`${describeCounts(counts)}. This was a dry run: nothing was written or sent.`);

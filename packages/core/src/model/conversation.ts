@@ -14,11 +14,17 @@ export const utteranceSchema = z.object({
     .describe("Typed in the meeting's chat, or written as notes; absent for talk"),
 });
 
+export const sourceRoleSchema = z.enum(['transcript', 'copy', 'chat', 'notes']);
+
 export const conversationSchema = z.object({
   title: z.string(),
   date: z.string().nullable().describe('ISO 8601: a day, a time as written, or a time with a zone'),
   series: z.string().nullable().optional().describe('The recurring meeting that this is one of'),
   source: z.object({ name: z.string(), format: z.string(), sha256: z.string() }),
+  sources: z
+    .array(z.object({ name: z.string(), role: sourceRoleSchema, sha256: z.string() }))
+    .optional()
+    .describe('The files that it was made from, with `source` first'),
   utterances: z.array(utteranceSchema),
   warnings: z.array(z.string()),
   cutShort: z.boolean().optional().describe('The source broke off, so the end is missing'),
@@ -38,6 +44,7 @@ export const transcriptSchema = conversationSchema.extend({ text: z.string(), of
 export const spanSchema = z.object({ first: z.int(), last: z.int() });
 
 export type Utterance = z.infer<typeof utteranceSchema>;
+export type SourceRole = z.infer<typeof sourceRoleSchema>;
 export type Conversation = z.infer<typeof conversationSchema>;
 export type Transcript = z.infer<typeof transcriptSchema>;
 export type Span = z.infer<typeof spanSchema>;

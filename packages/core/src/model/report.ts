@@ -31,6 +31,13 @@ export const outcomeSchema = z.object({
   known: z.boolean().optional().describe('It failed the same way before'),
   reason: z.string().optional().describe('Why it was skipped or is pending'),
   duplicateOf: z.string().optional().describe('The better export of the same meeting'),
+  partOf: z.string().optional().describe('The session id of the meeting that the file is a part of'),
+  regroupable: z.boolean().optional().describe('`refresh` would make one meeting of it and other files'),
+  absorbed: z.array(z.string()).optional().describe('The session ids that now lead to this meeting'),
+  planned: z
+    .object({ title: z.string(), series: z.string().nullable(), date: z.string().nullable() })
+    .optional()
+    .describe('In a dry run, what the meeting would be'),
   cutShort: z.boolean().optional().describe('It is partial because its source broke off'),
   outdated: z.boolean().optional().describe('An older gistree wrote it'),
   usage: usageSchema.optional(),

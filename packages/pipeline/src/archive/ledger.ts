@@ -9,6 +9,8 @@ const partSchema = z.object({
   key: z.string(),
   skipped: z.string().optional(),
   duplicateOf: z.string().optional(),
+  /** The session id of the meeting that it is a part of. */
+  partOf: z.string().optional(),
   /** The place of another file that is a better export of the same meeting. */
   betterPlace: z.string().optional(),
   error: failureSchema.optional(),
@@ -26,9 +28,13 @@ const knownMeetingSchema = traceSchema.extend({
 /** What a source held when it was last read. It is written after its meetings, so it never claims unfinished work. */
 export const ledgerSchema = z.object({
   place: z.string(),
-  /** Both are empty while some of the file's conversations are still to be done. */
+  /** Both cover the other files of its meeting too. They are empty while some of the file's conversations are still to be done. */
   stamp: z.string(),
   sha256: z.string(),
+  /** Its meeting was made from all the files that belong to it, and named by its folders. */
+  isGrouped: z.boolean().optional(),
+  /** The name that it was once seen to share with the files of other days. */
+  series: z.string().optional(),
   /** The read options that last worked; a forgotten flag falls back on them. */
   options: readOptionsSchema,
   /** Everything that could make a failed reading go differently. */

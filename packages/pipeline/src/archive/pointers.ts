@@ -1,4 +1,4 @@
-// Three ways to a meeting besides a source's ledger. Each is named by a hash, and holds no speech.
+// Four ways to a meeting besides a source's ledger. None holds speech.
 import type { Store } from '@gistree/core';
 import { z } from 'zod';
 import { readJson, readReplaceable, unlessDamaged } from '../store/json.ts';
@@ -25,6 +25,10 @@ export async function readTextPointer(store: Store, identity: string): Promise<T
 /** The meeting that was cut short after this opening, and waits for its whole text. */
 export const readCutPointer = async (store: Store, opening: string): Promise<string | null | undefined> =>
   (await unlessDamaged(readJson(store, KEYS.cutShort(opening), pointerSchema), null))?.sessionId;
+
+/** The meeting that took in the one with this id. */
+export const readMergePointer = async (store: Store, sessionId: string): Promise<string | null | undefined> =>
+  (await unlessDamaged(readJson(store, KEYS.merged(sessionId), pointerSchema), null))?.sessionId;
 
 /** What was removed of the meeting that came from an origin, whose ledger may not have been written by then. */
 export const readTombstone = (store: Store, origin: string): Promise<Tombstone | null> =>

@@ -70,18 +70,27 @@ export async function eraseMeeting(store: Store, sessionId: string): Promise<voi
     await deleteAll(store, prefixOf(sessionId));
 }
 
+/** The record's note of where a conversation came from. */
+export const sourcesOf = ({
+  source,
+  sources,
+}: Pick<Transcript, 'source' | 'sources'>): Required<Pick<Transcript, 'source' | 'sources'>> => ({
+  source,
+  sources: sources ?? [{ name: source.name, role: 'transcript', sha256: source.sha256 }],
+});
+
 /** A meeting as it was read, from the archive alone. */
 export async function recoverTranscript(store: Store, { sessionId, identity }: MeetingState): Promise<Transcript> {
   const [record, text] = await Promise.all([peekRecord(store, sessionId), readStoredText(store, sessionId)]);
   if (!record || identityOf({ text, date: record.date }) !== identity) {
     throw new GistreeError('unreadable', `the archive's copy of ${sessionId} is not whole; run its source again`);
   }
-  const { title, source, offsets, cutShort, sourceLabels, sourceDate: date = record.date } = record;
+  const { title, series, source, sources, offsets, cutShort, sourceLabels, sourceDate: date = record.date } = record;
   const utterances = record.utterances.map((utterance, index) => {
     return sourceLabels ? { ...utterance, speaker: sourceLabels[index] ?? null } : utterance;
   });
   const warnings = record.warnings.slice(0, record.sourceWarnings);
-  return { title, date, source, utterances, offsets, text, warnings, ...(cutShort && { cutShort }) };
+  return { title, date, series, source, sources, utterances, offsets, text, warnings, ...(cutShort && { cutShort }) };
 }
 
 /** JSON for people and for diffs: a line for each utterance, item and topic. */

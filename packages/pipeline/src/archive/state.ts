@@ -34,7 +34,7 @@ const writtenSchema = z.object({
   /** The batch that wrote it, and which try of that batch. */
   by: z.string(),
   attempt: z.int(),
-  /** Covers what the identity does not: the title and the times. */
+  /** Covers what the identity does not: the title, the times, the series and the other files. */
   details: z.string(),
   sourceSha256: z.string(),
   options: noteOptionsSchema,
@@ -55,6 +55,8 @@ export const stateSchema = z.object({
   identity: z.string(),
   /** Of the texts that edits have replaced, so that removing the meeting bars those too. */
   formerIdentities: z.array(z.string()).default([]),
+  /** Of each of its files alone, now or earlier, if it has had several. */
+  pieces: z.array(z.string()).optional(),
   /** The source, and the conversation in it, that the meeting was last read from. */
   origin: z.string(),
   /** When its text was taken from its source, in milliseconds since the epoch. A text taken earlier never replaces it. */
@@ -103,8 +105,12 @@ export async function readState(store: Store, sessionId: string): Promise<Meetin
 export const identityOf = ({ text, date }: Pick<Transcript, 'text' | 'date'>): string =>
   digest(`${date && inTimeZone(date, 'UTC')}\n${text}`);
 
-export const detailsOf = ({ title, utterances }: Transcript): string =>
-  digest(JSON.stringify([title, utterances.map(({ start, end }) => [start, end])]));
+export function detailsOf({ title, utterances, series, sources = [] }: Transcript): string {
+  const others = sources.slice(1).map(({ name, sha256 }) => name + sha256);
+  return digest(
+    JSON.stringify([title, utterances.map(({ start, end }) => [start, end]), ...(series ? [series] : []), ...others]),
+  );
+}
 
 /** A packet's files are named by their paths in it. */
 export const markAt = (sessionId: string, key: string, content: string | Uint8Array): string =>

@@ -1,4 +1,4 @@
-import { type Account, addUsage, NO_USAGE, type Outcome, type Usage } from '@gistree/core';
+import { type Account, addUsage, inTimeZone, NO_USAGE, type Outcome, type Usage } from '@gistree/core';
 import type { OpenArchive } from '../archive/open-archive.ts';
 import { analyse } from '../meetings/analyse.ts';
 import { processInput } from '../meetings/process.ts';
@@ -6,7 +6,7 @@ import type { Task } from '../meetings/task.ts';
 import { rememberIn } from '../models/account.ts';
 import { usesModel } from '../models/engines.ts';
 import { type Run, runOf } from '../run/run.ts';
-import { likenessOfInput } from '../sources/fetch.ts';
+import { surveyInput } from '../sources/fetch.ts';
 import { KEYS } from '../store/keys.ts';
 import { DraftStore } from './draft-store.ts';
 import type { Steps } from './plan.ts';
@@ -36,10 +36,13 @@ export function rehearsal(draft: OpenArchive): Steps {
     const { source, sessionId, identity } = task;
     if (planned.has(identity)) return { source, status: 'unchanged', sessionId };
     planned.add(identity);
-    return { source, status: 'pending', sessionId, reason: 'would be written', usage: await estimate(run, task) };
+    const { title, date, series = null } = task.transcript;
+    const meeting = { title, series: task.options.series ?? series, date: date && inTimeZone(date, run.timezone) };
+    const usage = await estimate(run, task);
+    return { source, status: 'pending', sessionId, reason: 'would be written', planned: meeting, usage };
   }
   return {
-    likenessOfInput: (batch, input) => likenessOfInput(runOf(draft, batch), input),
+    surveyInput: (batch, input) => surveyInput(runOf(draft, batch), input),
     processInput: (batch, input) => processInput(runOf(draft, batch), input, plan),
     async updateCatalogue() {},
   };

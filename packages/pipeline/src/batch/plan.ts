@@ -1,18 +1,18 @@
 // What a batch works on. A run, a dry run and a job all ask here.
 import type { Outcome } from '@gistree/core';
-import type { Likeness } from '@gistree/readers';
+import type { Survey } from '@gistree/readers/grouping';
 import pMap from 'p-map';
 import { readState } from '../archive/state.ts';
 import { outdatedStages } from '../models/versions.ts';
 import { type Batch, batchOf, type Run } from '../run/run.ts';
-import { markDuplicates } from '../sources/duplicates.ts';
+import { groupInputs } from '../sources/group.ts';
 import type { FileInput, Input } from '../sources/input.ts';
 import { listKeys } from '../store/json.ts';
 import { KEYS, sessionOfKey } from '../store/keys.ts';
 
 /** The heavy steps of a batch, wherever they run. */
 export interface Steps {
-  likenessOfInput(batch: Batch, input: FileInput): Promise<Likeness | null>;
+  surveyInput(batch: Batch, input: FileInput): Promise<Survey | null>;
   processInput(batch: Batch, input: Input): Promise<Outcome[]>;
   /** Of some periods, or of all. */
   updateCatalogue(periods?: string[]): Promise<void>;
@@ -20,7 +20,7 @@ export interface Steps {
 
 /** First come the files that were found or sent. */
 export const planFiles = (run: Run, steps: Steps, files: FileInput[]): Promise<Input[]> =>
-  markDuplicates(run, files, (file) => steps.likenessOfInput(batchOf(run), file));
+  groupInputs(run, files, (file) => steps.surveyInput(batchOf(run), file));
 
 /**
  * Then come the meetings to redo from the archive alone: with `refresh` all that are still outdated or unfinished, and

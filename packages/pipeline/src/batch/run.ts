@@ -19,6 +19,7 @@ import { checkOptions, modelAccessOf, usesModel } from '../models/engines.ts';
 import { outcomeOfFailure, usageOf } from '../run/outcomes.ts';
 import { batchOf, cancelBatch, newStopFlag, type Run, runOf, stopBatch, throwIfStopped } from '../run/run.ts';
 import type { FileInput, Input } from '../sources/input.ts';
+import { outcomesByFile } from '../sources/report.ts';
 import { checkReading, findInputs } from '../sources/scan.ts';
 import { DraftStore } from './draft-store.ts';
 import { planArchived, planFiles, type Steps } from './plan.ts';
@@ -76,7 +77,7 @@ async function carryOut(
     if (error) stopBatch(run);
     done++;
     onProgress?.(done, total);
-    return outcomes;
+    return outcomesByFile(input, outcomes).flatMap(([, ofFile]) => ofFile);
   }
 
   async function processAll(inputs: Input[]): Promise<void> {

@@ -1,4 +1,4 @@
-import type { Store } from '@gistree/core';
+import type { Outcome, Store } from '@gistree/core';
 import pMap from 'p-map';
 import { z } from 'zod';
 import { listKeys, readJson, writeJson } from '../store/json.ts';
@@ -11,7 +11,8 @@ const stagedSchema = z.object({ task: z.object({ sessionId: z.string() }) });
 
 /** Takes removed meetings out of what jobs keep: their items, their uploads, and work that is under way. */
 export async function forgetInJobs(store: Store, sessionIds: ReadonlySet<string | undefined>): Promise<void> {
-  const isRemoved = ({ sessionId }: { sessionId?: string | undefined }): boolean => sessionIds.has(sessionId);
+  const isRemoved = ({ sessionId, partOf }: Pick<Outcome, 'sessionId' | 'partOf'>): boolean =>
+    sessionIds.has(sessionId ?? partOf);
   const uploads = new Set<string>();
   const scrub = (outcomes: PlacedOutcome[]): PlacedOutcome[] =>
     outcomes.map((outcome) => {

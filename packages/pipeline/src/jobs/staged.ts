@@ -123,8 +123,8 @@ export async function closeStagedInput(
 ): Promise<Outcome[]> {
   const ended = entries.map((entry): Entry => {
     if ('outcome' in entry) return entry;
-    const { part, meeting, work, source } = entry;
-    return { part, meeting, outcome: outcomes.get(work) ?? { source, status: 'pending' } };
+    const { work, source, windows: _, ...rest } = entry;
+    return { ...rest, outcome: outcomes.get(work) ?? { source, status: 'pending' } };
   });
   const staged = entries.flatMap((entry) => {
     if ('outcome' in entry) return [];

@@ -2,13 +2,14 @@ import { randomUUID } from 'node:crypto';
 import { countOutcomes, groupBy } from '@gistree/core';
 import { planFiles, type Steps } from '../batch/plan.ts';
 import type { Run } from '../run/run.ts';
+import { placesOf } from '../sources/input.ts';
 import { findInputs } from '../sources/scan.ts';
 import { describeStore } from '../store/format.ts';
 import { readJson } from '../store/json.ts';
 import { batchRequestSchema, type PlacedOutcome, type StoredJob } from './job.ts';
 import { JOB_KEYS } from './keys.ts';
 import { appendInputs, flushTail, outcomesOf } from './pages.ts';
-import { countPending, isInArchive, type StartedJob, tally } from './tally.ts';
+import { countPending, isInArchive, type StartedJob, withOutcomes } from './tally.ts';
 
 /**
  * Lists a try's inputs. A retry looks at its source afresh, because the operator may have mended a file, and carries
@@ -27,7 +28,10 @@ export async function startBatch(run: Run, before: StoredJob, steps: Steps): Pro
   const done = new Map(
     [...groupBy(earlier, ({ place }) => place)].filter(([, outcomes]) => outcomes.every(isInArchive)),
   );
-  const inputs = (await planFiles({ ...run, roots }, steps, files)).filter(({ place }) => !done.has(place));
+  const inputs = (await planFiles({ ...run, roots }, steps, files)).filter(
+    (input) => !placesOf(input).every((place) => done.has(place)),
+  );
+  for (const place of inputs.flatMap(placesOf)) done.delete(place);
 
   const { periods = [], spentUploads = [] } = before.progress ?? {};
   const progress = {
@@ -42,7 +46,7 @@ export async function startBatch(run: Run, before: StoredJob, steps: Steps): Pro
     newFailures: 0,
     progress,
   };
-  const job = tally(fresh, { place: '', kind: 'file' }, [...done.values()].flat());
+  const job = withOutcomes(fresh, [...done.values()].flat());
   const filled = await appendInputs(archive, id, await flushTail(store, id, job.progress), inputs);
   return countPending({ ...job, progress: filled }, inputs.length);
 }

@@ -1,6 +1,8 @@
 import { countOutcomes, isAllDone, type Outcome, reachOf } from '@gistree/core';
 import { periodOf } from '../archive/catalogue.ts';
-import type { Progress, StoredJob } from './job.ts';
+import type { Input } from '../sources/input.ts';
+import { outcomesByFile } from '../sources/report.ts';
+import type { PlacedOutcome, Progress, StoredJob } from './job.ts';
 import type { FileStage, Job } from './public.ts';
 
 const FAILURES_SHOWN = 20;
@@ -10,17 +12,22 @@ export type StartedJob = StoredJob & { progress: Progress };
 export const isInArchive = ({ status }: Outcome): boolean =>
   status === 'completed' || status === 'unchanged' || status === 'skipped';
 
-/** Notes what became of one input. */
-export function tally(
-  job: StartedJob,
-  { place, kind, isCompanion }: { place: string; kind: string; isCompanion?: boolean | undefined },
-  outcomes: Outcome[],
-): StartedJob {
-  const { progress } = job;
-  const failed = outcomes.filter(({ status }) => status === 'failed');
-  const periods = outcomes.flatMap(({ sessionId }) => (sessionId ? periodOf(sessionId) : []));
+/** Notes what became of one input's files. */
+export function tally(job: StartedJob, input: Input, outcomes: Outcome[]): StartedJob {
+  const files = outcomesByFile(input, outcomes);
   // Other files may still need a companion, so it stays until the job expires.
-  const isSpent = kind === 'upload' && !isCompanion && outcomes.every(isInArchive);
+  const isSpent = input.kind === 'upload' && !input.isCompanion && outcomes.every(isInArchive);
+  const spentUploads = job.progress.spentUploads.concat(isSpent ? files.map(([place]) => place) : []);
+  const placed = files.flatMap(([place, ofFile]) => ofFile.map((outcome) => ({ place, ...outcome })));
+  return withOutcomes({ ...job, progress: { ...job.progress, spentUploads } }, placed);
+}
+
+export function withOutcomes(job: StartedJob, outcomes: PlacedOutcome[]): StartedJob {
+  const { progress } = job;
+  const failed = outcomes.filter(({ status }) => status === 'failed').map(({ place: _, ...outcome }) => outcome);
+  const periods = outcomes.flatMap(({ sessionId, absorbed = [] }) =>
+    sessionId ? [sessionId, ...absorbed].map(periodOf) : [],
+  );
   return {
     ...job,
     counts: { ...countOutcomes(outcomes, job.counts), total: job.counts.total + outcomes.length },
@@ -29,9 +36,8 @@ export function tally(
     newFailures: job.newFailures + failed.filter(({ known }) => !known).length,
     progress: {
       ...progress,
-      tail: progress.tail.concat(outcomes.map((outcome) => ({ place, ...outcome }))),
+      tail: progress.tail.concat(outcomes),
       periods: [...new Set([...progress.periods, ...periods])],
-      spentUploads: isSpent ? [...progress.spentUploads, place] : progress.spentUploads,
     },
   };
 }

@@ -3,6 +3,7 @@ import { folded } from '@gistree/search/names';
 import type { Scope } from '@gistree/search/schema';
 import { meetingListOf } from '../archive/meeting-list.ts';
 import type { OpenArchive } from '../archive/open-archive.ts';
+import { readMergePointer } from '../archive/pointers.ts';
 import { noSuchMeeting } from '../archive/records.ts';
 import { KEYS, SESSION_ID } from '../store/keys.ts';
 
@@ -28,6 +29,10 @@ function holding(names: string[], part: string): string[] {
 export async function resolveMeeting(archive: OpenArchive, part: string, isFinal = false): Promise<string> {
   const looksWhole = SESSION_ID.test(part);
   if (looksWhole && (await archive.store.has(KEYS.state(part)))) return part;
+  const taker = looksWhole ? await readMergePointer(archive.store, part) : null;
+  if (taker && isFinal)
+    throw new GistreeError('not_found', `${part} is now a part of ${taker}: give that id to remove it all`);
+  if (taker) return resolveMeeting(archive, taker);
   const rows = await archive.keep(meetingListOf).rows();
   const [only, ...others] = holding(
     rows.map(({ listing }) => listing.sessionId),

@@ -15,6 +15,7 @@ import {
   type Utterance,
 } from '@gistree/core';
 import { boundNote, buildTree } from '@gistree/tree';
+import { sourcesOf } from '../archive/records.ts';
 import { engineNameOf, usesModel } from '../models/engines.ts';
 import { renameSpeakers } from './rename.ts';
 import type { Analysis, Task } from './task.ts';
@@ -81,7 +82,8 @@ export function assemble(
     gaps: notes.gaps,
     title: read.title,
     date,
-    source: read.source,
+    series: options.series ?? read.series ?? null,
+    ...sourcesOf(read),
     utterances,
     warnings: [...read.warnings, ...gapWarnings, ...notes.warnings],
     ...(read.cutShort && { cutShort: true }),

@@ -15,8 +15,11 @@ import type { Batch } from '../run/run.ts';
 /** A meeting that a conversation may be, and how the conversation compares with the text that the meeting holds. */
 export interface Relative {
   state: MeetingState;
-  /** `revision`: the same date and mostly the same speech. `former`: a revision that an edit has replaced. */
-  text: 'same' | 'revision' | 'former' | 'other';
+  /**
+   * `revision`: the same date and mostly the same speech. `former`: a revision that an edit has replaced. `part`: some of
+   * the meeting's files, without the others.
+   */
+  text: 'same' | 'part' | 'revision' | 'former' | 'other';
 }
 
 /** What the archive knows about a conversation that has just been read. */
@@ -27,6 +30,8 @@ export interface Seen {
   here?: Relative | undefined;
   /** The meeting that this very text was given to. */
   holder?: Relative | undefined;
+  /** The meetings that were made of its files one by one, the transcript's first. */
+  pieces?: MeetingState[] | undefined;
   /** A meeting that broke off after the same opening, and is shorter. */
   fragment?: Relative | undefined;
   /** If the conversation itself broke off: a whole meeting of the same name and date. */
@@ -63,6 +68,8 @@ export const RULES: Record<string, (seen: Seen) => Verdict | false | undefined> 
   'the same text at the same place': ({ here }) => when(here, ['same'], 'keep'),
   'known text at a new place': ({ holder }) => when(holder, ['same'], 'keep'),
   'a replacement that was asked for': ({ named }) => named && { action: 'edit', state: named.state },
+  'some files of a meeting that has more': ({ here, holder }) =>
+    when(here, ['part'], 'yield') ?? when(holder, ['part'], 'yield'),
   // An upload is someone asking for it; a nightly scan is not.
   'what was removed stays removed': ({ removed, isUpload, mayRestore }) =>
     !mayRestore && (removed === 'here' || (removed === 'elsewhere' && !isUpload)) && { action: 'skip' },
@@ -70,6 +77,7 @@ export const RULES: Record<string, (seen: Seen) => Verdict | false | undefined> 
   'an edit at the same place': ({ here }) => when(here, REVISED, 'edit'),
   'an older text at a new place': ({ holder }) => when(holder, ['former'], 'yield'),
   'an edit that was begun from another place': ({ holder }) => when(holder, REVISED, 'edit'),
+  'a file that joins a known one': ({ pieces: [state] = [] }) => state && { action: 'edit', state },
   'the whole of a meeting that was cut short': ({ fragment }) => when(fragment, REVISED, 'edit'),
   'a fragment of a whole meeting': ({ whole }) => when(whole, REVISED, 'yield'),
 };
@@ -84,7 +92,7 @@ export const decide = (seen: Seen): Verdict =>
 export type Wish = Pick<Batch, 'id' | 'attempt' | 'options'> & { keepsOptions?: boolean | undefined };
 
 export const optionsKeyOf = (options: NoteOptions): string =>
-  JSON.stringify([engineKeyOf(options), Object.entries(options.speakers ?? {}).sort(), options.parent]);
+  JSON.stringify([engineKeyOf(options), Object.entries(options.speakers ?? {}).sort(), options.parent, options.series]);
 
 /** A meeting's options: those given now, and for the rest those that it was written with. */
 export function optionsFor({ options: asked, keepsOptions }: Wish, written: BriefState['written']): NoteOptions {

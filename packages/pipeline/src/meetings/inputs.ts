@@ -1,23 +1,24 @@
 // The first and the last step for an input, whether one thread or many workers take the steps between.
-import { at, errorOf, failureOf, type Outcome, reachOf, sha256 } from '@gistree/core';
-import { type Reading, readSource } from '@gistree/readers';
+import { at, failureOf, type Outcome, reachOf } from '@gistree/core';
 import { type KnownMeeting, type Ledger, type Part, readLedger } from '../archive/ledger.ts';
 import { noSuchMeeting } from '../archive/records.ts';
 import { identityOf, readState } from '../archive/state.ts';
 import { labelOf, outcomeOfFailure } from '../run/outcomes.ts';
 import { type Run, throwIfStopped } from '../run/run.ts';
-import { fetchInput } from '../sources/fetch.ts';
 import { type FileInput, type Input, originOf } from '../sources/input.ts';
 import { writeJson } from '../store/json.ts';
 import { KEYS } from '../store/keys.ts';
 import { admitArchived, intake } from './intake.ts';
-import { conditionsOf, outcomeOfPart, readOptionsFor, recallParts } from './recall.ts';
+import { type Gathering, gather, pastOf } from './pieces.ts';
+import { fetchAll, type KnownReading } from './read-input.ts';
+import { conditionsOf, isGrouping, outcomeOfPart, readOptionsFor, recallParts, stampOf } from './recall.ts';
 import type { Task } from './task.ts';
 
 /** One part of an input, with what the ledger is to learn from it. */
 export interface Entry {
   part: Part;
   meeting?: KnownMeeting | undefined;
+  gathering?: Gathering | undefined;
   outcome: Outcome;
 }
 
@@ -39,25 +40,41 @@ interface Fetched {
 async function* takeIn(
   run: Run,
   { input, ledger, readAt, hasSameBytes }: Fetched,
-  readings: AsyncIterable<Reading> | Iterable<Reading>,
+  readings: AsyncIterable<KnownReading> | Iterable<KnownReading>,
 ): AsyncIterable<Found> {
   const errors = new Map(ledger?.parts.map(({ key, error }) => [key, JSON.stringify(error)]));
   const meetings = new Map(ledger?.meetings.map((meeting) => [meeting.key, meeting]));
+  const sessionIds = new Map<string | undefined, string | null>();
   let replaces = input.replaces;
   for await (const reading of readings) {
     const { key } = reading;
     if (!('transcript' in reading)) {
       const isKnown = 'error' in reading && JSON.stringify(reading.error) === errors.get(key);
-      yield { part: reading, outcome: outcomeOfPart(input, reading, isKnown) };
+      const part: Part = { ...reading };
+      const former = meetings.get(key)?.sessionId;
+      if (part.partOf) part.partOf = sessionIds.get(part.partOf) ?? undefined;
+      else if (part.skipped && former) part.skipped += `. The archive still has the meeting that was made of it`;
+      yield { part, outcome: outcomeOfPart(input, part, isKnown) };
       continue;
     }
-    const { transcript } = reading;
+    const { transcript, knownPieces } = reading;
     const [source, origin, identity] = [labelOf(input.shown, key), originOf(input, key), identityOf(transcript)];
     const arrival = { source, origin, identity, transcript, readAt, hasSameBytes, known: meetings.get(key) };
     try {
       throwIfStopped(run);
-      const { meeting, ...admission } = await intake(run, { ...arrival, input: { ...input, replaces } });
-      yield { part: { key }, meeting: { key, ...meeting }, ...admission };
+      const past = knownPieces && (await pastOf(run, knownPieces));
+      const pieces = knownPieces?.map((piece) => identityOf(piece.transcript));
+      const { meeting, ...admission } = await intake(run, { ...arrival, input: { ...input, replaces }, past, pieces });
+      const absorbed = past?.meetings.map(({ sessionId }) => sessionId).filter((id) => id !== meeting.sessionId) ?? [];
+      const gathering = pieces && !meeting.yieldsTo ? { pieces, absorbed } : undefined;
+      const { partOf, reason: skipped }: Partial<Outcome> = 'outcome' in admission ? admission.outcome : {};
+      sessionIds.set(key, meeting.sessionId);
+      yield {
+        part: partOf ? { key, skipped, partOf } : { key },
+        meeting: { key, ...meeting },
+        gathering,
+        ...admission,
+      };
     } catch (error) {
       if (reachOf(failureOf(error)) === 'temporary') throw error;
       yield { part: { key }, outcome: outcomeOfFailure(source, failureOf(error)) };
@@ -76,19 +93,9 @@ export async function openInput(run: Run, input: Input): Promise<OpenedInput> {
     return { sha256: '', parts: [{ part: { key: '' }, ...admission }] };
   }
   const ledger = input.kind === 'file' ? await readLedger(run.store, input.place) : null;
-  const fetched = {
-    input,
-    ledger,
-    readAt: (input.kind === 'upload' && input.received) || Date.now(),
-    hasSameBytes: false,
-  };
-  const file = await fetchInput(run, input).catch(failureOf);
-  if ('code' in file) {
-    if (reachOf(file) !== 'item') throw errorOf(file);
-    return { sha256: '', parts: takeIn(run, fetched, [{ key: '', error: file }]) };
-  }
-  const digest = sha256(file.bytes);
-  const hasSameBytes = ledger?.sha256 === digest;
+  const readAt = (input.kind === 'upload' && input.received) || Date.now();
+  const { sha256, read } = await fetchAll(run, input, ledger);
+  const hasSameBytes = sha256 !== '' && ledger?.sha256 === sha256;
   // Only touched: an upgraded reader must not turn the same bytes into an edit.
   const recalled = hasSameBytes && (await recallParts(run, input, ledger));
   if (recalled) {
@@ -98,10 +105,9 @@ export async function openInput(run: Run, input: Input): Promise<OpenedInput> {
       meeting: meetings.get(part.key),
       outcome: at(recalled, index),
     }));
-    return { sha256: digest, parts };
+    return { sha256, parts };
   }
-  const readings = readSource(file, { ...run.options, ...readOptionsFor(run, ledger) });
-  return { sha256: digest, parts: takeIn(run, { ...fetched, hasSameBytes }, readings) };
+  return { sha256, parts: takeIn(run, { input, ledger, readAt, hasSameBytes }, read()) };
 }
 
 /** Whether the archive now holds what the ledger would say. A removal or a newer text may have overtaken the work. */
@@ -110,14 +116,21 @@ const isDone = ({ meeting, outcome: { status, reason } }: Entry): boolean =>
 
 /** Notes in the ledger what became of an input. Uploads have no place, and so no ledger. */
 export async function closeInput(run: Run, input: Input, sha256: string, entries: Entry[]): Promise<Outcome[]> {
+  for (const { meeting, gathering, outcome } of entries.filter(isDone)) {
+    if (!gathering || !meeting?.sessionId) continue;
+    await gather(run, meeting.sessionId, gathering);
+    if (gathering.absorbed.length) outcome.absorbed = gathering.absorbed;
+  }
   if (input.kind === 'file') {
     const before = await readLedger(run.store, input.place);
     const isSettled = entries.every((entry) => isDone(entry) || entry.part.error || entry.part.skipped);
     const meetings = [...(before?.meetings ?? []), ...entries.filter(isDone).flatMap(({ meeting }) => meeting ?? [])];
     const ledger: Ledger = {
       place: input.place,
-      stamp: isSettled ? input.stamp : '',
+      stamp: isSettled ? stampOf(run, input) : '',
       sha256: isSettled ? sha256 : '',
+      isGrouped: before?.isGrouped || (isSettled && isGrouping(run, input)) || undefined,
+      series: input.series ?? before?.series,
       options: entries.every(({ part }) => part.error) ? (before?.options ?? {}) : readOptionsFor(run, before),
       conditions: conditionsOf(run, before),
       parts: entries.map(({ part }) => part),

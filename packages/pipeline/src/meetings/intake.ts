@@ -5,7 +5,7 @@ import type { TextPointer } from '../archive/pointers.ts';
 import { recoverTranscript } from '../archive/records.ts';
 import { detailsOf, type MeetingState, readState } from '../archive/state.ts';
 import { engineKeyOf, usesModel } from '../models/engines.ts';
-import { REMOVED } from '../run/outcomes.ts';
+import { PART, REMOVED } from '../run/outcomes.ts';
 import type { Run } from '../run/run.ts';
 import { readJson } from '../store/json.ts';
 import { KEYS } from '../store/keys.ts';
@@ -19,7 +19,7 @@ export type Admission = { outcome: Outcome } | { task: Task };
 
 async function taskFor(run: Run & Wish, state: MeetingState, subject: Subject, need: Need): Promise<Admission> {
   const { sessionId, written } = state;
-  const { source, identity, origin, readAt, transcript } = subject;
+  const { source, identity, origin, readAt, transcript, pieces } = subject;
   const options = optionsFor(run, written);
   const isPaid = usesModel(options);
   const kept = isPaid && need !== 'notes' && (await readJson(run.store, KEYS.keptAnalysis(sessionId), analysisSchema));
@@ -30,7 +30,9 @@ async function taskFor(run: Run & Wish, state: MeetingState, subject: Subject, n
     return { outcome: { source, status: 'pending', sessionId, reason } };
   }
   const basedOn = need === 'index' ? null : (written?.at ?? null);
-  return { task: { source, identity, origin, readAt, transcript, sessionId, options, reusesAnalysis, basedOn } };
+  return {
+    task: { source, identity, origin, readAt, transcript, pieces, sessionId, options, reusesAnalysis, basedOn },
+  };
 }
 
 /** Works from the archive's own copy of a meeting. */
@@ -99,8 +101,14 @@ export async function intake(run: Run, arrival: Arrival): Promise<Admission & { 
     if (!state) continue;
     if (!found) claimed = state;
     const meeting = { identity, sessionId: state.sessionId };
-    if (verdict.action === 'yield')
-      return { meeting: { ...meeting, yieldsTo: state.identity }, ...(await admitArchived(run, state, source)) };
+    if (verdict.action === 'yield') {
+      const yielded = { ...meeting, yieldsTo: state.identity };
+      // The file that a meeting is read from answers for it, even when the others have expired.
+      const isMember = seen.holder?.text === 'part' && state.origin !== arrival.origin && !arrival.pieces;
+      if (isMember)
+        return { meeting: yielded, outcome: { source, status: 'skipped', reason: PART, partOf: state.sessionId } };
+      return { meeting: yielded, ...(await admitArchived(run, state, source)) };
+    }
     // A claim of our own, or of a run that died, counts only once the text points to it.
     const pointer = seen.pointer;
     if (pointer && pointer.sessionId !== state.sessionId && !(await point(run, identity, state, pointer))) continue;

@@ -2,11 +2,12 @@ import { inTimeZone, slugOf, type Transcript } from '@gistree/core';
 import { fitsTrace, isRevision, openingOf } from '@gistree/readers';
 import type { KnownMeeting } from '../archive/ledger.ts';
 import { readCutPointer, readTextPointer, readTombstone, type TextPointer } from '../archive/pointers.ts';
-import { noSuchMeeting, peekRecord } from '../archive/records.ts';
+import { noSuchMeeting, peekRecord, sourcesOf } from '../archive/records.ts';
 import { type MeetingState, readState } from '../archive/state.ts';
 import type { Run } from '../run/run.ts';
 import type { FileInput } from '../sources/input.ts';
 import type { Relative, Seen } from './decide.ts';
+import type { Past } from './pieces.ts';
 import type { Subject } from './task.ts';
 
 /** A conversation that has just been read. */
@@ -15,21 +16,38 @@ export interface Arrival extends Subject {
   /** What the ledger says was at its place before, and whether the file's bytes are still those. */
   known: KnownMeeting | undefined;
   hasSameBytes: boolean;
+  /** What its files were before, if it has several. */
+  past?: Past | undefined;
 }
 
-export function sessionIdOf({ timezone }: Run, { transcript: { title, date }, input }: Arrival): string {
+/** A long title is cut before the meeting's number, and not after it. */
+function slugOfTitle(title: string, { options }: Run): string {
+  const slug = slugOf(title, 'meeting');
+  const [, number] = (options.group !== false && /[ #(](\d{1,4})\)?$/.exec(title)) || [];
+  return number && !slug.endsWith(number) ? `${slug}-${number}` : slug;
+}
+
+export function sessionIdOf(run: Run, { transcript: { title, date }, input }: Arrival): string {
+  const { timezone } = run;
   const shown = date
     ? inTimeZone(date, timezone)
     : inTimeZone(new Date(input.modified).toISOString(), timezone).slice(0, 10);
-  return `${shown.slice(0, 10)}-${shown.slice(11, 16).replace(':', '-') || '00-00'}-${slugOf(title, 'meeting')}`;
+  return `${shown.slice(0, 10)}-${shown.slice(11, 16).replace(':', '-') || '00-00'}-${slugOfTitle(title, run)}`;
 }
 
 const isReadFrom = ({ written }: MeetingState, { source }: Transcript): boolean =>
   written?.sourceSha256 === source.sha256;
 
-async function compare({ store }: Run, state: MeetingState, { identity, transcript }: Arrival): Promise<Relative> {
+async function compare({ store }: Run, state: MeetingState, arrival: Arrival): Promise<Relative> {
+  const { identity, origin, transcript, pieces = [identity] } = arrival;
   if (state.identity === identity) return { state, text: 'same' };
   const record = await peekRecord(store, state.sessionId);
+  const hasFewer = pieces.length < (record?.sources?.length ?? 1);
+  const isKnown = pieces.every((piece) => state.pieces?.includes(piece));
+  const isSubset =
+    hasFewer &&
+    sourcesOf(transcript).sources.every(({ sha256 }) => record?.sources?.some((one) => one.sha256 === sha256));
+  if (isSubset || (isKnown && (hasFewer || state.origin !== origin))) return { state, text: 'part' };
   const isAkin = record ? isRevision(record, transcript) : !state.trace || fitsTrace(transcript, state.trace);
   return { state, text: !isAkin ? 'other' : state.formerIdentities.includes(identity) ? 'former' : 'revision' };
 }
@@ -37,7 +55,7 @@ async function compare({ store }: Run, state: MeetingState, { identity, transcri
 /** Gathers all that `decide` looks at, and changes nothing. */
 export async function observe(run: Run, arrival: Arrival): Promise<Seen & { pointer?: TextPointer }> {
   const { store, options } = run;
-  const { identity, origin, transcript, known, input } = arrival;
+  const { identity, origin, transcript, known, input, past } = arrival;
   async function meetingAt(
     sessionId: string | null | undefined,
     isWanted = (_: MeetingState): unknown => true,
@@ -52,7 +70,12 @@ export async function observe(run: Run, arrival: Arrival): Promise<Seen & { poin
     : meetingAt(sessionIdOf(run, arrival), (state) => state.origin === origin));
   if (here?.text === 'same') return { here };
   // The meeting's own bytes, read by a newer reader or with other options, may give any text and date.
-  const isReread = !!here && known?.identity !== identity && arrival.hasSameBytes && isReadFrom(here.state, transcript);
+  const isReread =
+    !!here &&
+    here.text !== 'part' &&
+    known?.identity !== identity &&
+    (arrival.hasSameBytes || !!past) &&
+    isReadFrom(here.state, transcript);
   if (here && isReread) here = { ...here, text: 'revision' };
 
   const pointer = await readTextPointer(store, identity);
@@ -69,8 +92,13 @@ export async function observe(run: Run, arrival: Arrival): Promise<Seen & { poin
   const isRemovedHere = tombstone && (tombstone.identity === identity || fitsTrace(transcript, tombstone));
   return {
     ...{ named, here, holder, fragment, whole, pointer },
+    pieces: past?.meetings,
     isLeftBehind: (known?.identity === identity || arrival.hasSameBytes) && !isReread && here?.state.origin !== origin,
-    removed: isRemovedHere ? 'here' : pointer.sessionId === null ? 'elsewhere' : undefined,
+    removed: isRemovedHere
+      ? 'here'
+      : pointer.sessionId === null || (past?.wasRemoved && !past.meetings.length)
+        ? 'elsewhere'
+        : undefined,
     isUpload: input.kind === 'upload',
     mayRestore: options.restore,
   };

@@ -25,8 +25,11 @@ async function write(run: Run, task: Task): Promise<Outcome> {
 /** Every stage for one input, in this thread. A dry run has its own `work` for the conversations that need some. */
 export async function processInput(run: Run, input: Input, work = write): Promise<Outcome[]> {
   const { sha256, parts } = await openInput(run, input);
-  const finish = async (found: Found): Promise<Entry> =>
-    'task' in found ? { part: found.part, meeting: found.meeting, outcome: await work(run, found.task) } : found;
+  async function finish(found: Found): Promise<Entry> {
+    if (!('task' in found)) return found;
+    const { task, ...entry } = found;
+    return { ...entry, outcome: await work(run, task) };
+  }
   const entries = await pMap(parts, finish, { concurrency: CONVERSATIONS_AT_ONCE });
   // Without its ledger a file is only read again, so the work that was done is still reported.
   return closeInput(run, input, sha256, entries).catch(() => entries.map(({ outcome }) => outcome));

@@ -2,11 +2,11 @@ import type { Outcome, Store, StoredObject, Transcript } from '@gistree/core';
 import { openingOf } from '@gistree/readers';
 import pMap from 'p-map';
 import pRetry from 'p-retry';
-import { eraseMeeting, formatRecord, peekRecord, sideKeysOf } from '../archive/records.ts';
+import { eraseMeeting, formatRecord, peekRecord, sideKeysOf, sourcesOf } from '../archive/records.ts';
 import { type MeetingState, markAt, parseState, readState } from '../archive/state.ts';
 import { REMOVED } from '../run/outcomes.ts';
 import type { Run } from '../run/run.ts';
-import { listKeys, writeJson } from '../store/json.ts';
+import { listKeys, readAll, writeJson } from '../store/json.ts';
 import { KEYS } from '../store/keys.ts';
 import { type Lease, LeaseLost } from '../store/lease.ts';
 import { optionsKeyOf, outcomeOfWritten } from './decide.ts';
@@ -16,11 +16,6 @@ import type { Analysis, Task } from './task.ts';
 
 /** A meeting's objects by key, as its lease's holder found them. */
 type Found = Map<string, StoredObject>;
-
-async function readAll(store: Store, keys: string[]): Promise<Found> {
-  const objects = await pMap(keys, async (key) => [key, await store.get(key)] as const, { concurrency: 8 });
-  return new Map(objects.flatMap(([key, object]) => (object ? [[key, object] as const] : [])));
-}
 
 /**
  * The index is the commit: it is deleted first and written last, so a packet that has one is whole, wherever this is
@@ -92,9 +87,11 @@ export async function publish(run: Run, task: Task, analysis: Analysis): Promise
     const marks = [...found]
       .map(([key, { bytes }]) => markAt(sessionId, key, bytes))
       .filter((mark) => ours.includes(mark));
+    const pieces = [...new Set([...(before.pieces ?? []), ...(task.pieces ?? [])])];
     const state: MeetingState = {
       ...{ sessionId, identity, origin, readAt: Math.max(readAt, before.readAt), trace: before.trace },
       formerIdentities: [...new Set([...before.formerIdentities, before.identity])].filter((old) => old !== identity),
+      ...(pieces.length && { pieces }),
       ...(transcript.cutShort && { cutAt: transcript.text.length }),
       written: { ...edition.written, marks: [...new Set([...edition.written.marks, ...marks])] },
     };
@@ -119,15 +116,19 @@ export async function publish(run: Run, task: Task, analysis: Analysis): Promise
 export function restamp(
   { archive, store }: Run,
   { sessionId, identity }: MeetingState,
-  { source }: Transcript,
+  transcript: Transcript,
 ): Promise<void> {
   return archive.withLease(sessionId, async (lease) => {
     const [stateKey, recordKey] = [KEYS.state(sessionId), KEYS.record(sessionId)];
     const found = await readAll(store, [stateKey, recordKey]);
     const [state, record] = await Promise.all([readState(store, sessionId), peekRecord(store, sessionId)]);
     if (!state?.written || state.identity !== identity || !record) return;
-    const next = { ...state, written: { ...state.written, sourceSha256: source.sha256 } };
-    await lease.put(recordKey, formatRecord({ ...record, source }), found.get(recordKey)?.version ?? null);
+    const next = { ...state, written: { ...state.written, sourceSha256: transcript.source.sha256 } };
+    await lease.put(
+      recordKey,
+      formatRecord({ ...record, ...sourcesOf(transcript) }),
+      found.get(recordKey)?.version ?? null,
+    );
     await lease.put(stateKey, JSON.stringify(next), found.get(stateKey)?.version ?? null);
   });
 }

@@ -7,7 +7,7 @@ import type { OpenArchive } from '../archive/open-archive.ts';
 import { type BriefState, readState } from '../archive/state.ts';
 import { StateReader } from '../archive/state-reader.ts';
 import { STAGE_VERSIONS } from '../models/versions.ts';
-import { DUPLICATE, labelOf, outcomeOfFailure, REMOVED } from '../run/outcomes.ts';
+import { labelOf, outcomeOfFailure, REMOVED } from '../run/outcomes.ts';
 import type { Run } from '../run/run.ts';
 import { type FileInput, type Input, originOf } from '../sources/input.ts';
 import { KEYS } from '../store/keys.ts';
@@ -30,15 +30,25 @@ export const needNow = async (run: Run & Wish, { sessionId, written }: BriefStat
   needOf(run, written, !!written && (await run.store.has(KEYS.packetIndex(sessionId))));
 
 /** The outcome of a part that gave no conversation. */
-export function outcomeOfPart({ shown }: Input, { key, error, skipped, duplicateOf }: Part, known: boolean): Outcome {
+export function outcomeOfPart({ shown }: Input, part: Part, known: boolean): Outcome {
+  const { key, error, skipped, duplicateOf, partOf } = part;
   const source = labelOf(shown, key);
   if (error) return { ...outcomeOfFailure(source, error), ...(known && { known }) };
   return {
     source,
     status: 'skipped',
     reason: skipped,
+    ...(partOf && { partOf }),
     ...(duplicateOf && { duplicateOf: labelOf(shown, duplicateOf) }),
   };
+}
+
+export const isGrouping = ({ options }: Run, { isHeld }: FileInput): boolean => options.group !== false && !isHeld;
+
+/** Changes when any file of its meeting does. */
+export function stampOf(run: Run, input: FileInput): string {
+  const others = (isGrouping(run, input) && input.members?.map(({ place, stamp }) => [place, stamp])) || [];
+  return others.length ? digest(JSON.stringify([input.stamp, ...others])) : input.stamp;
 }
 
 /** What the ledger and the meetings' states say about a file whose content is known, or null if it needs work. */
@@ -51,11 +61,16 @@ export async function recallParts(
   const readsTheSame = ledger.parts.some(({ error }) => error)
     ? conditionsOf(run, ledger) === ledger.conditions
     : JSON.stringify(readOptionsFor(run, ledger)) === JSON.stringify(ledger.options);
-  if (!readsTheSame) return null;
+  const isNamedAnew = ledger.isGrouped ? input.series && input.series !== ledger.series : run.options.refresh;
+  const isAskedFor =
+    input.direct &&
+    ledger.parts.some(({ key, skipped, partOf, betterPlace }) => !key && skipped && !partOf && !betterPlace);
+  if (!readsTheSame || isAskedFor || (isNamedAnew && isGrouping(run, input))) return null;
   const meetings = new Map(ledger.meetings.map((meeting) => [meeting.key, meeting]));
 
   async function recallPart(part: Part): Promise<Outcome | null> {
     if (part.error && (run.options.force || PASSING_FAILURES.includes(part.error.code))) return null;
+    if (part.skipped === REMOVED && run.options.restore) return null;
     if (part.betterPlace && !(await readLedger(run.store, part.betterPlace))?.meetings.length) return null;
     if (part.error || part.skipped) return outcomeOfPart(input, part, true);
     const [{ sessionId, identity, yieldsTo } = {}, origin] = [meetings.get(part.key), originOf(input, part.key)];
@@ -75,12 +90,11 @@ export async function recallParts(
 /** An input's outcomes, or null if it needs work. */
 export async function recall(run: Run, input: Input): Promise<Outcome[] | null> {
   if (input.kind === 'archived') return null;
-  const { refusal, duplicateOf, shown: source } = input;
+  const { refusal, shown: source } = input;
   if (refusal?.status === 'skipped') return [{ source, status: 'skipped', reason: refusal.reason }];
-  if (duplicateOf) return [{ source, status: 'skipped', reason: DUPLICATE, duplicateOf }];
   if (input.kind === 'upload' || refusal) return null;
   const ledger = await readLedger(run.store, input.place);
-  if (ledger?.stamp !== input.stamp) return null;
+  if (ledger?.stamp !== stampOf(run, input)) return null;
   const reader = run.archive.keep(readersOf).memo(`${run.id}.${run.attempt}`);
   return recallParts(run, input, ledger, (sessionId) => reader.read(sessionId));
 }

@@ -10,11 +10,12 @@ export async function rescueEdits(
   sessionId: string,
   found: Map<string, StoredObject>,
   marks: string[],
+  folder = KEYS.edited(sessionId),
 ): Promise<string[]> {
   const warnings: string[] = [];
   for (const [key, { bytes }] of found) {
     if (!key.startsWith(KEYS.packet(sessionId)) || marks.includes(markAt(sessionId, key, bytes))) continue;
-    let target = KEYS.edited(sessionId) + key.slice(KEYS.packet(sessionId).length);
+    let target = folder + key.slice(KEYS.packet(sessionId).length);
     const earlier = await store.get(target);
     if (earlier && !earlier.bytes.equals(bytes))
       target = target.replace(/(\.[^./]*)?$/, `-${digest(bytes).slice(0, 8)}$1`);
@@ -27,10 +28,10 @@ export async function rescueEdits(
 /** Keeps a meeting's text if the one that replaces it lacks some of it. The archive may be its only copy. */
 export async function rescueText(
   store: Store,
-  { sessionId, written }: MeetingState,
+  { sessionId, written, pieces }: MeetingState,
   next: Transcript,
 ): Promise<string[]> {
-  if (written?.sourceSha256 === next.source.sha256) return [];
+  if (!pieces && written?.sourceSha256 === next.source.sha256) return [];
   const text = await readStoredText(store, sessionId);
   const lines = new Set(next.text.split('\n'));
   const isKept = (line: string): boolean => lines.has(line) || next.text.includes(line.trim());

@@ -10,6 +10,8 @@ const subjectSchema = z.object({
   /** When its text was taken from its source. */
   readAt: z.number().default(0),
   transcript: transcriptSchema,
+  /** The identity of each of its files alone, if it has several. */
+  pieces: z.array(z.string()).optional(),
 });
 
 /** One that has its session id and needs work. */

@@ -9,6 +9,7 @@ import { eraseMeeting, peekRecord, requireKnown } from '../archive/records.ts';
 import { readState } from '../archive/state.ts';
 import { forgetInJobs } from '../jobs/forget.ts';
 import { finderOf } from '../knowledge/finder.ts';
+import { REMOVED } from '../run/outcomes.ts';
 import { deleteAll, listKeys, readJson, unlessDamaged, writeJson } from '../store/json.ts';
 import { KEYS, sessionOfKey } from '../store/keys.ts';
 
@@ -30,10 +31,10 @@ function removeOne(archive: OpenArchive, sessionId: string): Promise<Trace> {
   return archive.withLease(sessionId, async () => {
     const [state, record] = await Promise.all([readState(store, sessionId), peekRecord(store, sessionId)]);
     if (!state) return {};
-    const { identity, origin, formerIdentities } = state;
+    const { identity, origin, formerIdentities, pieces = [] } = state;
     const trace = record ? traceOf(record) : state.trace;
     if (origin) await writeJson(store, KEYS.tombstone(origin), { identity, ...trace });
-    for (const text of [identity, ...formerIdentities].filter(Boolean)) {
+    for (const text of [identity, ...formerIdentities, ...pieces].filter(Boolean)) {
       // A former text may have become a meeting of its own.
       const { sessionId: holder = sessionId } = await readTextPointer(store, text);
       if (holder === sessionId) await writeJson(store, KEYS.identity(text), { sessionId: null });
@@ -51,7 +52,9 @@ async function forgetInLedgers(store: Store, traces: ReadonlyMap<string | null, 
     const ledger = await unlessDamaged(readJson(store, key, ledgerSchema), null);
     const removed = ledger?.meetings.filter(({ sessionId }) => traces.has(sessionId)) ?? [];
     for (const meeting of removed) Object.assign(meeting, traces.get(meeting.sessionId), { sessionId: null });
-    if (removed.length) await writeJson(store, key, ledger);
+    const parts = ledger?.parts.filter(({ partOf }) => partOf && traces.has(partOf)) ?? [];
+    for (const part of parts) Object.assign(part, { partOf: undefined, skipped: REMOVED });
+    if (removed.length || parts.length) await writeJson(store, key, ledger);
   }
   await pMap(await listKeys(store, KEYS.ledgers), forget, { concurrency: 16 });
 }

@@ -1,6 +1,6 @@
 import { addUsage, type Failure, NO_USAGE, type Outcome, reachOf, type Usage } from '@gistree/core';
 
-export const DUPLICATE = 'another export of the same meeting';
+export const PART = 'a part of a meeting that the archive has whole';
 export const REMOVED = 'removed from the archive; --restore brings it back';
 
 export const labelOf = (shown: string, key: string): string => (key ? `${shown}#${key}` : shown);

@@ -1,5 +1,6 @@
 import { formatCount, GistreeError, hasCode, limitsOf } from '@gistree/core';
-import { type Likeness, likenessOf, readSource, type SourceFile } from '@gistree/readers';
+import { readWhole, type SourceFile, surveyOf } from '@gistree/readers';
+import type { Survey } from '@gistree/readers/grouping';
 import type { Run } from '../run/run.ts';
 import { type FileInput, tellingPath } from './input.ts';
 
@@ -18,14 +19,16 @@ export async function fetchInput(
     input.kind === 'upload' ? (await archive.store.get(place))?.bytes : archive.places.fetch(place, roots);
   const bytes = await fetch(input.place);
   if (!bytes) throw new GistreeError('unreadable', 'the upload is no longer stored; send it again');
-  return { path: tellingPath(input), bytes, companion: input.companion ? await fetch(input.companion) : undefined };
+  const companion = input.companion ? await fetch(input.companion) : undefined;
+  return { path: tellingPath(input), bytes, companion, wasFound: !input.direct, series: input.series };
 }
 
-/** What an input is compared by, if it is one readable conversation. Its faults are reported when it is processed. */
-export async function likenessOfInput(run: Run, input: FileInput): Promise<Likeness | null> {
+/** What an input is grouped by, if it is one readable conversation. Its faults are reported when it is processed. */
+export async function surveyInput(run: Run, input: FileInput): Promise<Survey | null> {
   try {
-    for await (const reading of readSource(await fetchInput(run, input), run.options))
-      return reading.key === '' && 'transcript' in reading ? likenessOf(reading.transcript) : null;
+    const file = await fetchInput(run, input);
+    const transcript = await readWhole(file, run.options);
+    if (transcript) return surveyOf(transcript, file.path);
   } catch (error) {
     if (!hasCode(error, 'unreadable', 'limit_exceeded')) throw error;
   }

@@ -1,7 +1,14 @@
-import { digest } from '@gistree/core';
+import { digest, sourceRoleSchema } from '@gistree/core';
+import { foldersOf } from '@gistree/readers/grouping';
 import { sourceSchema } from '@gistree/storage';
 import { z } from 'zod';
 import { labelOf } from '../run/outcomes.ts';
+
+/** A file that belongs to the meeting of another. `original` is what reports call the file that it is a copy of. */
+const memberSchema = sourceSchema.extend({
+  role: sourceRoleSchema.exclude(['transcript']),
+  original: z.string().optional(),
+});
 
 const withBytes = sourceSchema.extend({
   /** The meeting whose text this is to replace. */
@@ -9,8 +16,12 @@ const withBytes = sourceSchema.extend({
   /** The place of the file that helps to read this one, and whether this is such a file. */
   companion: z.string().optional(),
   isCompanion: z.boolean().optional(),
-  /** The better export of the same meeting. */
-  duplicateOf: z.string().optional(),
+  /** The other files of its meeting. */
+  members: z.array(memberSchema).optional(),
+  /** The name that it has in common with the files of other days. */
+  series: z.string().optional(),
+  /** It would be grouped, but the archive has it apart, and leaves it so until `refresh`. */
+  isHeld: z.boolean().optional(),
 });
 
 /** Its `place` is outside the store, and has a ledger. */
@@ -34,6 +45,11 @@ export const inputSchema = z.discriminatedUnion('kind', [fileSchema, uploadSchem
 export type Input = z.infer<typeof inputSchema>;
 export type FileInput = Exclude<Input, { kind: 'archived' }>;
 
+export type MemberFile = z.infer<typeof memberSchema>;
+
+export const placesOf = (input: Input): string[] =>
+  [input, ...(('members' in input && input.members) || [])].map(({ place }) => place);
+
 /** Names one conversation of one source, without giving its path away. */
 export const originOf = ({ place }: FileInput, key: string): string => digest(labelOf(place, key));
 
@@ -44,12 +60,13 @@ export const pathOf = ({ kind, place, relative }: FileInput): string =>
 const YEAR_FOLDER = /^(?:\p{L}+ )?(?:19|20)\d\d(?:-\d\d)?$/u;
 
 /**
- * The path that may give a title and a date: what was asked for and below, but not the folders that it happens to be in,
- * unless they are its year and month.
+ * The path that may give a title, a series and a date: what was asked for and below, but not the folders that it happens
+ * to be in, unless they are its year and month, or lead to the first one that has a name.
  */
 export function tellingPath(input: FileInput): string {
   const parts = pathOf(input).split('/');
-  const from = Math.max(0, parts.length - input.relative.split('/').length - 1);
+  const above = Math.max(input.relative.split('/').length, foldersOf(pathOf(input)).depth);
+  const from = Math.max(0, parts.length - above - 1);
   const year = parts.findIndex((part, index) => index >= parts.length - 4 && index < from && YEAR_FOLDER.test(part));
   return parts.slice(year < 0 ? from : year).join('/');
 }

@@ -1,5 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
-import { hasCode, parseJson, type Store } from '@gistree/core';
+import { hasCode, parseJson, type Store, type StoredObject } from '@gistree/core';
+import pMap from 'p-map';
 import type { z } from 'zod';
 
 export async function readVersioned<T>(
@@ -59,3 +60,9 @@ export async function listKeys(store: Store, prefix: string): Promise<string[]> 
 
 export const deleteAll = async (store: Store, prefix: string): Promise<void> =>
   store.delete(await listKeys(store, prefix));
+
+/** Those of some objects that exist, by key. */
+export async function readAll(store: Store, keys: string[]): Promise<Map<string, StoredObject>> {
+  const objects = await pMap(keys, async (key) => [key, await store.get(key)] as const, { concurrency: 8 });
+  return new Map(objects.flatMap(([key, object]) => (object ? [[key, object] as const] : [])));
+}

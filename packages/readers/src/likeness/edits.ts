@@ -1,5 +1,5 @@
 // Whether a new text is a revision of a known meeting, or another meeting.
-import type { Conversation, Utterance } from '@gistree/core';
+import { type Conversation, isTalk, type Utterance } from '@gistree/core';
 import { phraseHashes, SHINGLE_WORDS, SKETCH_SIZE, smallest, wordHashes } from './phrases.ts';
 
 type Talk = Pick<Conversation, 'date' | 'utterances'>;
@@ -45,12 +45,20 @@ export function sharesSpeech(a: readonly Utterance[], b: readonly Utterance[]): 
   return shared >= phrases.length * 0.3 && fresh <= phrases.length * MOST_NEW_SPEECH;
 }
 
-export const isRevision = (a: Talk, b: Talk): boolean =>
-  mayBeOneDate(a.date, b.date) && sharesSpeech(a.utterances, b.utterances);
+/** Its chat and its notes come and go, and leave a meeting the same. */
+const talkOf = (utterances: Utterance[]): Utterance[] =>
+  utterances.some(isTalk) ? utterances.filter(isTalk) : utterances;
+
+export function isRevision(a: Talk, b: Talk): boolean {
+  const [one = [], other = []] = [a, b].map(({ utterances }) =>
+    [a, b].every((talk) => talk.utterances.some(isTalk)) ? talkOf(utterances) : utterances,
+  );
+  return mayBeOneDate(a.date, b.date) && sharesSpeech(one, other);
+}
 
 export const traceOf = ({ date, utterances }: Talk): { date: string | null; sketch: number[] } => ({
   date,
-  sketch: smallest(phraseHashes(wordHashes(utterances), SHINGLE_WORDS)),
+  sketch: smallest(phraseHashes(wordHashes(talkOf(utterances)), SHINGLE_WORDS)),
 });
 
 /** Whether a conversation is the one that left a trace, however much it has grown or shrunk. */
@@ -64,4 +72,4 @@ export function fitsTrace({ date, utterances }: Talk, { date: then = null, sketc
 
 /** What a conversation has in common with any copy of it that was cut short. */
 export const openingOf = ({ date, utterances }: Talk): string =>
-  `${date} ${wordHashes(utterances.slice(0, OPENING_WORDS)).slice(0, OPENING_WORDS)}`;
+  `${date} ${wordHashes(talkOf(utterances).slice(0, OPENING_WORDS)).slice(0, OPENING_WORDS)}`;

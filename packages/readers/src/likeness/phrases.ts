@@ -24,7 +24,7 @@ function learn(code: number): number {
 }
 
 /** A hash for each word, whatever its case and the punctuation around it. */
-export function wordHashes(utterances: readonly Utterance[]): number[] {
+export function wordHashes(utterances: readonly Pick<Utterance, 'text'>[]): number[] {
   const hashes: number[] = [];
   for (const { text } of utterances) {
     let hash = 0;

@@ -44,6 +44,8 @@ export function titleIn(text: string, found: FoundDate | undefined): string {
   return [trimEdges(before), trimEdges(after)].filter(Boolean).join(' ');
 }
 
+export const stemOf = (name: string): string => name.slice(-300).replace(VIDEO_ID, '').replace(ENDING, '');
+
 export interface Place {
   date?: string;
   /** What the name or, failing that, a dated folder calls the meeting. */
@@ -55,8 +57,7 @@ export interface Place {
 /** What a file's name and its nearest folders say about its meeting. */
 export function placeOf(context: Context): Place {
   const parts = context.path.split('/').filter((part) => !/^\.{0,2}$/.test(part));
-  const name = (parts.pop() ?? '').slice(-300);
-  const stem = name.replace(VIDEO_ID, '').replace(ENDING, '');
+  const stem = stemOf(parts.pop() ?? '');
   const folders = parts.slice(-3).map((folder) => folder.slice(0, 300).replace(/\.zip$/i, ''));
   const folder = folders.at(-1) ?? '';
 

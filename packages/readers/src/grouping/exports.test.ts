@@ -1,20 +1,20 @@
 import { expect, test } from 'vitest';
 import { EXPORTS, remarks } from '../testing/exports.ts';
-import { readOne, readOneAsync } from '../testing/read.ts';
-import { findDuplicates, likenessOf, likenessSchema } from './duplicates.ts';
-import { sharesSpeech } from './edits.ts';
+import { readOneAsync } from '../testing/read.ts';
+import { groupFiles } from './group.ts';
+import { neighboursAmong } from './neighbours.ts';
+import { surveyOf } from './survey.ts';
 
 const meeting = remarks(1500);
-const entry = async (name, format, spoken = meeting) => ({
+const entry = async (name, format, spoken = meeting) => [
   name,
-  likeness: likenessSchema.parse(
-    JSON.parse(JSON.stringify(likenessOf(await readOneAsync(EXPORTS[format](spoken), name)))),
-  ),
-});
+  surveyOf(await readOneAsync(EXPORTS[format](spoken), name), name),
+];
+const group = (entries) => groupFiles(neighboursAmong(entries.map(([name]) => name)), new Map(entries), true);
 const duplicates = (...entries) => {
-  const found = findDuplicates(entries);
-  expect(findDuplicates(entries.toReversed())).toEqual(found);
-  return Object.fromEntries(found);
+  const found = group(entries);
+  expect(group(entries.toReversed())).toEqual(found);
+  return Object.fromEntries([...found].flatMap(([kept, copies]) => copies.map(({ path }) => [path, kept])));
 };
 
 test('keeps the export with speakers and times', async () => {
@@ -64,27 +64,4 @@ test('short meetings must be closer to count as one', async () => {
   expect(duplicates(await entry('a.vtt', 'vtt', [one, two]), await entry('a.docx', 'teams', [one, two]))).toEqual({
     'a.docx': 'a.vtt',
   });
-});
-
-test('an edit or growth shares speech, and the same greetings do not', () => {
-  const chat = (text) => readOne(text).utterances;
-  const short =
-    'Ana: Can you send the roof quote by Friday please?\nBo: Yes, I will send it tomorrow morning after the call.';
-  expect(
-    sharesSpeech(
-      chat(short),
-      chat(short.replace('Friday', 'Monday').replace('morning', 'evening').replace('roof', 'new')),
-    ),
-  ).toBe(true);
-  expect(sharesSpeech(chat(short), [...chat(short), ...meeting])).toBe(true);
-  expect(
-    sharesSpeech(
-      chat(short),
-      chat('Ana: The van is booked for the whole of next week.\nBo: Good, I will tell the crew about it.'),
-    ),
-  ).toBe(false);
-  const greeting = chat('Ana: Good morning everyone, can you all hear me? Let us get started with the weekly meeting.');
-  for (const words of [100, 1500]) {
-    expect(sharesSpeech([...greeting, ...remarks(words, 2)], [...greeting, ...remarks(words, 3)])).toBe(false);
-  }
 });

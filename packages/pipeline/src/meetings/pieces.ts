@@ -1,0 +1,91 @@
+// A meeting of several files, each of which may have been a meeting of its own.
+import type { SourceRole, Store, Transcript } from '@gistree/core';
+import { fitsTrace, isRevision } from '@gistree/readers';
+import pMap from 'p-map';
+import type { KnownMeeting } from '../archive/ledger.ts';
+import { readTextPointer } from '../archive/pointers.ts';
+import { eraseMeeting, peekRecord } from '../archive/records.ts';
+import { identityOf, type MeetingState, readState } from '../archive/state.ts';
+import type { Run } from '../run/run.ts';
+import { listKeys, readAll, writeJson } from '../store/json.ts';
+import { KEYS } from '../store/keys.ts';
+import { rescueEdits } from './rescue.ts';
+
+/** One of a meeting's files as it reads alone, with what the ledger says was at its place. */
+export interface KnownPiece {
+  role: SourceRole;
+  transcript: Transcript;
+  known: KnownMeeting | undefined;
+}
+
+/** What is left to do once a meeting of several files is written. */
+export interface Gathering {
+  pieces: string[];
+  /** The other meetings that were made of its files. */
+  absorbed: string[];
+}
+
+export interface Past {
+  meetings: MeetingState[];
+  /** Its talk, in one file or another, was removed. */
+  wasRemoved: boolean;
+}
+
+/** Only a meeting whose own transcript the file was counts: two meetings can have the same agenda, or the same short chat. */
+async function meetingOf(store: Store, sessionId: string, transcript: Transcript): Promise<MeetingState[]> {
+  const state = await readState(store, sessionId);
+  const record = state && !state.isRemoved ? await peekRecord(store, sessionId) : null;
+  if (!state || !record) return [];
+  const isAlone = (record.sources?.length ?? 1) === 1;
+  const own = record.utterances.filter(({ channel }) => isAlone || channel === transcript.utterances.at(-1)?.channel);
+  const isOwn =
+    record.source.sha256 === transcript.source.sha256 || isRevision({ ...record, utterances: own }, transcript);
+  return isOwn ? [state] : [];
+}
+
+export async function pastOf({ store }: Run, pieces: readonly KnownPiece[]): Promise<Past> {
+  const isTalk = ({ role }: KnownPiece): boolean => role === 'transcript' || role === 'copy';
+  const pasts = await pMap([...pieces.filter(isTalk), ...pieces.filter((piece) => !isTalk(piece))], async (piece) => {
+    const { sessionId } = await readTextPointer(store, identityOf(piece.transcript));
+    const sessionIds = [...new Set([piece.known?.sessionId, sessionId])].filter((id) => typeof id === 'string');
+    const meetings = (await pMap(sessionIds, (id) => meetingOf(store, id, piece.transcript))).flat();
+    return { meetings, wasRemoved: isTalk(piece) && (sessionId === null || wasRemoved(piece)) };
+  });
+  const meetings = new Map(pasts.flatMap((past) => past.meetings.map((state) => [state.sessionId, state] as const)));
+  return { meetings: [...meetings.values()], wasRemoved: pasts.some((past) => past.wasRemoved) };
+}
+
+export const wasRemoved = ({ known, transcript }: KnownPiece): boolean =>
+  known?.sessionId === null && (known.identity === identityOf(transcript) || fitsTrace(transcript, known));
+
+/** Moves what a person or a model added to a meeting over to the one that takes it in, and leaves its id leading there. */
+function absorb({ archive, store }: Run, sessionId: string, taker: string): Promise<void> {
+  return archive.withLease(sessionId, async () => {
+    const state = await readState(store, sessionId);
+    if (!state || state.isRemoved) return;
+    async function copy(from: string, to: string): Promise<void> {
+      const object = await store.get(from);
+      if (object) await store.put(to, object.bytes);
+    }
+    const found = await readAll(store, await listKeys(store, KEYS.packet(sessionId)));
+    await rescueEdits(store, sessionId, found, state.written?.marks ?? [], `${KEYS.edited(taker)}${sessionId}/`);
+    await copy(KEYS.record(sessionId), `${KEYS.replaced(taker)}${sessionId}.json`);
+    for (const folderOf of [KEYS.edited, KEYS.replaced])
+      for (const key of await listKeys(store, folderOf(sessionId)))
+        await copy(key, key.replace(folderOf(sessionId), `${folderOf(taker)}${sessionId}/earlier/`));
+    await writeJson(store, KEYS.merged(sessionId), { sessionId: taker });
+    await eraseMeeting(store, sessionId);
+    await store.delete([KEYS.state(sessionId)]);
+  });
+}
+
+/** Leads each of a meeting's files to it, so that one that turns up alone is known. It can be done again. */
+export async function gather(run: Run, sessionId: string, { pieces, absorbed }: Gathering): Promise<void> {
+  const { store } = run;
+  await pMap(pieces, async (identity) => {
+    const { sessionId: holder, version } = await readTextPointer(store, identity);
+    if (!holder || absorbed.includes(holder))
+      await store.putIf(KEYS.identity(identity), JSON.stringify({ sessionId }), version);
+  });
+  for (const old of absorbed) await absorb(run, old, sessionId);
+}

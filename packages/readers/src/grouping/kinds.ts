@@ -1,0 +1,60 @@
+import { countWords, headingIn, isTalk, sum, type Transcript, turnsOf } from '@gistree/core';
+import { baseName, extensionOf } from '../names.ts';
+import { cluesOfFile, roleInPath } from '../pieces/clues.ts';
+import { foldersOf } from '../pieces/series.ts';
+
+/** A `thread` is a conversation in writing, which has no other files. */
+export const KINDS = ['talk', 'chat', 'minutes', 'thread', 'agenda', 'document', 'readme', 'label'] as const;
+export type Kind = (typeof KINDS)[number];
+
+export const README =
+  /^(?:readme|licen[cs]e|copying|contributing|changelog|code[ _-]of[ _-]conduct)(?:[._-]|$)|(?:^|[ _-])template\./i;
+const MEETING_WORD =
+  /\b(?:meetings?|minutes|transcript|stand-?up|retro(?:spective)?|interview|sitzung|protokoll|réunion|reunión)\b|протокол|среща/i;
+const MOST_LABEL_WORDS = 12;
+const MOST_AGENDA_WORDS = 1500;
+
+const wordsIn = (utterances: Transcript['utterances']): number => sum(utterances.map(({ text }) => countWords(text)));
+
+/** A document's `Status:` and `Note:` can pass for speakers, but they do not carry it. */
+function isSpoken({ utterances }: Transcript, headings: number): boolean {
+  const spoken = utterances.filter((one) => isTalk(one) && (one.speaker !== null || one.start !== null));
+  const turns = turnsOf(spoken).length;
+  const words = wordsIn(spoken);
+  return (
+    words > 0 &&
+    (headings < 2 || turns > 2 * headings || words > MOST_AGENDA_WORDS * 2) &&
+    words * 3 >= wordsIn(utterances)
+  );
+}
+
+function kindOfText(transcript: Transcript, path: string): Kind {
+  const { text, date, utterances } = transcript;
+  const lines = text.split('\n').flatMap((line) => line.trim() || []);
+  const headings = lines.flatMap((line, index) => headingIn(line, lines[index + 1]) ?? []);
+  const has = (...kinds: string[]): boolean => headings.some(({ kind }) => kinds.includes(kind));
+  const [role, { number, date: dateInName }] = [roleInPath(path), cluesOfFile(path)];
+  if (isSpoken(transcript, headings.length)) return 'talk';
+  if (README.test(baseName(path)) && !foldersOf(path).own?.date) return 'readme';
+  if (role === 'transcript' || has('transcript')) return 'talk';
+
+  const isLabel = lines.length === 1 && wordsIn(utterances) <= MOST_LABEL_WORDS && !/[.?!。？！]$/.test(text.trim());
+  if (isLabel && role !== 'agenda') return 'label';
+  const hasOutcome = has('decisions', 'actions', 'notes') || wordsIn(utterances) > MOST_AGENDA_WORDS;
+  const opensAsAgenda = /\bagenda\b/i.test(lines[0]?.slice(0, 100) ?? '') && lines[0] === lines[0]?.slice(0, 100);
+  if ((role === 'agenda' || (opensAsAgenda && role !== 'notes')) && !hasOutcome) return 'agenda';
+  if (role || has('details', 'agenda') || MEETING_WORD.test(`${baseName(path)} ${headings[0]?.title}`))
+    return 'minutes';
+  if (extensionOf(path) === 'log') return 'document';
+  // Running text without headings may be a transcript that nobody labelled.
+  if (!headings.length) return utterances.some(isTalk) ? 'talk' : 'minutes';
+  return dateInName || (date && has('decisions', 'actions')) || (date && number) ? 'minutes' : 'document';
+}
+
+export function kindOf(transcript: Transcript, path: string): Kind {
+  const { format } = transcript.source;
+  if (/^(?:slack|whatsapp|chatgpt|claude|messages)$/.test(format)) return 'thread';
+  if (format.endsWith('-chat') || (cluesOfFile(path).role === 'chat' && /^(?:sbv|text)$/.test(format))) return 'chat';
+  if (/^(?:text|docx)$/.test(format)) return kindOfText(transcript, path);
+  return transcript.utterances.some(isTalk) ? 'talk' : 'minutes';
+}
