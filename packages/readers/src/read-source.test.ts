@@ -135,8 +135,8 @@ test('each entry of a zip has its own reading', async () => {
     '2024-05-02.zip',
   );
   expect(readings).toMatchObject([
-    { key: 'a/Roof.docx', duplicateOf: 'a/Roof.vtt' },
     { key: 'a/Roof.vtt', transcript: { title: 'Roof', date: '2024-05-02' } },
+    { key: 'a/Roof.docx', duplicateOf: 'a/Roof.vtt', partOf: 'a/Roof.vtt' },
     { key: 'a/Roof.MP4', skipped: expect.stringContaining('recording') },
     { key: '__MACOSX/a/._Roof.vtt', skipped: expect.any(String) },
     { key: '../../up.txt', transcript: { source: { name: 'up.txt', sha256: sha256(CHAT) } } },

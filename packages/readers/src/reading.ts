@@ -13,12 +13,11 @@ export interface SourceFile {
   series?: string | undefined;
 }
 
-/** One conversation of a file, or one part of the file that gave none. */
+/** One conversation of a file, with its `pieces` if it is made of several entries; or one part that gave none. */
 export type Reading = {
   /** Names the part within its file, and stays the same when the file grows; '' when the file is the conversation. */
   key: string;
-} & /** `pieces` are its files by their keys, if it has several. */
-(
+} & (
   | { transcript: Transcript; pieces?: (Piece & { key: string })[] }
   /** `partOf` is the key of its meeting's transcript, and `duplicateOf` that of the better export. */
   | { skipped: string; partOf?: string; duplicateOf?: string }

@@ -52,6 +52,7 @@ async function carryOut(
   threads: number,
 ): Promise<Pick<RunReport, 'items' | 'error'>> {
   const waits = parseBucketAddress(run.store.location) !== null || usesModel(run.options);
+  const order = new Map(files.map(({ place }, index) => [place, index]));
   const lastOfSize = new Map<number, Promise<unknown>>();
   let [items, done, total] = [[] as Outcome[], 0, 0];
   let error: Failure | undefined;
@@ -64,7 +65,7 @@ async function carryOut(
     return steps.processInput(batchOf(run), input);
   }
 
-  async function processOne(input: Input): Promise<Outcome[]> {
+  async function processOne(input: Input): Promise<[place: string, outcomes: Outcome[]][]> {
     // Files of one size may be copies. They go in order, so that the same one always names the meeting.
     const size = 'size' in input ? input.size : 0;
     const work = outcomesOf(input, lastOfSize.get(size)).catch((cause) => [
@@ -77,13 +78,15 @@ async function carryOut(
     if (error) stopBatch(run);
     done++;
     onProgress?.(done, total);
-    return outcomesByFile(input, outcomes).flatMap(([, ofFile]) => ofFile);
+    return outcomesByFile(input, outcomes);
   }
 
   async function processAll(inputs: Input[]): Promise<void> {
     total += inputs.length;
     if (inputs.length) onProgress?.(done, total);
-    items = items.concat((await pMap(inputs, processOne, { concurrency: threads * (waits ? 8 : 2) })).flat());
+    const byFile = (await pMap(inputs, processOne, { concurrency: threads * (waits ? 8 : 2) })).flat();
+    byFile.sort(([a], [b]) => (order.get(a) ?? 0) - (order.get(b) ?? 0));
+    items = items.concat(byFile.flatMap(([, outcomes]) => outcomes));
   }
 
   try {

@@ -4,7 +4,7 @@ import { readOne } from '../testing/read.ts';
 const SPEECH = 'Ana: Hello.\nBo: Hi.';
 
 test.for([
-  ['2026-02-23_071/transcript.vtt', 'transcript', '2026-02-23'],
+  ['2026-02-23_071/transcript.vtt', 'Meeting 071', '2026-02-23'],
   ['notes/2024-04/april-08.md', 'april-08', '2024-04-08'],
   ['2024/04/08/Roof.txt', 'Roof', '2024-04-08'],
   ['2024-01-01 Backup/2024-05-02 Roof/part one.txt', 'part one', '2024-05-02'],
@@ -31,7 +31,7 @@ test.for([
   ['2026/04-April.txt', '04-April', '2026-04-04'],
   ['260716_1102.txt', '260716_1102', '2026-07-16T11:02:00'],
   ['Roof 260716-110233.txt', 'Roof', '2026-07-16T11:02:33'],
-  ['Roof_260716_001.txt', 'Roof', '2026-07-16'],
+  ['Roof_260716_001.txt', 'Roof 001', '2026-07-16'],
   ['Order 260716.txt', 'Order 260716', null],
   ['Order 261316_1102.txt', 'Order 261316_1102', null],
   ['Roof-20260714_100012-Besprechungsaufzeichnung.txt', 'Roof', '2026-07-14T10:00:12'],
