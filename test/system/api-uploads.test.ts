@@ -67,3 +67,18 @@ test.each([
   const reply = await fetch(server.url + path, { method: 'POST', body, duplex: 'half' });
   expect([reply.status, (await reply.json()).detail, uploads()]).toEqual([413, expect.stringContaining(flag), []]);
 });
+
+test("an upload's files are grouped as a folder's are, and none is left in the store", async () => {
+  const cwd = scratch({
+    'ops/2026-02-02_068/transcript.txt': 'Ann: The gutters are blocked again.\nBo: I will clear them.',
+    'ops/2026-02-02_068/chat.txt': '00:00:20\tBo:\tThe ladder is in the shed.\n',
+    'ops/2026-02-02_068/tldr.json': '{"highlights": []}',
+  });
+  const { json: job } = await gistree(['submit', '.', '--url', server.url, '--wait', '--json'], {
+    cwd: join(cwd, 'ops/2026-02-02_068'),
+  });
+  expect(job).toMatchObject({ status: 'completed', counts: { completed: 1, skipped: 2, total: 3 } });
+  const { items } = (await server.call(job.results.items)).json;
+  expect(items).toContainEqual(expect.objectContaining({ status: 'skipped', partOf: '2026-02-02-00-00-ops-068' }));
+  expect(uploads()).toEqual([]);
+});

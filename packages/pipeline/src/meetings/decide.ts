@@ -30,8 +30,8 @@ export interface Seen {
   here?: Relative | undefined;
   /** The meeting that this very text was given to. */
   holder?: Relative | undefined;
-  /** The meetings that were made of its files one by one, the transcript's first. */
-  pieces?: MeetingState[] | undefined;
+  /** The meeting that was made of one of its files, or has them all. */
+  pieces?: Relative | undefined;
   /** A meeting that broke off after the same opening, and is shorter. */
   fragment?: Relative | undefined;
   /** If the conversation itself broke off: a whole meeting of the same name and date. */
@@ -68,8 +68,8 @@ export const RULES: Record<string, (seen: Seen) => Verdict | false | undefined> 
   'the same text at the same place': ({ here }) => when(here, ['same'], 'keep'),
   'known text at a new place': ({ holder }) => when(holder, ['same'], 'keep'),
   'a replacement that was asked for': ({ named }) => named && { action: 'edit', state: named.state },
-  'some files of a meeting that has more': ({ here, holder }) =>
-    when(here, ['part'], 'yield') ?? when(holder, ['part'], 'yield'),
+  'some files of a meeting that has more': ({ here, holder, pieces }) =>
+    [here, holder, pieces].map((relative) => when(relative, ['part'], 'yield')).find(Boolean),
   // An upload is someone asking for it; a nightly scan is not.
   'what was removed stays removed': ({ removed, isUpload, mayRestore }) =>
     !mayRestore && (removed === 'here' || (removed === 'elsewhere' && !isUpload)) && { action: 'skip' },
@@ -77,7 +77,7 @@ export const RULES: Record<string, (seen: Seen) => Verdict | false | undefined> 
   'an edit at the same place': ({ here }) => when(here, REVISED, 'edit'),
   'an older text at a new place': ({ holder }) => when(holder, ['former'], 'yield'),
   'an edit that was begun from another place': ({ holder }) => when(holder, REVISED, 'edit'),
-  'a file that joins a known one': ({ pieces: [state] = [] }) => state && { action: 'edit', state },
+  'a file that joins a known one': ({ pieces }) => pieces && { action: 'edit', state: pieces.state },
   'the whole of a meeting that was cut short': ({ fragment }) => when(fragment, REVISED, 'edit'),
   'a fragment of a whole meeting': ({ whole }) => when(whole, REVISED, 'yield'),
 };

@@ -92,7 +92,7 @@ export async function observe(run: Run, arrival: Arrival): Promise<Seen & { poin
   const isRemovedHere = tombstone && (tombstone.identity === identity || fitsTrace(transcript, tombstone));
   return {
     ...{ named, here, holder, fragment, whole, pointer },
-    pieces: past?.meetings,
+    pieces: past?.meetings[0] && (await compare(run, past.meetings[0], arrival)),
     isLeftBehind: (known?.identity === identity || arrival.hasSameBytes) && !isReread && here?.state.origin !== origin,
     removed: isRemovedHere
       ? 'here'

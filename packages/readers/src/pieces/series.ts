@@ -10,7 +10,7 @@ const CATCH_ALL =
   /^(?:downloads|documents|desktop|zoom|teams|webex|(?:google )?meet|te?mp|home|users|in(?:box|put)?|uploads|sources?|[a-z]|s3)$/i;
 const CADENCE = /\b(?:daily|(?:bi-?)?weekly|fortnightly|monthly|quarterly|stand-?ups?|all[- ]hands|jour fixe)\b/i;
 const BODY = /\b(?:board|committee|council|wg|sig|working[ -]group|task[ -]force|\p{L}+[ _-](?:calls|meetings))\b/iu;
-const MOST_FOLDERS = 4;
+const MOST_FOLDERS = 6;
 
 interface Folders {
   /** The nearest folder, if it is dated or numbered, and so is one meeting's. */

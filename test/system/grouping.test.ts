@@ -1,0 +1,209 @@
+import { appendFileSync, cpSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test, vi } from 'vitest';
+import { EXPORTS, remarks, zip } from '../../packages/readers/src/testing/exports.ts';
+import { filesIn, scratch, snapshot, writeFiles } from '../support/cli.ts';
+import { CASES, open, setUp } from '../support/library.ts';
+
+const ID = '2026-02-02-00-00-ops-068';
+const [RAW, CORRECTED, CHAT, DATA] = ['transcript.vtt', 'transcript_corrected.vtt', 'chat.txt', 'tldr.json'].map(
+  (name) => `ops/2026-02-02_068/${name}`,
+);
+const FILES = {
+  [CHAT]: '00:00:20\tDana Wu:\tThe slate quote is in the shared drive.\n',
+  [DATA]: '{"highlights": []}',
+  [RAW]: EXPORTS.vtt(remarks(300)).replaceAll('gutters', 'cutters'),
+  [CORRECTED]: EXPORTS.vtt(remarks(300)),
+};
+const only = (...names) => Object.fromEntries(names.map((name) => [name, FILES[name]]));
+const brief = ({ items }) =>
+  items.map(({ status, sessionId, partOf }) =>
+    [status, sessionId ?? (partOf && `in ${partOf}`)].filter(Boolean).join(' '),
+  );
+const idsIn = async (archive) => (await archive.list()).items.map(({ sessionId }) => sessionId);
+
+test('a folder of one call is one meeting, and a rerun fetches nothing', async () => {
+  const { run, archive, sources, out, expectSound } = await setUp(FILES);
+  const planned = await run({ dryRun: true });
+  expect(planned.items.at(-1)?.planned).toEqual({ title: 'ops 068', series: 'ops', date: '2026-02-02' });
+  expect([brief(planned), filesIn(out)]).toEqual([
+    [`skipped in ${ID}`, 'skipped', `skipped in ${ID}`, `pending ${ID}`],
+    [],
+  ]);
+
+  const first = await run();
+  expect(brief(first)).toEqual([`skipped in ${ID}`, 'skipped', `skipped in ${ID}`, `completed ${ID}`]);
+  expect(first.items[2].duplicateOf).toBe(join(sources, CORRECTED));
+  const { source, sources: files, series } = await archive.meeting(ID);
+  expect([source.name, series, files?.map(({ role }) => role)]).toEqual([
+    'transcript_corrected.vtt',
+    'ops',
+    ['transcript', 'chat', 'copy'],
+  ]);
+  await expectSound();
+
+  const fetch = vi.spyOn(archive.places, 'fetch');
+  expect([brief(await run()).at(-1), fetch.mock.calls]).toEqual([`unchanged ${ID}`, []]);
+});
+
+test('a zip, or any parent folder, gives the same meeting', async () => {
+  const { run, read, sources } = await setUp(FILES);
+  await run();
+  for (const source of [join(sources, 'ops/2026-02-02_068'), join(scratch({ 'all.zip': zip(FILES) }), 'all.zip')]) {
+    const archive = await open();
+    expect(brief(await archive.run(source)).sort()).toEqual([
+      `completed ${ID}`,
+      'skipped',
+      `skipped in ${ID}`,
+      `skipped in ${ID}`,
+    ]);
+    expect(await archive.meeting(ID)).toEqual(JSON.parse(read(`records/${ID}.json`)));
+  }
+});
+
+test.for([
+  [RAW, CHAT, CORRECTED],
+  [CORRECTED, RAW, CHAT],
+  [CHAT, RAW, CORRECTED],
+])('files that arrive one by one update one meeting: %s, %s, %s', async (names) => {
+  const { run, archive, sources, expectSound } = await setUp({});
+  const ids = new Set<string>();
+  for (const name of names) {
+    writeFiles(sources, only(name));
+    expect((await run()).counts).toMatchObject({ completed: 1, unchanged: 0, failed: 0 });
+    for (const id of await idsIn(archive)) ids.add(id);
+  }
+  const [id] = ids;
+  expect([ids.size, await archive.meeting(id)]).toMatchObject([1, { title: 'ops 068', sources: { length: 3 } }]);
+  appendFileSync(join(sources, CHAT), '00:01:00\tDana Wu:\tAnd the ladders.\n');
+  expect(brief(await run()).at(-1)).toBe(`completed ${id}`);
+  expect((await archive.search('"And the ladders"', { exact: true })).hits).toMatchObject([{ sessionId: id }]);
+  await expectSound();
+});
+
+test.for([[[CHAT]], [[CORRECTED]], [[RAW, CORRECTED]], [[CHAT, CORRECTED]]])(
+  'a meeting stays whole when %s expires',
+  async ([names]) => {
+    const { run, archive, sources, speechOf } = await setUp(FILES);
+    await run();
+    const speech = await speechOf(ID);
+    for (const name of names) rmSync(join(sources, name));
+    for (const options of [{}, {}, { force: true }]) {
+      expect((await run(options)).counts).toMatchObject({
+        failed: 0,
+        pending: 0,
+        ...(!options.force && { completed: 0 }),
+      });
+      expect([await idsIn(archive), await speechOf(ID)]).toEqual([[ID], speech]);
+    }
+  },
+);
+
+test('a removed meeting does not come back through any of its files', async () => {
+  const { run, archive, sources } = await setUp(only(RAW, CHAT));
+  await run();
+  await archive.remove(ID);
+  expect(brief(await run())).toEqual(['skipped', 'skipped']);
+  writeFiles(sources, only(CORRECTED));
+  expect(brief(await run())).toEqual(['skipped', 'skipped', 'skipped']);
+  expect(brief(await archive.run(join(sources, CHAT)))).toEqual(['skipped']);
+  expect(brief(await run({ restore: true })).at(-1)).toBe(`completed ${ID}`);
+});
+
+test('two meetings may have the same chat and the same agenda', async () => {
+  const folder = (number, seed) => ({
+    [`ops/${number}/transcript.vtt`]: EXPORTS.vtt(remarks(300, seed)),
+    [`ops/${number}/chat.txt`]: FILES[CHAT],
+    [`ops/${number}/agenda.md`]: '# Agenda\n\n- Updates\n',
+  });
+  const { run, archive, sources } = await setUp(folder('01', 1));
+  await run();
+  writeFiles(sources, folder('02', 2));
+  expect((await run()).counts).toMatchObject({ completed: 1, unchanged: 1 });
+  expect(await idsIn(archive)).toHaveLength(2);
+});
+
+describe('an archive that has the files apart', () => {
+  async function apart() {
+    const made = await setUp(FILES);
+    const [chat, , raw, corrected] = (await made.run({ group: false })).items.map(({ sessionId }) => sessionId);
+    return { ...made, chat, raw, corrected };
+  }
+
+  test('is left so by a plain run, which counts what would be regrouped', async () => {
+    const { run, out } = await apart();
+    const before = snapshot(out);
+    const { items, counts } = await run();
+    expect([counts.unchanged, items.filter(({ regroupable }) => regroupable).length]).toEqual([3, 3]);
+    expect(snapshot(out)).toEqual(before);
+  });
+
+  test('is regrouped by refresh: every id still opens, and edits survive', async () => {
+    const { run, archive, out, read, chat, raw, corrected, expectSound } = await apart();
+    for (const id of [chat, corrected])
+      appendFileSync(join(out, `packets/${id}-transcript-output/01-summary.md`), `Mine, in ${id}`);
+    const { items } = await run({ refresh: true });
+    expect(items.at(-1)).toMatchObject({ status: 'completed', sessionId: corrected, absorbed: [raw, chat] });
+    expect(await idsIn(archive)).toEqual([corrected]);
+    for (const id of [chat, raw])
+      expect(await archive.meeting(id)).toMatchObject({ sessionId: corrected, title: 'ops 068' });
+    expect(read(`edited/${corrected}/${chat}/01-summary.md`)).toContain(`Mine, in ${chat}`);
+    expect(read(`edited/${corrected}/01-summary.md`)).toContain(`Mine, in ${corrected}`);
+    expect(read(`replaced/${corrected}/${raw}.json`)).toContain('cutters');
+    await expect(archive.remove(chat)).rejects.toThrow(`is now a part of ${corrected}`);
+    expect((await run()).counts).toMatchObject({ completed: 0, unchanged: 1 });
+    await expectSound();
+  });
+
+  test('does not get back a chat that was removed', async () => {
+    const { run, archive, chat, corrected, speechOf } = await apart();
+    await archive.remove(chat);
+    await run({ refresh: true });
+    expect([await idsIn(archive), await speechOf(corrected)]).toEqual([
+      [corrected],
+      expect.not.stringContaining('slate'),
+    ]);
+  });
+});
+
+test('a series is found when its name recurs, is kept, and can be set', async () => {
+  const { run, archive, sources } = await setUp({ '2026-05-04 Ops.vtt': FILES[RAW] });
+  const seriesOf = async () => (await archive.list()).items.map(({ series }) => series);
+  await run();
+  expect(await seriesOf()).toEqual([null]);
+  writeFiles(sources, { '2026-05-11 Ops.vtt': EXPORTS.vtt(remarks(300, 2)) });
+  await run();
+  rmSync(join(sources, '2026-05-04 Ops.vtt'));
+  await run({ force: true });
+  expect(await seriesOf()).toEqual(['Ops', 'Ops']);
+  await run({ series: 'Operations' });
+  await run({ force: true });
+  expect(await seriesOf()).toEqual(['Operations', 'Ops']);
+});
+
+test('a side file that is named directly is tried', async () => {
+  const { run, archive, sources } = await setUp({
+    'README.md': '# Ops\n\nWe meet on Mondays.\n',
+    'data.json': '{"a": 1}',
+  });
+  expect(brief(await run())).toEqual(['skipped', 'skipped']);
+  const { counts } = await archive.run(['README.md', 'data.json'].map((name) => join(sources, name)));
+  expect(counts).toMatchObject({ completed: 1, failed: 1 });
+});
+
+test.for([
+  ['side-files', 'labels', ['transcript']],
+  ['same-meeting-copies', 'labels', ['transcript', 'copy']],
+  ['agenda-and-transcript', 'HBC 07', ['transcript', 'notes']],
+] as const)('%s is one meeting, on 4 May', async ([name, title, roles]) => {
+  const { run, archive, sources, expectSound } = await setUp({});
+  cpSync(join(CASES, name), sources, { recursive: true });
+  expect((await run()).counts).toMatchObject({ completed: 1, failed: 0 });
+  const record = await archive.meeting((await idsIn(archive))[0]);
+  expect([record.title, record.date?.slice(0, 10), record.sources?.map(({ role }) => role)]).toEqual([
+    title,
+    '2026-05-04',
+    roles,
+  ]);
+  await expectSound();
+});
