@@ -77,7 +77,7 @@ test.for([
   expect([ids.size, await archive.meeting(id)]).toMatchObject([1, { title: 'ops 068', sources: { length: 3 } }]);
   appendFileSync(join(sources, CHAT), '00:01:00\tDana Wu:\tAnd the ladders.\n');
   expect(brief(await run()).at(-1)).toBe(`completed ${id}`);
-  expect((await archive.search('"And the ladders"', { exact: true })).hits).toMatchObject([{ sessionId: id }]);
+  expect((await archive.search('"And the ladders"', { exact: true })).items).toMatchObject([{ sessionId: id }]);
   await expectSound();
 });
 
@@ -150,7 +150,7 @@ describe('an archive that has the files apart', () => {
     expect(read(`edited/${corrected}/${chat}/01-summary.md`)).toContain(`Mine, in ${chat}`);
     expect(read(`edited/${corrected}/01-summary.md`)).toContain(`Mine, in ${corrected}`);
     expect(read(`replaced/${corrected}/${raw}.json`)).toContain('cutters');
-    await expect(archive.remove(chat)).rejects.toThrow(`is now a part of ${corrected}`);
+    await expect(archive.resolve(chat, { isFinal: true })).rejects.toThrow(`is now a part of ${corrected}`);
     expect((await run()).counts).toMatchObject({ completed: 0, unchanged: 1 });
     await expectSound();
   });

@@ -1,5 +1,6 @@
 import {
   GistreeError,
+  hasCode,
   type MeetingRecord,
   type Options,
   optionsSchema,
@@ -12,6 +13,7 @@ import { askQuerySchema, searchQuerySchema } from '@gistree/search/schema';
 import { Places } from '@gistree/storage';
 import { z } from 'zod';
 import { OpenArchive } from './archive/open-archive.ts';
+import { readMergePointer } from './archive/pointers.ts';
 import { loadPacketFile, loadRecord, loadTree } from './archive/records.ts';
 import { type ArchiveOptions, type Settings, settingsSchema } from './archive/settings.ts';
 import type { RunRequest } from './batch/run.ts';
@@ -115,18 +117,15 @@ export class Archive extends OpenArchive {
   }
 
   async meeting(sessionId: string): Promise<MeetingRecord> {
-    await this.describe();
-    return loadRecord(this.store, sessionId);
+    return this.fromMeeting(sessionId, (id) => loadRecord(this.store, id));
   }
 
   async tree(sessionId: string): Promise<TreeNode> {
-    await this.describe();
-    return loadTree(this.store, sessionId);
+    return this.fromMeeting(sessionId, (id) => loadTree(this.store, id));
   }
 
   async packetFile(sessionId: string, path: string): Promise<string> {
-    await this.describe();
-    return loadPacketFile(this.store, sessionId, path);
+    return this.fromMeeting(sessionId, (id) => loadPacketFile(this.store, id, path));
   }
 
   async search(query: string, filter: SearchFilter = {}): Promise<SearchResult & { indexing?: Indexing }> {
@@ -166,11 +165,10 @@ export class Archive extends OpenArchive {
     sessionId: string,
     piece: { node?: string; utterances?: string } = {},
   ): Promise<ShownNode | ShownUtterances> {
-    await this.describe();
     const { node = 'root', utterances } = piece;
-    return utterances === undefined
-      ? this.reader.showNode(sessionId, node)
-      : this.reader.showUtterances(sessionId, utterances);
+    return this.fromMeeting<ShownNode | ShownUtterances>(sessionId, (id) =>
+      utterances === undefined ? this.reader.showNode(id, node) : this.reader.showUtterances(id, utterances),
+    );
   }
 
   async remove(
@@ -188,6 +186,19 @@ export class Archive extends OpenArchive {
   async verify(): Promise<Verification> {
     const verdict = await (await import('./verify/archive.ts')).verifyArchive(this.store);
     return { ok: !verdict.faults.length, ...verdict };
+  }
+
+  /** The id of a meeting that another has taken in leads to that one. */
+  private async fromMeeting<Answer>(
+    sessionId: string,
+    answer: (sessionId: string) => Promise<Answer>,
+  ): Promise<Answer> {
+    await this.describe();
+    return answer(sessionId).catch(async (error) => {
+      const taker = hasCode(error, 'not_found') && (await readMergePointer(this.store, sessionId));
+      if (!taker) throw error;
+      return this.fromMeeting(taker, answer);
+    });
   }
 
   /** Answers once the index is level. Only a server answers sooner, and then says how far the index is. */

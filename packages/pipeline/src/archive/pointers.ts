@@ -2,7 +2,7 @@
 import type { Store } from '@gistree/core';
 import { z } from 'zod';
 import { readJson, readReplaceable, unlessDamaged } from '../store/json.ts';
-import { KEYS } from '../store/keys.ts';
+import { KEYS, SESSION_ID } from '../store/keys.ts';
 import { traceSchema } from './state.ts';
 
 const pointerSchema = z.object({ sessionId: z.string().nullable() });
@@ -28,7 +28,9 @@ export const readCutPointer = async (store: Store, opening: string): Promise<str
 
 /** The meeting that took in the one with this id. */
 export const readMergePointer = async (store: Store, sessionId: string): Promise<string | null | undefined> =>
-  (await unlessDamaged(readJson(store, KEYS.merged(sessionId), pointerSchema), null))?.sessionId;
+  SESSION_ID.test(sessionId)
+    ? (await unlessDamaged(readJson(store, KEYS.merged(sessionId), pointerSchema), null))?.sessionId
+    : undefined;
 
 /** What was removed of the meeting that came from an origin, whose ledger may not have been written by then. */
 export const readTombstone = (store: Store, origin: string): Promise<Tombstone | null> =>

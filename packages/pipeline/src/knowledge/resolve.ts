@@ -29,7 +29,7 @@ function holding(names: string[], part: string): string[] {
 export async function resolveMeeting(archive: OpenArchive, part: string, isFinal = false): Promise<string> {
   const looksWhole = SESSION_ID.test(part);
   if (looksWhole && (await archive.store.has(KEYS.state(part)))) return part;
-  const taker = looksWhole ? await readMergePointer(archive.store, part) : null;
+  const taker = await readMergePointer(archive.store, part);
   if (taker && isFinal)
     throw new GistreeError('not_found', `${part} is now a part of ${taker}: give that id to remove it all`);
   if (taker) return resolveMeeting(archive, taker);

@@ -31,26 +31,29 @@ export interface Past {
   wasRemoved: boolean;
 }
 
+export const holdsTalk = ({ role }: KnownPiece): boolean => role === 'transcript' || role === 'copy';
+
 /** Only a meeting whose own transcript the file was counts: two meetings can have the same agenda, or the same short chat. */
-async function meetingOf(store: Store, sessionId: string, transcript: Transcript): Promise<MeetingState[]> {
+async function meetingOf(store: Store, sessionId: string, piece: KnownPiece): Promise<MeetingState[]> {
   const state = await readState(store, sessionId);
   const record = state && !state.isRemoved ? await peekRecord(store, sessionId) : null;
   if (!state || !record) return [];
-  const isAlone = (record.sources?.length ?? 1) === 1;
-  const own = record.utterances.filter(({ channel }) => isAlone || channel === transcript.utterances.at(-1)?.channel);
+  const isComparable = (record.sources?.length ?? 1) === 1 || holdsTalk(piece);
   const isOwn =
-    record.source.sha256 === transcript.source.sha256 || isRevision({ ...record, utterances: own }, transcript);
+    record.source.sha256 === piece.transcript.source.sha256 || (isComparable && isRevision(record, piece.transcript));
   return isOwn ? [state] : [];
 }
 
 export async function pastOf({ store }: Run, pieces: readonly KnownPiece[]): Promise<Past> {
-  const isTalk = ({ role }: KnownPiece): boolean => role === 'transcript' || role === 'copy';
-  const pasts = await pMap([...pieces.filter(isTalk), ...pieces.filter((piece) => !isTalk(piece))], async (piece) => {
-    const { sessionId } = await readTextPointer(store, identityOf(piece.transcript));
-    const sessionIds = [...new Set([piece.known?.sessionId, sessionId])].filter((id) => typeof id === 'string');
-    const meetings = (await pMap(sessionIds, (id) => meetingOf(store, id, piece.transcript))).flat();
-    return { meetings, wasRemoved: isTalk(piece) && (sessionId === null || wasRemoved(piece)) };
-  });
+  const pasts = await pMap(
+    [...pieces.filter(holdsTalk), ...pieces.filter((piece) => !holdsTalk(piece))],
+    async (piece) => {
+      const { sessionId } = await readTextPointer(store, identityOf(piece.transcript));
+      const sessionIds = [...new Set([piece.known?.sessionId, sessionId])].filter((id) => typeof id === 'string');
+      const meetings = (await pMap(sessionIds, (id) => meetingOf(store, id, piece))).flat();
+      return { meetings, wasRemoved: holdsTalk(piece) && (sessionId === null || wasRemoved(piece)) };
+    },
+  );
   const meetings = new Map(pasts.flatMap((past) => past.meetings.map((state) => [state.sessionId, state] as const)));
   return { meetings: [...meetings.values()], wasRemoved: pasts.some((past) => past.wasRemoved) };
 }
@@ -73,6 +76,8 @@ function absorb({ archive, store }: Run, sessionId: string, taker: string): Prom
     for (const folderOf of [KEYS.edited, KEYS.replaced])
       for (const key of await listKeys(store, folderOf(sessionId)))
         await copy(key, key.replace(folderOf(sessionId), `${folderOf(taker)}${sessionId}/earlier/`));
+    // An id that was free again may have led here, and two ids must never lead to each other.
+    await store.delete([KEYS.merged(taker)]);
     await writeJson(store, KEYS.merged(sessionId), { sessionId: taker });
     await eraseMeeting(store, sessionId);
     await store.delete([KEYS.state(sessionId)]);

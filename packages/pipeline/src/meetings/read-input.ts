@@ -6,7 +6,7 @@ import { type Ledger, readLedger } from '../archive/ledger.ts';
 import type { Run } from '../run/run.ts';
 import { fetchInput } from '../sources/fetch.ts';
 import type { FileInput } from '../sources/input.ts';
-import { type KnownPiece, wasRemoved } from './pieces.ts';
+import { holdsTalk, type KnownPiece, wasRemoved } from './pieces.ts';
 import { isGrouping, readOptionsFor } from './recall.ts';
 
 /** A reading, with what the ledgers say of each of its files. */
@@ -20,9 +20,7 @@ export interface FetchedInput {
 
 /** A chat or notes that were removed as a meeting of their own do not come back as part of another. */
 function meetingOf({ options }: Run, key: string, all: KnownPiece[]): KnownReading {
-  const knownPieces = all.filter(
-    (piece) => options.restore || piece.role === 'transcript' || !wasRemoved(piece) || piece.role === 'copy',
-  );
+  const knownPieces = all.filter((piece) => options.restore || holdsTalk(piece) || !wasRemoved(piece));
   return { key, transcript: joinPieces(knownPieces), knownPieces };
 }
 
