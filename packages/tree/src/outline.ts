@@ -1,6 +1,7 @@
-import { leavesOf, type Outline, type Transcript } from '@gistree/core';
+import { leavesOf, type Outline, placementsOf, type Transcript } from '@gistree/core';
 import { findSeams } from './seams.ts';
 import { shapeTree } from './shape.ts';
+import { headedStarts } from './topics/headed.ts';
 import { findTopics } from './topics/index.ts';
 import { planWindows } from './windows.ts';
 
@@ -8,7 +9,7 @@ export const MEAN_LEAF = { words: 200, above: 2000 };
 
 /** The topics, the tree's shape and the windows of a conversation. The shape does not depend on `windowTokens`. */
 export function outlineOf(transcript: Transcript, windowTokens: number): Outline {
-  const topics = findTopics(transcript.utterances);
+  const topics = findTopics(transcript.utterances, headedStarts(placementsOf(transcript)));
   const seams = findSeams(transcript, topics);
   let root = shapeTree(seams, transcript.offsets, 80);
   // Short topics get leaves of their own, unless there are so many that the tree would be crumbs.

@@ -12,6 +12,7 @@ export const findingSchema = z.object({
   text: z.string(),
   confidence: z.number().min(0).max(1),
   evidence: z.array(evidenceSchema).min(1),
+  origin: z.literal('written').optional().describe('People wrote it down as an outcome; absent if an engine found it'),
 });
 
 const actionItemSchema = findingSchema.extend({

@@ -41,7 +41,8 @@ const windowSchema = spanSchema.extend({ leaves: z.array(outlineNodeSchema) });
 
 export const outlineSchema = z.object({
   root: outlineNodeSchema,
-  topics: z.array(spanSchema),
+  /** A topic has a title here if people gave it a heading. */
+  topics: z.array(spanSchema.extend({ title: z.string().optional() })),
   windows: z.array(windowSchema),
 });
 

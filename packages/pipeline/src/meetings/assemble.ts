@@ -14,6 +14,7 @@ import {
   type TreeNode,
   type Utterance,
 } from '@gistree/core';
+import { withWrittenItems } from '@gistree/engines/written';
 import { boundNote, buildTree } from '@gistree/tree';
 import { sourcesOf } from '../archive/records.ts';
 import { engineNameOf, usesModel } from '../models/engines.ts';
@@ -57,11 +58,12 @@ export function assemble(
   timezone: string,
 ): Assembly {
   const { outline, sentiment } = analysis;
-  const { notes, utterances } = renameSpeakers(analysis.notes, read.utterances, options.speakers ?? {});
+  const whole = withWrittenItems(analysis.notes, read, outline.topics, read.date && localDayOf(read.date, timezone));
+  const { notes, utterances } = renameSpeakers(whole, read.utterances, options.speakers ?? {});
   const tree = buildTree(outline.root, read.text, ({ path }) => notes.nodes[path] ?? { headline: '', summary: '' });
   const topics = outline.topics.map((span, index) => {
     const { headline, summary } = boundNote(at(notes.topics, index), at(utterances, span.first).text);
-    return { title: headline, summary, ...span };
+    return { ...span, title: span.title ?? headline, summary };
   });
   const gapWarnings = notes.gaps.map(({ first, last, reason }) => {
     return `The offline engine stood in for the model on utterances ${first} to ${last}: ${reason}`;

@@ -1,4 +1,4 @@
-import { type Finding, type MeetingNotes, type Note, speakersOf, type Utterance } from '@gistree/core';
+import type { Finding, MeetingNotes, Note, Utterance } from '@gistree/core';
 
 const escapePattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 
@@ -11,7 +11,7 @@ export function renameSpeakers(
   utterances: Utterance[],
   speakers: Record<string, string>,
 ): { notes: MeetingNotes; utterances: Utterance[] } {
-  const labels = speakersOf(utterances);
+  const labels = [...new Set(utterances.flatMap(({ speaker }) => speaker ?? []))];
   const names = new Map(Object.entries(speakers));
   if (!labels.some((label) => names.has(label))) return { notes, utterances };
 
