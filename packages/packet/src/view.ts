@@ -11,8 +11,11 @@ import {
   ITEM_KINDS,
   type Item,
   type ItemKind,
+  isTalk,
   type MeetingRecord,
   type Note,
+  type Placement,
+  placementsOf,
   type TreeNode,
   type Turn,
   turnsOf,
@@ -38,11 +41,16 @@ export const placeOf = (item: Item): number => at(item.evidence, 0).utterance;
 /** A name, short enough to repeat on every line. */
 export const nameOf = (speaker: string | null): string => escapeMarkdown(clip(speaker ?? UNKNOWN_SPEAKER, 120));
 
+/** How words reached the meeting. */
+export const VERBS = { talk: 'Said', chat: 'Typed', notes: 'Written' };
+
 /** What the packet's files need to know about a meeting, worked out once. */
 export class MeetingView {
   /** Escaped, and short enough for every heading. */
   readonly title: string;
+  /** In every channel. */
   readonly turns: Turn[];
+  readonly placements: Placement[];
   readonly words: number[];
   /** Items of every kind, in the order in which they were said. */
   readonly items: PlacedItem[];
@@ -60,12 +68,13 @@ export class MeetingView {
     this.title = escapeMarkdown(clip(record.title, 100));
     this.turns = turnsOf(record.utterances);
     this.words = record.utterances.map(({ text }) => countWords(text));
-    this.turnStarts = this.turns.map(({ first }) => first);
+    this.turnStarts = this.turns.filter(isTalk).map(({ first }) => first);
     this.topicStarts = record.topics.map(({ first }) => first);
     this.items = ITEM_KINDS.flatMap((kind) => record[kind].map((item) => ({ kind, item, utterance: placeOf(item) })));
     this.items.sort((a, b) => a.utterance - b.utterance);
     this.itemsByTopic = groupBy(this.items, ({ utterance }) => this.topicAt(utterance));
     const leaves = bodiesOf(tree).map((leaf) => ({ ...leaf, utterance: floorIndex(record.offsets, leaf.offset) }));
+    this.placements = placementsOf({ ...record, text: leaves.map(({ body }) => body).join('') });
     this.leavesByTopic = groupBy(leaves, ({ utterance }) => this.topicAt(utterance));
   }
 
@@ -73,9 +82,10 @@ export class MeetingView {
     return floorIndex(this.topicStarts, utterance);
   }
 
-  /** '4:07', or 'turn 12' without times. */
+  /** '4:07', or 'turn 12' without times; 'chat 4:07' or 'notes' for what was not spoken. */
   when(utterance: number): string {
-    const { start } = at(this.record.utterances, utterance);
+    const { start, channel } = at(this.record.utterances, utterance);
+    if (channel) return start === null ? channel : `${channel} ${formatClock(start)}`;
     return start === null ? `turn ${floorIndex(this.turnStarts, utterance) + 1}` : formatClock(start);
   }
 

@@ -81,6 +81,8 @@ export function itemsOf(record: MeetingRecord, files: MeetingFiles): FoundItem[]
         ...{ confidence, quote, sessionId, title, date: dayOfSession(sessionId), speaker, time, utterance },
         link: viewerLink(sessionId, `?item=${id}`),
         file: files.item(kind, id),
+        channel: channelOf(at(utterances, utterance)),
+        origin: item.origin ?? null,
       };
     }),
   );

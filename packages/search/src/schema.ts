@@ -119,6 +119,8 @@ export const foundItemSchema = z.object({
   confidence: z.number(),
   quote: z.string(),
   ...place,
+  channel,
+  origin: z.literal('written').nullable().describe('People wrote it down as an outcome; null if an engine found it'),
 });
 
 export type HitKind = z.infer<typeof hitKindSchema>;

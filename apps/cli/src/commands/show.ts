@@ -21,8 +21,9 @@ function describeNode(shown: ShownNode): string {
 }
 
 function describeUtterances({ utterances, total }: ShownUtterances): string {
-  const lines = utterances.map(({ index, start, speaker, text }) => {
-    return `[${index}] ${start === null ? '' : `${formatClock(start)} `}${speaker ? `${speaker}: ` : ''}${text}`;
+  const lines = utterances.map(({ index, start, speaker, channel, text }) => {
+    const voice = [speaker, channel && `(${channel})`].filter(Boolean).join(' ');
+    return `[${index}] ${start === null ? '' : `${formatClock(start)} `}${voice && `${voice}: `}${text}`;
   });
   return `${lines.join('\n')}\n(of ${formatCount(total)} utterances)`;
 }

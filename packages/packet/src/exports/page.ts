@@ -10,7 +10,7 @@ import {
   type TreeNode,
 } from '@gistree/core';
 import { isSure, NOT_SOUGHT } from '../sections/items.ts';
-import { paragraphsOf } from '../sections/transcript.ts';
+import { headingsAbove, paragraphsOf, voiceOf } from '../sections/transcript.ts';
 import { MeetingView } from '../view.ts';
 import { Html, html } from './html.ts';
 import { PAGE_STYLE } from './page-style.ts';
@@ -51,11 +51,16 @@ function transcriptOf(view: MeetingView): Html[] {
   const { utterances, topics } = view.record;
   return paragraphsOf(view).map((indexes) => {
     const first = at(indexes, 0);
-    const { speaker, start } = at(utterances, first);
+    const { start, channel } = at(utterances, first);
+    const voice = voiceOf(at(utterances, first));
     const topic = at(topics, view.topicAt(first));
-    const speech = indexes.map((index) => html` <span id="u${index}">${at(utterances, index).text}</span>`);
-    const label = [start !== null && html`<time>${formatClock(start)}</time> `, speaker && html`<b>${speaker}:</b>`];
-    return html`${topic.first === first && html`<h3>${topic.title}</h3>`}<p class="speech">${label}${speech}</p>\n`;
+    const speech = indexes.map(
+      (index) =>
+        html`${channel === 'notes' ? html`<br>` : ' '}<span id="u${index}">${at(utterances, index).text}</span>`,
+    );
+    const label = [start !== null && html`<time>${formatClock(start)}</time> `, voice && html`<b>${voice}:</b>`];
+    const own = headingsAbove(view, first).map((title) => html`<h4>${title}</h4>`);
+    return html`${topic.first === first && html`<h3>${topic.title}</h3>`}${own}<p class="speech">${label}${speech}</p>\n`;
   });
 }
 

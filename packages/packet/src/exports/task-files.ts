@@ -1,6 +1,6 @@
 import { at, escapeMarkdown, type Items, type MeetingRecord, slugOf } from '@gistree/core';
 import { taskId, taskOf } from '../sections/tasks.ts';
-import { nameOf } from '../view.ts';
+import { nameOf, VERBS } from '../view.ts';
 
 export interface TaskFile {
   name: string;
@@ -17,13 +17,16 @@ export function taskFiles(
   return items.map((item, index) => {
     const { title, fields, summary, criteria } = taskOf(record, item, parent);
     const { utterance, quote } = at(item.evidence, 0);
-    const who = nameOf(at(record.utterances, utterance).speaker);
+    const { speaker, channel } = at(record.utterances, utterance);
+    const source = channel
+      ? `${VERBS[channel]} in the ${channel}${speaker ? ` by ${nameOf(speaker)}` : ''}`
+      : `${nameOf(speaker)} said`;
     const blocks = [
       `# ${taskId(first + index)}: ${escapeMarkdown(title)}`,
       fields,
       '## Summary',
       summary,
-      `${who} said: “${escapeMarkdown(quote)}” (${escapeMarkdown(record.title)}; session ${record.sessionId}, ${item.id})`,
+      `${source}: “${escapeMarkdown(quote)}” (${escapeMarkdown(record.title)}; session ${record.sessionId}, ${item.id})`,
       '## Acceptance Criteria',
       criteria,
     ];

@@ -1,8 +1,8 @@
-import { escapeMarkdown, type Item, type ItemKind, type Items, plural, SURE } from '@gistree/core';
+import { at, escapeMarkdown, type Item, type ItemKind, type Items, plural, SURE } from '@gistree/core';
 import { FILES } from '../files.ts';
 import { anchor } from '../links.ts';
 import type { Entry, Section } from '../split.ts';
-import { type MeetingView, nameOf } from '../view.ts';
+import { type MeetingView, nameOf, VERBS } from '../view.ts';
 
 export const NOT_SOUGHT =
   "Action items, decisions, questions and ideas were not looked for: the offline engine does not know this meeting's language. `--engine openai` can find them.";
@@ -33,9 +33,10 @@ const FIELDS: { [Kind in ItemKind]: Fields<Kind> } = {
 
 function entryOf<Kind extends ItemKind>(view: MeetingView, kind: Kind, item: Items[Kind][number]): Entry {
   const fields = FIELDS[kind](item, view).flatMap(([name, value]) => (value ? [`- **${name}:** ${value}`] : []));
-  const quotes = item.evidence.map(
-    (evidence) => `- **${kind === 'questions' ? 'Asked' : 'Said'}:** ${view.quote(evidence)}`,
-  );
+  const quotes = item.evidence.map((evidence) => {
+    const verb = VERBS[at(view.record.utterances, evidence.utterance).channel ?? 'talk'];
+    return `- **${kind === 'questions' && !item.origin ? 'Asked' : verb}:** ${view.quote(evidence)}`;
+  });
   const lines = kind === 'questions' ? [...quotes, ...fields] : [...fields, ...quotes];
   const heading = `### ${anchor(item.id.toLowerCase())}${item.id}: ${escapeMarkdown(item.text)}`;
   return { text: `${heading}\n\n${lines.join('\n')}`, label: `${item.id}: ${item.text}` };
@@ -63,5 +64,5 @@ export function itemLine(view: MeetingView, kind: ItemKind, item: Item, text = i
 
 export function ownerlessLine(view: MeetingView, kind: ItemKind, item: Item, text = item.text): string {
   const due = 'due' in item && item.due ? `due ${escapeMarkdown(item.due)}; ` : '';
-  return `${escapeMarkdown(text)} (${due}${view.linkToItem({ kind, item })})`;
+  return `${escapeMarkdown(text)} (${due}${item.origin ? 'in writing; ' : ''}${view.linkToItem({ kind, item })})`;
 }

@@ -16,12 +16,14 @@ import { isSure, itemLine, NOT_SOUGHT, NOUNS } from './items.ts';
 
 /** Tried in turn until the summary fits: it alone is written to length, because the other files hold everything. */
 const LENGTHS = [
-  { lines: 20, characters: 4000 },
-  { lines: 10, characters: 3000 },
-  { lines: 5, characters: 1500 },
-  { lines: 1, characters: 400 },
-  { lines: 0, characters: 200 },
+  { lines: 20, characters: 4000, written: 60 },
+  { lines: 10, characters: 3000, written: 60 },
+  { lines: 5, characters: 1500, written: 60 },
+  { lines: 5, characters: 1500, written: 20 },
+  { lines: 1, characters: 400, written: 5 },
+  { lines: 0, characters: 200, written: 0 },
 ];
+type Length = (typeof LENGTHS)[number];
 
 const EXTRACTED =
   "*These notes are extracted from the speakers' own words, by the offline engine. `--engine openai` has a model write them.*";
@@ -38,13 +40,14 @@ const seeMore = (count: number, what: string, file: PacketFile): string =>
 /** In the order of the meeting. */
 const likeliest = (items: Item[], most: number): Item[] =>
   items
-    .toSorted((a, b) => b.confidence - a.confidence)
+    .toSorted((a, b) => Number(!a.origin) - Number(!b.origin) || b.confidence - a.confidence)
     .slice(0, most)
     .sort((a, b) => placeOf(a) - placeOf(b));
 
-/** The clear items, and then a few unsure ones, so that a busy meeting never reads as if nothing happened. */
-function itemList(view: MeetingView, heading: string, kind: ItemKind, items: Item[], most: number): string[] {
-  const lineOf = (item: Item): string => `- ${itemLine(view, kind, item, clip(item.text, 300))}`;
+/** What people wrote down and the other clear items, and then a few unsure ones, so that a busy meeting never reads as if nothing happened. */
+function itemList(view: MeetingView, heading: string, kind: ItemKind, items: Item[], length: Length): string[] {
+  const most = length.lines + Math.min(length.written, items.filter(({ origin }) => origin).length);
+  const lineOf = (item: Item): string => `- ${itemLine(view, kind, item, clip(item.text, item.origin ? 500 : 300))}`;
   const sure = likeliest(items.filter(isSure), most).map(lineOf);
   const unsure = items.filter((item) => !isSure(item));
   const likely = likeliest(unsure, Math.min(MOST_LIKELY, most - sure.length)).map(
@@ -71,7 +74,8 @@ function facts({ record }: MeetingView, most: number): string {
     .join(' · ');
 }
 
-function write(view: MeetingView, { lines, characters }: (typeof LENGTHS)[number]): string {
+function write(view: MeetingView, length: Length): string {
+  const { lines, characters } = length;
   const { record } = view;
   const paragraphs = record.summary.split(/\n\s*\n/).filter((paragraph) => paragraph.trim());
   const [opening = '', ...discussion] =
@@ -91,11 +95,11 @@ function write(view: MeetingView, { lines, characters }: (typeof LENGTHS)[number
     ...(record.engine === 'offline' ? [EXTRACTED] : []),
     ...(record.itemsSought
       ? [
-          ...itemList(view, 'Decided', 'decisions', record.decisions, lines),
-          ...itemList(view, 'Who does what', 'actionItems', record.actionItems, lines),
+          ...itemList(view, 'Decided', 'decisions', record.decisions, length),
+          ...itemList(view, 'Who does what', 'actionItems', record.actionItems, length),
         ]
       : [NOT_SOUGHT]),
-    ...(open.length ? itemList(view, 'Left open', 'questions', open, Math.min(lines, 5)) : []),
+    ...(open.length ? itemList(view, 'Left open', 'questions', open, { ...length, lines: Math.min(lines, 5) }) : []),
     ...(discussion.length ? ['## What was said', ...discussion.map(escapeMarkdown)] : []),
     ...list('Topics', topics, seeMore(record.topics.length - topics.length, 'more', FILES.topics)),
     ...(record.warnings.length ? list('Warnings', warnings, unshown ? `The record has ${unshown} more.` : '') : []),

@@ -1,4 +1,4 @@
-import { at, escapeMarkdown, groupBy, plural, sum } from '@gistree/core';
+import { at, escapeMarkdown, groupBy, isTalk, plural, sum } from '@gistree/core';
 import { FILES } from '../files.ts';
 import { anchor } from '../links.ts';
 import type { Entry, Section } from '../split.ts';
@@ -9,7 +9,9 @@ const MOST_SPEAKERS_NAMED = 4;
 const HEADINGS = { decisions: 'Decided', actionItems: 'To do', ideas: 'Ideas' } as const;
 
 function mainSpeakers(view: MeetingView, first: number, last: number): string[] {
-  const indexes = Array.from({ length: last - first + 1 }, (_, index) => first + index);
+  const indexes = Array.from({ length: last - first + 1 }, (_, index) => first + index).filter((index) =>
+    isTalk(at(view.record.utterances, index)),
+  );
   return [...groupBy(indexes, (index) => at(view.record.utterances, index).speaker)]
     .flatMap(([speaker, own]) => (speaker === null ? [] : { speaker, words: sum(own.map((i) => at(view.words, i))) }))
     .sort((a, b) => b.words - a.words)
@@ -35,7 +37,7 @@ export function topicsSection(view: MeetingView): Section {
     const blocks = [
       `## ${anchor(`topic-${index + 1}`)}${index + 1}. ${escapeMarkdown(title)}`,
       [
-        `From ${view.cite(first)} to ${view.when(last)}`,
+        `From ${view.cite(first)}${view.when(first) === view.when(last) ? '' : ` to ${view.when(last)}`}`,
         plural(sum(view.words.slice(first, last + 1)), 'word'),
         ...(speakers.length ? [speakers.join('; ')] : []),
       ].join(' · '),
