@@ -77,7 +77,7 @@ test('notes above a transcript give their tasks, are shown as notes, and are no 
   expect(
     textsOf(meetings[1].utterances).filter((text) => /^Bed \d+ was|thanked the volunteers/.test(text)),
   ).toHaveLength(11);
-  const { items } = await meetings[0].archive.actions();
+  const { items } = await meetings[0].archive.items();
   expect(items[0]).toMatchObject({ channel: 'notes', origin: 'written' });
 });
 

@@ -16,6 +16,7 @@ import {
   type Note,
   type Placement,
   placementsOf,
+  type Span,
   type TreeNode,
   type Turn,
   turnsOf,
@@ -92,6 +93,18 @@ export class MeetingView {
   cite(utterance: number, text = this.when(utterance)): string {
     this.cited.add(utterance);
     return link(text, FILES.transcript, `u${utterance}`);
+  }
+
+  /** A link to where a topic starts, by the time of its first talk if it has any. */
+  citeStart({ first, last }: Span): string {
+    const talk = this.record.utterances.slice(first, last + 1).findIndex(isTalk);
+    return this.cite(first, this.when(first + Math.max(0, talk)));
+  }
+
+  /** When its last talk was, or nothing if it has none. */
+  endOf({ first, last }: Span): string | undefined {
+    const talk = this.record.utterances.slice(first, last + 1).findLastIndex(isTalk);
+    return talk < 0 ? undefined : this.when(first + talk);
   }
 
   /** The words, who said them, and a link to the place. */

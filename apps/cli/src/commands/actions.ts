@@ -10,7 +10,11 @@ import { whoAndWhen } from '../report.ts';
 function describeItem(item: FoundItem): string {
   const { date, title, owner, text, due, quote, file, confidence } = item;
   const remarks = [...(due ? [`due ${due}`] : []), ...(confidence < SURE ? ['unsure'] : [])].join('; ');
-  const said = [...whoAndWhen(item), `${title}, ${date}`].join(', ');
+  const said = [
+    ...whoAndWhen(item),
+    ...(item.channel === 'talk' ? [] : [`in the ${item.channel}`]),
+    `${title}, ${date}`,
+  ].join(', ');
   return `${owner ? `${owner}: ` : ''}${text}${remarks && ` (${remarks})`}\n  “${oneLine(quote)}” — ${said}\n  ${file}\n`;
 }
 

@@ -53,6 +53,7 @@ export function kindOfSection(title: string): SectionKind {
   const parts = name.split(/ ?[/&+,] ?| and /);
   const kinds = parts.map((part) => STOCK.find(({ pattern }) => pattern.test(part)));
   if (kinds.every(Boolean)) return STOCK.find((stock) => kinds.includes(stock))?.kind ?? 'subject';
+  if (/^(?:action items|next steps|decisions) (?:and|&) /.test(name)) return kinds[0]?.kind ?? 'subject';
   const [, opening, closing] = DOCUMENT_NAME.exec(name) ?? [];
   const document = closing ?? opening;
   return document ? kindOfSection(document) : 'subject';

@@ -7,12 +7,21 @@ const NAMES_PEOPLE = /^(?:[-*+] )?\**(?:presenters?|chair|scribe|attendees|prese
 
 const NAME_COLUMN = /^(?:full )?name$|^(?:attendee|participant|member|person|delegate)s?$/i;
 const INITIALS_COLUMN = /^(?:abbr(?:ev(?:iation)?)?\.?|initials?|short(?: name)?|code|acronym|id|nick(?:name)?)$/i;
+const FIRM_COLUMN = /^(?:organi[sz]ation|company|affiliation|employer|role|title|e-?mail|present)$/i;
 
 export const cellsOf = (row: string): string[] =>
   row
     .replace(/^\||\|$/g, '')
     .split('|')
     .map((cell) => cell.replaceAll('*', '').trim());
+
+/** Whether a table's first row is that of a list of attendees. */
+export function headsAttendees(row: string): boolean {
+  const cells = cellsOf(row).filter(Boolean);
+  const isAboutPerson = (cell: string): boolean =>
+    [NAME_COLUMN, INITIALS_COLUMN, FIRM_COLUMN].some((title) => title.test(cell));
+  return cells.some((cell) => NAME_COLUMN.test(cell)) && cells.every(isAboutPerson);
+}
 
 /** "Ana Ruiz (ARZ)" gives her initials, and "Ana Ruiz (IBM)" her firm. */
 const abbreviates = (initials: string, name: string): boolean =>

@@ -1,4 +1,5 @@
 import { type Evidence, type Findings, floorIndex, joinFindings, kindOfSection, type Outline } from '@gistree/core';
+import { isEnglishVerb } from '@gistree/core/language';
 import { CUES } from '../offline/cues/index.ts';
 import { deadlineIn, dueOf } from '../offline/items/due.ts';
 import type { Entry } from './entries.ts';
@@ -26,8 +27,9 @@ const allBelow = ({ below }: Entry): Entry[] => below.flatMap((entry) => [entry,
 function flatten(entry: Entry, people: People): Whole[] {
   const { below, evidence, text, kind } = entry;
   const owner = kind === 'actions' && below.length ? people.named(text) : undefined;
+  const words = text.toLowerCase().split(' ');
   const isCaption =
-    kind === 'actions' && text.split(' ').length < 6 && !ownerIn(text, people).owner && !/\.$/.test(text);
+    kind === 'actions' && words.length < 6 && !isEnglishVerb(words[0] ?? '') && !ownerIn(text, people).owner;
   if (owner) return below.flatMap((one) => flatten({ ...one, owner: one.owner ?? owner }, people));
   if (below.length && (LEADS_IN.test(text) || isCaption)) {
     const lead = LEADS_IN.test(text) ? text : `${text}:`;

@@ -9,6 +9,10 @@ const MOST_ECHOES = 3;
 const ownerOf = (item: Finding): string | null => ('assignee' in item ? (item.assignee as string | null) : null);
 const placeOf = ({ evidence }: Finding): number => evidence[0]?.utterance ?? -1;
 
+/** "Order" and "work" name no subject, but they tell one task from another. */
+const termOf = (word: string, lexicon: Lexicon): string | null =>
+  stemOf(word, lexicon) ?? (lexicon.kindOf(word) === 'vague' ? word : null);
+
 function mayBeSame(written: Finding, found: Finding): boolean {
   const [owners, owner] = [ownerOf(written), ownerOf(found)];
   return !owners || !owner || owners.includes(owner) || owner.includes(owners);
@@ -17,7 +21,7 @@ function mayBeSame(written: Finding, found: Finding): boolean {
 /** Written items, each once. One that an engine also heard gains its quote, and whatever only the talk tells. */
 function mergeKind<Item extends Finding>(written: Item[], found: Item[], lexicon: Lexicon): Item[] {
   const termsOf = ({ text }: Item): Set<string> =>
-    new Set(text.split(' ').flatMap((word) => stemOf(word, lexicon) ?? []));
+    new Set(text.split(' ').flatMap((word) => termOf(word.toLowerCase(), lexicon) ?? []));
   const distinct = new Map(written.toReversed().map((item) => [`${ownerOf(item)} ${item.text.toLowerCase()}`, item]));
   const kept = [...distinct.values()].reverse().map((item) => ({ item, terms: termsOf(item), echoes: 0 }));
   const others = found.filter((item) => {

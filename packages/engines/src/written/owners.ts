@@ -42,7 +42,7 @@ export function peopleOf({ text, utterances }: LaidOut): People {
   function presentAs(written: string): string | undefined {
     const name = written.replace(/^@/, '');
     if (initials.has(name)) return initials.get(name);
-    const isKnown = known.has(keyOf(name)) && (name !== written || /^\P{Ll}/u.test(name) || !isWord(name));
+    const isKnown = known.has(keyOf(name)) && (name !== written || /^\P{Ll}/u.test(name) || !isInDictionary(name));
     return isKnown ? (known.get(keyOf(name)) ?? name) : attendees.has(name) ? name : undefined;
   }
 

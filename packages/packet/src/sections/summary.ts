@@ -81,8 +81,8 @@ function write(view: MeetingView, length: Length): string {
   const [opening = '', ...discussion] =
     record.summary.length <= characters ? paragraphs : [clip(record.summary, characters)];
   const open = record.questions.filter((question) => !question.answer && isSure(question));
-  const topics = record.topics.slice(0, lines * 2).map(({ first }, index) => {
-    return `${view.linkToTopic(index)} (${view.cite(first)})`;
+  const topics = record.topics.slice(0, lines * 2).map((topic, index) => {
+    return `${view.linkToTopic(index)} (${view.citeStart(topic)})`;
   });
   const warnings = record.warnings.slice(0, lines).map((warning) => escapeMarkdown(clip(warning, 300)));
   const unshown = record.warnings.length - warnings.length;

@@ -5,14 +5,14 @@ import type { MeetingView } from '../view.ts';
 import { isSure, itemLine } from './items.ts';
 
 export function timelineSection(view: MeetingView): Section {
-  const entries = view.record.topics.map(({ title, first }, index): Entry => {
+  const entries = view.record.topics.map(({ title, first, last }, index): Entry => {
     const events = (view.itemsByTopic.get(index) ?? [])
       .filter(({ kind, item }) => (kind === 'decisions' || kind === 'actionItems') && isSure(item))
       .map(({ kind, item, utterance }) => {
         return `\n  - ${view.cite(utterance)} · ${kind === 'decisions' ? 'Decided' : 'To do'} · ${itemLine(view, kind, item)}`;
       });
     return {
-      text: `- ${view.cite(first)} · **${view.linkToTopic(index)}**${events.join('')}`,
+      text: `- ${view.citeStart({ first, last })} · **${view.linkToTopic(index)}**${events.join('')}`,
       label: `${view.when(first)}, ${title}`,
     };
   });

@@ -34,10 +34,11 @@ export function topicsSection(view: MeetingView): Section {
     const steps = (leaves.length > 1 ? leaves : []).map(({ headline, summary, utterance }) => {
       return `${view.cite(utterance, escapeMarkdown(headline))}: ${escapeMarkdown(summary)}`;
     });
+    const end = view.endOf({ first, last });
     const blocks = [
       `## ${anchor(`topic-${index + 1}`)}${index + 1}. ${escapeMarkdown(title)}`,
       [
-        `From ${view.cite(first)}${view.when(first) === view.when(last) ? '' : ` to ${view.when(last)}`}`,
+        end ? `From ${view.citeStart({ first, last })} to ${end}` : `In the ${view.cite(first)}`,
         plural(sum(view.words.slice(first, last + 1)), 'word'),
         ...(speakers.length ? [speakers.join('; ')] : []),
       ].join(' · '),

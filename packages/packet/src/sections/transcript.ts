@@ -17,6 +17,8 @@ import { type MeetingView, nameOf } from '../view.ts';
 
 /** A long turn is shown as several paragraphs, so that a citation lands near its words. */
 const PARAGRAPH_WORDS = 120;
+/** Headings that say no more than the labels do. */
+const WRAPPERS = new Set(['details', 'notes', 'transcript']);
 
 export function paragraphsOf(view: MeetingView): number[][] {
   const paragraphs: number[][] = [];
@@ -39,7 +41,7 @@ export function headingsAbove(view: MeetingView, utterance: number): string[] {
   const { title } = at(view.record.topics, view.topicAt(utterance));
   const { opens } = at(view.placements, utterance);
   return opens
-    .filter(({ kind, level }) => kind !== 'details' && (utterance > 0 || level > 1 || kind !== 'subject'))
+    .filter(({ kind, level }) => !WRAPPERS.has(kind) && (utterance > 0 || level > 1 || kind !== 'subject'))
     .map((heading) => heading.title)
     .filter((own) => clip(own, TREE_RULES.headlineCharacters) !== title);
 }

@@ -55,13 +55,17 @@ const REPLY =
 const EMPHASISED = /^(\*{1,3}|__?)((?![\s*])(?:\\.|[^*\\]){1,130}?)(?:[:：] ?\1|\1 ?[:：])\s*/;
 const BRACKETED = /^\[([^[\]]{1,80})\] ?[:：]\s*/;
 const PLAIN = /^((?:[^:：]|(?<=\d):(?=\d\d)){1,130}?)(?::(?:\s+|$|(?=\p{L}{2}|\p{Lu}))|：\s*)/u;
+/** Left over from the line before, or from bold type that ends on the next. */
+const STRAY_MARK = /^(?:\. |\*\*(?!.*\*))(?=\p{Lu})/u;
 
 export function labelOf(line: string): Label | undefined {
   const start = line.slice(0, 140);
   if (!start.includes(':') && !start.includes('：')) return undefined;
   const marked = EMPHASISED.exec(line) ?? BRACKETED.exec(line);
   const match = marked ?? PLAIN.exec(line);
-  const name = withoutInvisibles(match?.at(-1) ?? '').trim();
+  const name = withoutInvisibles(match?.at(-1) ?? '')
+    .replace(STRAY_MARK, '')
+    .trim();
   return match && name ? { name, rest: line.slice(match[0].length), isMarked: marked !== null } : undefined;
 }
 
@@ -90,7 +94,7 @@ export function shapeOf(name: string): Shape {
   const core = coreOf(name);
   const parts = core.split(/\s+/);
   const isInsideBrackets = name.lastIndexOf('(') > name.lastIndexOf(')');
-  if (!/[\p{L}\d]/u.test(core) || isInsideBrackets || /^[#>"“[(]|[?!。、]|\p{Ll}{5}\. |\/\//u.test(core))
+  if (!/[\p{L}\d]/u.test(core) || isInsideBrackets || /^[#>"“[(]|^<\S+> |[?!。、`{]|\p{Ll}{5}\. |\/\//u.test(core))
     return 'clause';
   if (/^[\d\s:.,/-]+$/.test(core)) return 'possible';
   if (UNSPACED.test(core) && !/[a-z]/i.test(core))

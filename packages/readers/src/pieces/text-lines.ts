@@ -1,4 +1,12 @@
-import { enterSection, groupBy, headingIn, kindOfSection, LIST_MARK, type SectionHeading } from '@gistree/core';
+import {
+  enterSection,
+  groupBy,
+  headingIn,
+  headsAttendees,
+  kindOfSection,
+  LIST_MARK,
+  type SectionHeading,
+} from '@gistree/core';
 import { CLOCK, parseClock } from './clock.ts';
 import { isField, type Label, labelOf, shapeOf } from './labels.ts';
 
@@ -18,6 +26,8 @@ export interface Line {
   sections: readonly SectionHeading[];
   /** It was written, not said. */
   isNote?: boolean;
+  /** It is a row of a table of attendees. */
+  isRoster?: boolean;
   start: number | null;
   end: number | null;
 }
@@ -128,6 +138,7 @@ function findSections(lines: Line[]): void {
       Object.assign(line, { kind: 'structure', heading, label: undefined, start: null, end: null });
     }
     line.sections = sections;
+    if (line.text.startsWith('|')) line.isRoster = lines[index - 1]?.isRoster ?? headsAttendees(line.text);
   });
 }
 

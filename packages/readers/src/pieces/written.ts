@@ -41,7 +41,7 @@ const DETAIL =
 /** A line that only says who met, when or where, or that a tool made the file. It stays in the text, as no utterance. */
 export function isDetail(line: Line): boolean {
   const text = plainNote(line.text.slice(0, 2000));
-  if (TOOL_NOTICE.test(text)) return true;
+  if (line.isRoster || TOOL_NOTICE.test(text)) return true;
   const label = labelOf(text);
   if (label && (DETAIL.test(label.name) || givesRole(label)) && line.sections.length < 3)
     return !soundsSpoken(label.rest) && (label.rest.length < 100 || isNames(label.rest));

@@ -1,4 +1,4 @@
-import { at, floorIndex, type Outline, type Utterance } from '@gistree/core';
+import { at, floorIndex, type Outline, sum, type Utterance } from '@gistree/core';
 import { speechOf, talkOf } from '@gistree/core/language';
 import { chooseCuts } from './cuts.ts';
 import { flowOf } from './flow.ts';
@@ -6,6 +6,9 @@ import { chancesOf } from './forest.ts';
 import type { HeadedStart } from './headed.ts';
 import { signalsOf } from './signals.ts';
 import forest from './weights.json' with { type: 'json' };
+
+/** Fewer words than this above the first heading are no topic of their own. */
+const LEAST_OPENING = 100;
 
 export interface Topics {
   /** They cover all utterances, in order. */
@@ -23,7 +26,9 @@ export function findTopics(utterances: readonly Utterance[], headed: readonly He
   const flow = flowOf(talk, speech);
   const signals = signalsOf(talk, flow, speech);
   const chances = chancesOf(forest, signals, talk.length).fill(0, 0, 1);
-  const given = headed[0]?.first === 0 ? headed : [{ first: 0 }, ...headed];
+  const [opening, ...later] = headed;
+  const isBrief = opening && sum(whole.words.slice(0, opening.first).map(({ length }) => length)) < LEAST_OPENING;
+  const given = isBrief ? [{ ...opening, first: 0 }, ...later] : [{ first: 0 }, ...headed];
   const firsts = given.map(({ first }) => first);
   const cuts = chooseCuts(chances, signals, flow.starts)
     .map((cut) => ({ first: at(places, cut) }))
