@@ -212,3 +212,25 @@ test('written items are there under the model engine too', async () => {
   expect(record()).toMatchObject({ engine: 'openai', actionItems: [{ origin: 'written', assignee: 'Pavel Okoro' }] });
   await verify();
 });
+
+test("a meeting's separate chat and minutes are shown as such, and give written items", async () => {
+  const cues = ['Ines Varga: Shall we start?', 'Pavel Okoro: Yes, the pump leaks.'];
+  const { run, read, archive, expectSound } = await setUp({
+    '2026-05-04/transcript.vtt': `WEBVTT\n\n${cues.map((cue, index) => `00:0${index}:00.000 --> 00:0${index}:30.000\n${cue}\n\n`).join('')}`,
+    '2026-05-04/chat.txt': '00:00:40\tOdile Marsh:\tACTION: Odile to lend a pump\n00:09:00\tInes Varga:\tBye\n',
+    '2026-05-04/minutes.md': '# Minutes\n\n## Decisions\n\n- The pump is replaced in June\n',
+  });
+  const { sessionId } = (await run()).items.find(({ status }) => status === 'completed');
+  const record = await archive.meeting(sessionId);
+  expect([textsOf(record.decisions), tasksOf(record)]).toEqual([
+    ['The pump is replaced in June'],
+    ['Odile Marsh | Lend a pump'],
+  ]);
+  const file = (path) => read(`packets/${sessionId}-transcript-output/${path}`);
+  expect(file('09-transcript/transcript.md')).toContain('0:40 **Odile Marsh (chat):**');
+  expect(file('02-speakers/speakers.md')).toMatch(
+    /2 speakers[\s\S]*## Only in the chat\n\n- \*\*Odile Marsh:\*\* 1 message/,
+  );
+  expect(file('00-index.md')).toContain('**Duration:** 00:02');
+  await expectSound();
+});

@@ -25,7 +25,7 @@ const STOCK_HEADINGS = {
     asistentes|участници|присъстващи|участники`,
   agenda: 'agenda(?: items)?|topics|tagesordnung|ordre du jour|orden del día|дневен ред|повестка',
   transcript: 'transcript(?:ion)?s?|transkript|transcripción|transcrição|trascrizione|стенограма|文字起こし',
-  notes: String.raw`notes|minutes|details|discussions?(?: points| notes)?|(?:part|day|page) \d+|protokoll|протокол`,
+  notes: String.raw`notes|minutes|chat|details|discussions?(?: points| notes)?|(?:part|day|page) \d+|protokoll|протокол`,
 };
 
 const QUALIFIERS = `(?:(?:the|meeting|call|key|main|new|open|full|raw|suggested|recommended|speaker['’]s|summary of|list of) )*`;
