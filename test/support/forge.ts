@@ -38,7 +38,8 @@ export function useForge() {
   beforeAll(async () => {
     writeFiles(home, FORGE);
     forge.archive = await openArchive(forge.out, { cacheFolder: forge.cache });
-    await forge.archive.run([join(home, 'sync'), join(home, 'other')]);
+    await forge.archive.run(join(home, 'sync'), { series: 'Protocol Guild' });
+    await forge.archive.run(join(home, 'other'));
   });
   afterAll(async () => {
     await forge.archive.close();

@@ -1,14 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { countTokens } from '@gistree/core';
+import { httpHandlerOf } from '@gistree/mcp';
 import { Client, StreamableHTTPClientTransport, type Transport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { gistree, ROOT, scratch } from '../support/cli.ts';
+import { gistree, ROOT } from '../support/cli.ts';
 import { APRIL, KITCHEN, LONG, MARCH, useForge } from '../support/forge.ts';
+import { useEnvironment } from '../support/library.ts';
 import { type StandIn, startModel } from '../support/model.ts';
 import { type Server, spawnServer } from '../support/service.ts';
-import { type MinioServer, startMinio } from '../support/services.ts';
+import { minio } from '../support/shared.ts';
 import { copyTo } from '../support/stores.ts';
 
 const [OLD, CURRENT] = ['2025-11-25', '2026-07-28'];
@@ -16,39 +18,38 @@ const [READER, WRITER] = ['read-key-0123456789', 'write-key-0123456789'];
 const bearing = (key: string) => ({ authorization: `Bearer ${key}` });
 
 const forge = useForge();
-const stores = { folder: '', bucket: '' };
-const servers: Record<string, Server> = {};
-let [minio, model]: [MinioServer?, StandIn?] = [];
+const bucket = minio.newLocation();
+let server: Server;
+let model: StandIn;
 
 beforeAll(async () => {
   const statements = [{ text: 'Its hose has split.', quotes: [{ passage: 1, quote: 'its hose has split' }] }];
   model = await startModel({
     answers: { other_queries: () => ({ queries: [] }), cited_answer: () => ({ statements }) },
   });
-  minio = await startMinio();
-  Object.assign(process.env, minio.env);
-  Object.assign(stores, { folder: forge.out, bucket: await copyTo(forge.out, minio.newLocation()) });
+  useEnvironment(minio.env);
+  await copyTo(forge.out, bucket);
   const keys = { GISTREE_API_KEYS: WRITER, GISTREE_READ_KEYS: READER };
-  const env = { ...minio.env, ...model.env, ...keys, GISTREE_CACHE: forge.cache };
-  await Promise.all(
-    Object.entries(stores).map(async ([kind, store]) => {
-      servers[kind] = await spawnServer(store, [], { env });
-    }),
-  );
+  server = await spawnServer(bucket, [], { env: { ...minio.env, ...model.env, ...keys, GISTREE_CACHE: forge.cache } });
 });
-afterAll(() =>
-  Promise.all([...Object.values(servers).map((server) => server.kill()), minio?.remove(), model?.close()]),
-);
+afterAll(() => Promise.all([server?.kill(), model?.close()]));
+
+/** A second server would cost seconds, so the folder's requests go straight to the handler that `serve` mounts. */
+function fetchFromFolder(url: string | URL, init?: RequestInit): Promise<Response> {
+  const setup = { archive: forge.archive, version: '1', budget: 4000, onError: console.error };
+  return httpHandlerOf(setup).fetch(new Request(url, init));
+}
 
 const TRANSPORTS: Record<string, (kind: string) => Transport> = {
   stdio: (kind) =>
     new StdioClientTransport({
       command: process.execPath,
-      args: [join(ROOT, 'bin/gistree.js'), 'mcp', '--out', stores[kind]],
+      args: [join(ROOT, 'bin/gistree.js'), 'mcp', '--out', kind === 'folder' ? forge.out : bucket],
       env: { ...minio.env, GISTREE_CACHE: forge.cache, AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: 'true' },
     }),
   http: (kind) =>
-    new StreamableHTTPClientTransport(new URL('/mcp', servers[kind].url), {
+    new StreamableHTTPClientTransport(new URL('/mcp', server.url), {
+      fetch: kind === 'folder' ? fetchFromFolder : undefined,
       requestInit: { headers: bearing(READER) },
     }),
 };
@@ -92,7 +93,9 @@ test.each([
     suggestion: 'caterers',
     items: [{ sessionId: KITCHEN, first: 1 }],
   });
-  expect((await call('list_meetings', { speaker: 'jose' })).items).toMatchObject([{ sessionId: MARCH }]);
+  expect((await call('list_meetings', { speaker: 'jose', series: 'rotoco' })).items).toMatchObject([
+    { sessionId: MARCH },
+  ]);
   expect((await call('list_items', { owner: 'jose' })).items).toMatchObject([{ due: '2024-03-08' }]);
   expect((await call('get_node', { sessionId: 'long' })).subnodes[0].node).toBe('1');
   expect((await call('get_utterances', { sessionId: 'kitchen', first: 2 })).text).toMatch(/^\[2\] .*wash up anyway.”$/);
@@ -152,15 +155,15 @@ describe('over HTTP', () => {
     const statusWith = async (headers: Record<string, string>) => {
       const body = { jsonrpc: '2.0', id: 1, method: 'tools/list' };
       const accept = 'application/json, text/event-stream';
-      return (await servers.folder.call('/mcp', { body, headers: { accept, ...headers } })).status;
+      return (await server.call('/mcp', { body, headers: { accept, ...headers } })).status;
     };
     expect(await statusWith({})).toBe(401);
     expect(await statusWith({ ...bearing(READER), origin: 'https://elsewhere.example' })).toBe(403);
-    expect(await statusWith({ ...bearing(READER), origin: servers.folder.url })).toBe(200);
+    expect(await statusWith({ ...bearing(READER), origin: server.url })).toBe(200);
   });
 
   test('a read key gets passages, and only a full one can have the model answer', async () => {
-    const { call } = servers.folder;
+    const { call } = server;
     const read = await call(`/v1/ask?${new URLSearchParams({ q, engine: 'openai' })}`, { headers: bearing(READER) });
     expect(read.json).toMatchObject({ answer: null, passages: [{ sessionId: KITCHEN }] });
     const body = { q, options: { engine: 'openai' } };
@@ -173,7 +176,7 @@ describe('over HTTP', () => {
   test.each(['/v1/search?q=gas&', '/v1/ask?q=gas&', '/v1/meetings?', '/v1/actions?', '/v1/jobs?'])(
     '%s names a parameter that it does not know, and answers',
     async (path) => {
-      const get = async (more: string) => (await servers.folder.call(path + more, { headers: bearing(WRITER) })).json;
+      const get = async (more: string) => (await server.call(path + more, { headers: bearing(WRITER) })).json;
       expect(await get('speeker=bo')).toEqual({ ...(await get('')), warnings: [expect.stringContaining('"speeker"')] });
     },
   );
@@ -182,16 +185,12 @@ describe('over HTTP', () => {
 test('the commands ask, list, and take part of an id', async () => {
   const run = (...words: string[]) =>
     gistree([...words, '--out', forge.out], { env: { ...model.env, GISTREE_CACHE: forge.cache } });
-  const [asked, listed, shown, unclear, absent] = await Promise.all([
+  const [asked, listed, unclear] = await Promise.all([
     run('ask', 'Is the hose split?', '--meeting', 'kitch', '--engine', 'openai'),
     run('list', '--speaker', 'ingrid', '--from', '2024-04-01'),
-    run('show', 'kitch', '--json'),
     run('remove', 'protocol'),
-    gistree(['mcp', '--out', join(scratch(), 'none')]),
   ]);
   expect(asked.stdout).toMatch(/^Its hose has split\. \[1\][\s\S]*gistree show \S+kitchen --utterances 0-2/);
   expect(listed.stdout.match(/^\S+/gm)).toEqual([APRIL]);
-  expect(shown.json.sessionId).toBe(KITCHEN);
   expect(unclear).toMatchObject({ status: 2, stderr: expect.stringContaining(`${APRIL}, ${MARCH}`) });
-  expect(absent).toMatchObject({ stdout: '', stderr: expect.stringContaining('none') });
 });

@@ -50,9 +50,21 @@ describe('offline', () => {
     [{ meeting: '03-04' }, [MARCH]],
     [{ from: '2024-05-01' }, [KITCHEN]],
     [{ speaker: 'bo' }, [KITCHEN]],
+    [{ series: 'guild', from: '2024-04-01' }, [APRIL]],
     [{ kind: 'action' }, [MARCH]],
   ])('takes the filter %j', async (filter, sessionIds) => {
     expect(await meetingsFor('What about the validators?', filter)).toEqual(sessionIds);
+  });
+
+  test('a series that the question names comes first', async () => {
+    const { archive } = await setUp({});
+    const series = ['Alpha', 'Beta', 'Gamma'];
+    for (const [day, name] of series.entries())
+      await archive.run(scratch({ [`2024-01-0${day + 1} call.txt`]: `Ann: The roof needs ${day + 2} tiles.` }), {
+        series: name,
+      });
+    for (const name of series)
+      expect((await archive.ask(`What does the roof need, says ${name}?`)).passages[0].series).toBe(name);
   });
 
   test('what was never said gets nothing, and what is no question is refused', async () => {

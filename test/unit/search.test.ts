@@ -116,11 +116,13 @@ describe('hits', () => {
     ]);
   });
 
-  test('are ordered by date, grouped by meeting, and kept to one', async () => {
+  test('are ordered by date, grouped by meeting, and kept to one or to a series', async () => {
     const grouped = (order) => inSpeech('validators', { order, group: 'meeting' });
     expect(meetingsOf(await grouped('newest'))).toEqual([KITCHEN, APRIL, MARCH]);
     expect((await grouped('oldest')).items.map(({ matches }) => matches)).toEqual([2, 1, 1]);
     expect(meetingsOf(await inSpeech('validators', { meeting: 'kitch' }))).toEqual([KITCHEN]);
+    expect(new Set(meetingsOf(await inSpeech('validators', { series: 'guild' })))).toEqual(new Set([MARCH, APRIL]));
+    await expect(inSpeech('validators', { series: 'choir' })).rejects.toThrow('Protocol Guild');
   });
 });
 
@@ -129,6 +131,7 @@ describe('meetings', () => {
     [{}, [LONG, KITCHEN, APRIL, MARCH]],
     [{ from: '2024-04-08', to: '2024-05-06' }, [KITCHEN, APRIL]],
     [{ speaker: 'nunez' }, [MARCH]],
+    [{ series: 'protocol-guild' }, [APRIL, MARCH]],
     [{ speaker: 'bo', q: 'protocol' }, [APRIL]],
   ])('are listed by %j', async (filter, sessionIds) => {
     expect(meetingsOf(await forge.archive.list(filter))).toEqual(sessionIds);
