@@ -234,3 +234,16 @@ test("a meeting's separate chat and minutes are shown as such, and give written 
   expect(file('00-index.md')).toContain('**Duration:** 00:02');
   await expectSound();
 });
+
+test('formal minutes give the outcomes inside their paragraphs, to the attendees who are meant', () => {
+  const findings = written(
+    'Hall minutes\n\nPresent: Mark Bell (Chair), Pavel Okoro\n\nThe report was read. RESOLVED: to mend the roof. Action: PO to sign.\n\n' +
+      'It was resolved that the fair be held.\n\nACTION ITEMS\nMark to book the band\nAll volunteers to bring a cake\n',
+  );
+  expect(textsOf(findings.decisions)).toEqual(['To mend the roof.', 'That the fair be held.']);
+  expect(tasksOf(findings)).toEqual([
+    'Pavel Okoro | Sign.',
+    'Mark Bell | Book the band',
+    'All volunteers | Bring a cake',
+  ]);
+});

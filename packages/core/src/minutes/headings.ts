@@ -65,6 +65,7 @@ const plainTitle = (marked: string): string =>
     .replace(/\[([^[\]]*)\]\([^()]*\)/g, '$1')
     .replace(/(?<!\\)\*+|`|^_+|_+$/g, '')
     .replace(/\\(?=\W)/g, '')
+    .replace(/^topic: +(?=\S)/i, '')
     .replace(/[\s:：]+$/, '')
     .trim();
 
@@ -121,9 +122,12 @@ const OUTCOME_LINE = new RegExp(
   String.raw`^(?:(?<decisions>${OUTCOME_LABELS.decisions})|${OUTCOME_LABELS.actions})(?:[ -]?#?\d+)?(?: ?[([](?<owner>[^()[\]]{1,60})[)\]])? ?:\s+(?=\S)`,
   'i',
 );
+const FORMAL_RESOLUTION = /^(?:It was (?:resolved|RESOLVED)|RESOLVED),? (?=that |to )/;
 
 /** A line such as `RESOLVED: …` or `ACTION (Ana): …`, without its markup. */
 export function outcomeIn(text: string): { kind: 'decisions' | 'actions'; owner?: string; rest: string } | undefined {
+  const formal = FORMAL_RESOLUTION.exec(text)?.[0];
+  if (formal) return { kind: 'decisions', rest: text.slice(formal.length) };
   const match = OUTCOME_LINE.exec(text);
   if (!match) return undefined;
   const { decisions, owner } = match.groups ?? {};

@@ -8,7 +8,6 @@ import {
   placementsOf,
   type SectionHeading,
   stockSectionOf,
-  type Utterance,
 } from '@gistree/core';
 
 /** A line that states an outcome, with the lines that are listed below it. */
@@ -28,6 +27,9 @@ export interface Entry {
 
 const OF_ANOTHER_MEETING = /\b(?:previous|last|prior)\b/i;
 const SAID_IN_CONCLUSION = /\b(?:conclusion is|we (?:conclude|agreed?|decided?)|(?:have|got|reached?) consensus)\b/i;
+/** Formal minutes put an outcome at the end of its paragraph. */
+const BEFORE_LABEL =
+  /(?<=[.!?]) (?=(?:It was )?RESOLVED\b|(?:RESOLUTION|DECISION|AGREED|ACTION|Resolved|Decision|Action):)/;
 const COLUMNS = {
   text: /^(?:actions?(?: items?| points?)?|tasks?|what|description|decisions?|resolutions?|next steps?|to[- ]?do)$/i,
   owner: /^(?:owners?|who|responsible|assignee|assigned(?: to)?|lead|by whom|person|name)$/i,
@@ -35,8 +37,8 @@ const COLUMNS = {
 };
 
 /** A transcriber may put a colon after a spoken "Agreed", but does not write the word in capitals. */
-function labelledIn({ text, channel }: Utterance, isTyped: boolean): ReturnType<typeof outcomeIn> {
-  return channel || isTyped || /^\p{Lu}{4}/u.test(text) ? outcomeIn(text) : undefined;
+function labelledIn(text: string, isTyped: boolean): ReturnType<typeof outcomeIn> {
+  return isTyped || /^\p{Lu}{4}/u.test(text) ? outcomeIn(text) : undefined;
 }
 
 function rowOf(text: string, header: readonly string[]): Pick<Entry, 'text' | 'owner' | 'due'> {
@@ -61,22 +63,29 @@ export function entriesOf(conversation: LaidOut, isTyped: boolean): Entry[] {
   let open: { entry: Entry; indent: number }[] = [];
   let header: string[] = [];
   let current: readonly SectionHeading[] = [];
-  placementsOf(conversation).forEach(({ sections, indent, opens }, index) => {
-    const utterance = at(conversation.utterances, index);
-    const { text, channel } = utterance;
+  const lines = placementsOf(conversation).flatMap((placement, index) => {
+    const { text, channel } = at(conversation.utterances, index);
+    return (channel === 'notes' ? text.split(BEFORE_LABEL) : [text]).map((part) => ({
+      ...placement,
+      index,
+      channel,
+      text: part,
+    }));
+  });
+  for (const { sections, indent, opens, index, text, channel } of lines) {
     if (sections !== current) [open, header, current] = [[], [], sections];
     const section = stockSectionOf(sections);
-    const labelled = labelledIn(utterance, isTyped);
+    const labelled = labelledIn(text, isTyped || channel !== undefined);
     const kind = labelled?.kind ?? section?.kind;
     const isDictated = kind === 'decisions' && !channel && opens.length > 0 && SAID_IN_CONCLUSION.test(text);
     const isWritten = labelled || isDictated || channel === 'notes';
     if ((kind !== 'decisions' && kind !== 'actions') || !isWritten || OF_ANOTHER_MEETING.test(section?.title ?? '')) {
       open = [];
-      return;
+      continue;
     }
     if (!header.length && isHeader(cellsOf(text))) {
       header = cellsOf(`|${text}|`);
-      return;
+      continue;
     }
     const entry: Entry = {
       kind,
@@ -91,6 +100,6 @@ export function entriesOf(conversation: LaidOut, isTyped: boolean): Entry[] {
     open = labelled ? [] : open.filter((outer) => outer.indent < (indent ?? -1));
     (open.at(-1)?.entry.below ?? entries).push(entry);
     if (indent !== null || headsList(text)) open.push({ entry, indent: indent ?? -1 });
-  });
+  }
   return entries;
 }

@@ -20,7 +20,7 @@ const WRITTEN = { confidence: 1, origin: 'written' } as const;
 const LEADS_IN = /(?::| (?:on|to|for|that))$/;
 
 const capitalised = (text: string): string =>
-  text.replace(/^\p{Ll}(?=\p{Ll}*(?: |$))/u, (first) => first.toUpperCase());
+  text.replace(/^\p{Ll}(?=\p{Ll}*(?:[.,]?(?: |$)))/u, (first) => first.toUpperCase());
 const allBelow = ({ below }: Entry): Entry[] => below.flatMap((entry) => [entry, ...allBelow(entry)]);
 
 /** A line above a list names the owner of its entries, or opens each of them, or else is the item that they detail. */

@@ -15,27 +15,35 @@ export interface People {
 }
 
 const GROUP = pattern`^(?:[\w'’-]+ ){0,4}(?:teams?|group|community|members|attendees|participants|committee|board|staff|
-  champions?|editors?|chairs?|secretary|treasurer|volunteers|contributors|moderators|maintainers)(?: \([^()]*\))?$|^(?:all(?: \w+){0,2}|every(?:one|body))$`;
+  champions?|editors?|chairs?|secretary|treasurer|volunteers|contributors|moderators|maintainers)(?: \([^()]*\))?$|^(?:all(?: (?!to\b|will\b)\w+){0,2}|every(?:one|body))$`;
 const NAME = /^\p{Lu}[\p{L}'’.-]*(?: (?:(?:de|del|da|van|von|der|bin|al) )*\p{Lu}[\p{L}'’.-]*){0,3}$/u;
 const BETWEEN_NAMES = /,? (?:and|&|und|et|и) |, | ?[/+] ?/;
 /** How far down a list of attendees may stand. */
 const TOP_CHARACTERS = 6000;
 
-export function peopleOf({ text, utterances }: LaidOut): People {
-  const initials = namesByInitials(text);
-  const speakers = [...new Set([...utterances.flatMap(({ speaker }) => speaker ?? []), ...initials.values()])];
-  const keyOf = (name: string): string => name.replaceAll('_', ' ').toLowerCase();
-  const firstNames = [...groupBy(speakers, (name) => keyOf(name).split(' ')[0] ?? '')];
-  const known = new Map([
-    // A first name that two people share is kept as it was written.
-    ...firstNames.map(([first, [one, other]]) => [first, other ? null : one] as const),
-    ...speakers.map((name) => [keyOf(name), name] as const),
-  ]);
-  const listed = /^\W*(?:attendees|participants|present|invited|in attendance)\b.*(?:\s*\n *[^#\s].*){0,60}/im;
-  const attendees = new Set(
-    listed.exec(text.slice(0, TOP_CHARACTERS))?.[0].match(/\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)+/gu),
-  );
+const ATTENDEES =
+  /^[#*\s]{0,9}(?:attendees|participants|present|invited|in attendance)\b.*(?:(?<=[\ns:* ]|\bpresent)\s+[^#\s].*)?(?:\r?\n *[^#\s].*){0,60}/im;
+const keyOf = (name: string): string => name.replaceAll('_', ' ').toLowerCase();
 
+/** Names by their spellings, and by first names. A first name that two people share has no one name. */
+function spellingsOf(all: readonly string[]): [key: string, name: string | undefined][] {
+  const names = [...new Set(all)];
+  const byFirst = [...groupBy(names, (name) => keyOf(name).split(' ')[0] ?? '')];
+  return [
+    ...byFirst.map(([first, [one, other]]): [string, string | undefined] => [first, other ? undefined : one]),
+    ...names.map((name): [string, string] => [keyOf(name), name]),
+  ];
+}
+
+export function peopleOf({ text, utterances }: LaidOut): People {
+  const attendees =
+    ATTENDEES.exec(text.slice(0, TOP_CHARACTERS))?.[0].match(/\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)+/gu) ?? [];
+  const initials = namesByInitials(text);
+  const speakers = [...utterances.flatMap(({ speaker }) => speaker ?? []), ...initials.values()];
+  const known = new Map([...spellingsOf(attendees), ...spellingsOf(speakers)]);
+  for (const [letters, [one = '', other]] of groupBy(new Set(attendees), (name) => name.replace(/\P{Lu}/gu, ''))) {
+    if (!other && !initials.has(letters)) initials.set(letters, one);
+  }
   const small = new Set(text.match(/(?<=\s)\p{Ll}{3,30}(?=[\s,.])/gu));
   const isWord = (word: string): boolean => isInDictionary(word.toLowerCase()) || small.has(word.toLowerCase());
 
@@ -43,7 +51,7 @@ export function peopleOf({ text, utterances }: LaidOut): People {
     const name = written.replace(/^@/, '');
     if (initials.has(name)) return initials.get(name);
     const isKnown = known.has(keyOf(name)) && (name !== written || /^\P{Ll}/u.test(name) || !isInDictionary(name));
-    return isKnown ? (known.get(keyOf(name)) ?? name) : attendees.has(name) ? name : undefined;
+    return isKnown ? (known.get(keyOf(name)) ?? name) : undefined;
   }
 
   function strangerIn(name: string, isSubject: boolean): string | undefined {
