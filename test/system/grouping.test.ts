@@ -207,3 +207,13 @@ test.for([
   ]);
   await expectSound();
 });
+
+test('a meeting that its agenda dates at last gets an id of that day, to which the old one leads', async () => {
+  const { run, archive, sources } = await setUp({});
+  cpSync(join(CASES, 'agenda-and-transcript'), sources, { recursive: true });
+  await run({ group: false });
+  const before = await idsIn(archive);
+  await run({ refresh: true });
+  expect([before.length, await idsIn(archive)]).toEqual([2, ['2026-05-04-00-00-hbc-07']]);
+  for (const id of before) expect((await archive.meeting(id)).sessionId).toBe('2026-05-04-00-00-hbc-07');
+});

@@ -6,12 +6,12 @@ import { splitIndex } from '../../packages/pipeline/src/archive/catalogue-pages.
 import { writeFiles } from '../support/cli.ts';
 import { setUp } from '../support/library.ts';
 
-test('AGENTS.md is written when it is missing, and left as its owner edits it', async () => {
+test('AGENTS.md is written with the index if it is missing, and left as its owner edits it', async () => {
   const { run, read, out, sources, expectSound } = await setUp({ '2024-01-02 a.txt': 'Ann: The roof leaks.' });
   await run();
   expect([read('index.md').includes('(AGENTS.md)'), countTokens(read('AGENTS.md')) < 500]).toEqual([true, true]);
   rmSync(join(out, 'AGENTS.md'));
-  await run();
+  await run({ force: true });
   expect(read('AGENTS.md')).toContain('gistree ask');
   writeFiles(out, { 'AGENTS.md': 'Mine.' });
   writeFiles(sources, { '2024-01-03 b.txt': 'Bo: The van is late.' });

@@ -25,11 +25,7 @@ function labelOf({ speaker, channel, above }: Speech): string {
 }
 
 /** The turns as `Speaker: speech`, with a blank line between them. */
-function layOut({ speech: found, isWritten }: Draft, { limits }: Context): Layout {
-  checkWords(
-    found.map(({ text }) => text),
-    limits,
-  );
+export function layOut({ speech: found, isWritten }: Draft): Layout {
   const tidy = isWritten ? tidyMessage : tidyLine;
   const [utterances, offsets, parts]: [Utterance[], number[], string[]] = [[], [], []];
   let length = 0;
@@ -63,12 +59,17 @@ function shortList(warnings: string[]): string[] {
 }
 
 export function transcriptOf(draft: Draft, source: Transcript['source'], context: Context): Transcript {
+  if (!draft.verbatim)
+    checkWords(
+      draft.speech.map(({ text }) => text),
+      context.limits,
+    );
   const { utterances, text, offsets } = draft.verbatim
     ? {
         ...draft.verbatim,
         utterances: draft.speech.map(utteranceOf),
       }
-    : layOut(draft, context);
+    : layOut(draft);
   if (!utterances.length) {
     const remedy = context.options.format ? 'check --format' : 'check the export, or choose another --format';
     const causes = shortList(context.warnings)

@@ -118,7 +118,7 @@ export function updateCatalogue(archive: OpenArchive, periods?: readonly string[
       head[period] = { stamp: stampOf(rows), ...totalsOf(rows) };
       if (!rows.length) delete head[period];
     }
-    if (!changed.size && (await store.has(KEYS.catalogueIndex)) && (await store.has(KEYS.agentsGuide))) return;
+    if (!changed.size && (await store.has(KEYS.catalogueIndex))) return;
     await lease.confirm();
     await writePages(store, head, changed);
     await writeJson(store, KEYS.catalogueHead, head);

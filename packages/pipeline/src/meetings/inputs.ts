@@ -53,7 +53,8 @@ async function* takeIn(
       const part: Part = { ...reading };
       const former = meetings.get(key)?.sessionId;
       if (part.partOf) part.partOf = sessionIds.get(part.partOf) ?? undefined;
-      else if (part.skipped && former) part.skipped += `. The archive still has the meeting that was made of it`;
+      else if (part.skipped && former)
+        part.skipped += `. To delete the meeting that was made of it: gistree remove ${former}`;
       yield { part, outcome: outcomeOfPart(input, part, isKnown) };
       continue;
     }

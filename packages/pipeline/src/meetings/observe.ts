@@ -79,6 +79,11 @@ export async function observe(run: Run, arrival: Arrival): Promise<Seen & { poin
   if (here && isReread) here = { ...here, text: 'revision' };
 
   const pointer = await readTextPointer(store, identity);
+  // An id that starts with a guessed day would file the meeting under that day for good. The old id leads to the new.
+  const { listing, options: was } = (isReread && here?.state.written) || {};
+  const isRedated = options.refresh && past && transcript.date && listing?.date === null;
+  if (isRedated && was?.engine === 'offline' && !was.speakers)
+    return { pointer, holder: await meetingAt(pointer.sessionId) };
   const [named, holder, fragment, whole, tombstone] = await Promise.all([
     meetingAt(input.replaces),
     meetingAt(pointer.sessionId),

@@ -167,7 +167,7 @@ describe('the conversation of several files', () => {
       await read({
         'roof.vtt': cues('Ana: Hello.', 'Bo: We could order', 'Ana: Yes', 'Bo: the tiles.', 'Bo: Today.', 'Ana: Good.'),
         'roof chat.txt': '00:00:05\tCy:\tHi all\n00:00:15\tCy:\tSlate?\n00:09:00\tCy:\tBye\n',
-        'roof agenda.md': '# Agenda for 4 May 2026\n\n- Tiles\n',
+        'roof agenda.md': '# Agenda for 4 May 2026\n\n- **Tiles**\n',
       }),
     );
     expect(text.split('\n\n')).toEqual([

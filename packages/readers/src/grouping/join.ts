@@ -1,5 +1,7 @@
 // One conversation from a meeting's files: its notes first, then its talk, with the chat between the turns.
 import { at, isTalk, type SourceRole, type Transcript, type Utterance } from '@gistree/core';
+import { notesOf } from '../pieces/notes.ts';
+import { layOut } from '../transcript.ts';
 
 /** One of a meeting's files, as it reads alone. */
 export interface Piece {
@@ -13,7 +15,7 @@ type Row = [utterance: Utterance, stretch: string];
 const SENTENCE_END = /[.?!。？！]["'”’)\]]*$/u;
 const TRAILS_OFF = /(?:\.\.\.|…)$/;
 
-const rowsOf = ({ utterances, text, offsets }: Transcript): Row[] =>
+const rowsOf = ({ utterances, text, offsets }: Pick<Transcript, 'utterances' | 'text' | 'offsets'>): Row[] =>
   utterances.map((utterance, index) => [utterance, text.slice(at(offsets, index), offsets[index + 1])]);
 
 const headed = (heading: string, rows: Row[]): Row[] =>
@@ -36,6 +38,15 @@ function inSequence(runs: Row[][]): Row[] {
 const chatRun = (message: Utterance): Row[] => [
   [{ ...message, channel: 'chat' }, `${message.speaker === null ? '' : `${message.speaker} `}(chat): ${message.text}`],
 ];
+
+/** Beside a tool's export, the text must hold each note exactly, so a Markdown file gives up its markup. */
+function rowsOfNotes(notes: Transcript, main: Transcript): Row[] {
+  const { speech, rest } = notesOf(notes.text.split(/\r*\n|\r/));
+  const isMarkedUp = notes.source.format === 'text' && main.source.format !== 'text' && speech.some(({ text }) => text);
+  const laid = isMarkedUp ? layOut({ speech, isWritten: true }) : notes;
+  const rows = rowsOf({ ...laid, text: isMarkedUp && rest ? `${laid.text}\n\n${rest}` : laid.text });
+  return rows.map(([utterance, stretch]) => [{ ...utterance, start: null, end: null, channel: 'notes' }, stretch]);
+}
 
 /** Each message goes to the first break after its time: between two turns, and after a whole sentence. */
 function withChat(talk: Row[], messages: Utterance[]): Row[] {
@@ -70,12 +81,7 @@ export function joinPieces(pieces: readonly Piece[]): Transcript {
     main.source.format === 'text'
       ? inSequence([rowsOf(main), headed('# Chat\n\n', inSequence(messages.map(chatRun)))])
       : withChat(rowsOf(main), messages);
-  const written = notes.map((one) =>
-    headed(
-      '# Notes\n\n',
-      rowsOf(one).map(([utterance, stretch]) => [{ ...utterance, start: null, end: null, channel: 'notes' }, stretch]),
-    ),
-  );
+  const written = notes.map((one) => headed('# Notes\n\n', rowsOfNotes(one, main)));
   const needsHeading = notes.length > 0 && main.utterances[0]?.channel !== 'notes';
   const rows = inSequence([...written, needsHeading ? headed('# Transcript\n\n', talk) : talk]);
 
