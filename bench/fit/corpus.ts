@@ -1,8 +1,8 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, parse } from 'node:path';
 import { at, floorIndex, type Transcript } from '@gistree/core';
 import { z } from 'zod';
-import { readOne } from '../../packages/readers/src/testing/read.ts';
+import { readAll, readOne, transcriptsOf } from '../../packages/readers/src/testing/read.ts';
 
 const places = z.array(z.int()).optional();
 const labelsSchema = z.object({
@@ -96,7 +96,7 @@ export function readCorpus(folder: string): Labelled[] {
   );
 }
 
-/** Reads `calls/SERIES/NAME/transcript_corrected.vtt` with the `tldr.json` beside it. */
+/** Reads `calls/SERIES/NAME/transcript_corrected.vtt` with the `tldr.json` beside it. The chat comes last, so marks keep their places. */
 export function readCalls(folder: string): Labelled[] {
   const read = (...path: string[]): Buffer => readFileSync(join(folder, 'calls', ...path));
   return readdirSync(join(folder, 'calls'), { recursive: true, encoding: 'utf8' })
@@ -104,12 +104,17 @@ export function readCalls(folder: string): Labelled[] {
     .sort()
     .map((path) => {
       const { dir } = parse(path);
+      const talk = transcriptOf('call.vtt', read(dir, 'transcript_corrected.vtt'));
+      const chat = existsSync(join(folder, 'calls', dir, 'chat.txt'))
+        ? transcriptsOf(readAll(read(dir, 'chat.txt'), 'chat.txt')).flatMap(({ utterances }) => utterances)
+        : [];
+      const utterances = [...talk.utterances, ...chat.map((message) => ({ ...message, channel: 'chat' as const }))];
       return {
         set: 'calls',
         name: dir,
         series: parse(dir).dir,
         day: parse(dir).base.slice(0, 10),
-        transcript: transcriptOf('call.vtt', read(dir, 'transcript_corrected.vtt')),
+        transcript: { ...talk, utterances },
         labels: { sizes: [] },
         reference: referenceSchema.parse(JSON.parse(read(path).toString())),
       };

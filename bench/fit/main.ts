@@ -4,10 +4,10 @@ import { writeFileSync } from 'node:fs';
 import { talk } from '../../packages/engines/src/offline/cues/english/talk.ts';
 import fitted from '../../packages/engines/src/offline/weights.json' with { type: 'json' };
 import { readCalls, readCorpus } from './corpus.ts';
-import { findingsOf, fitItems, fitSummary, printScores } from './items.ts';
+import { fitModels } from './models.ts';
 import { OFFICE_SETS, readOffice } from './office.ts';
+import { notesOf, printScores } from './scores.ts';
 import { fitSeams } from './seams.ts';
-import { scoreSummaries } from './summaries.ts';
 import { fitTopics } from './topics.ts';
 import { fitWording, holdOut } from './wording.ts';
 
@@ -39,9 +39,6 @@ if (wants('notes')) {
   const wordings = fitWording(all);
   write('engines/src/offline/cues/english/wording-weights.json', inLines(wordings.at(-1)));
   holdOut(all, wordings);
-  const { held, models } = fitItems(all);
-  Object.assign(fitted, models, { summary: fitSummary(all) });
+  printScores(fitModels(all, notesOf));
   write('engines/src/offline/weights.json', inLines(fitted));
-  printScores(held.map((one) => ({ ...one, found: findingsOf(one, one.models) })));
-  scoreSummaries(all);
 }

@@ -26,6 +26,7 @@ export const contentOf = (text: string, mostWords = Infinity): Set<string> =>
 export const sharedBy = (a: Set<string>, b: Set<string>): number => [...a].filter((word) => b.has(word)).length;
 
 export interface Entry {
+  text: string;
   words: Set<string>;
   isNear(seconds: number | null): boolean;
 }
@@ -36,7 +37,7 @@ export function entriesOf({ reference }: Labelled, kind: keyof Reference): Entry
     const time = (clock.match(/\d+(\.\d+)?/g) ?? []).slice(0, 3).reduce((all, part) => all * 60 + Math.floor(+part), 0);
     const isNear = (seconds: number | null): boolean =>
       seconds !== null && seconds >= time - EARLY && seconds <= time + LATE;
-    return [{ words: contentOf(text), isNear }];
+    return [{ text, words: contentOf(text), isNear }];
   });
 }
 

@@ -34,6 +34,8 @@ export interface TalkCues {
   subordinators: ReadonlySet<string>;
   /** Says nothing at the end of a sentence: "right?", "or whatever". */
   tail: RegExp;
+  /** Says nothing at the start of one that is shown by itself: "Also,", "I just wanted to say that". */
+  preface: RegExp;
   /** An opening that leans on what came before. */
   dangling: RegExp;
   /** Words that point at something which the sentence does not name. */
@@ -44,10 +46,16 @@ export interface TalkCues {
   smallTalk: RegExp;
   /** Runs the meeting itself: opens it, passes the floor, closes it. */
   chairing: RegExp;
+  /** Speaks of the agenda, or asks for a report. */
+  agenda: RegExp;
+  /** Words after which people name a subject. */
+  introducing: ReadonlySet<string>;
   /** Reports on work that was done, or is under way. */
   progress: RegExp;
   /** Nouns that belong to any meeting, and are no subject by themselves. */
   furniture: ReadonlySet<string>;
+  /** Adjectives that are no part of a name: "the same range". */
+  slight: ReadonlySet<string>;
   /** About the speaker or a listener, more than about the matter. */
   anecdotal: RegExp;
   hedge: RegExp;

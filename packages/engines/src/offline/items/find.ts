@@ -1,5 +1,5 @@
 import { type Evidence, type Finding, type Findings, type Span, SURE } from '@gistree/core';
-import { type Model, probabilityOf } from '../reading/model.ts';
+import { probabilityOf } from '../reading/model.ts';
 import type { Sentence } from '../reading/sentences.ts';
 import fitted from '../weights.json' with { type: 'json' };
 import { actionCandidates } from './actions.ts';
@@ -18,10 +18,10 @@ export const CANDIDATES = {
   looseDecisions: decisionMoments,
 };
 
-export type Models = Record<keyof typeof CANDIDATES, Model>;
+type Name = keyof typeof CANDIDATES;
 
 /** The chance from which a candidate is kept, and that from which it is clear. */
-export const LIMITS: Record<keyof Models, [kept: number, clear: number]> = {
+export const LIMITS: Record<Name, [kept: number, clear: number]> = {
   actionItems: [0.4, SURE],
   decisions: [0.4, SURE],
   questions: [0.38, SURE],
@@ -44,10 +44,10 @@ const once = (evidence: Evidence[]): Evidence[] =>
       evidence.findIndex(({ utterance, quote }) => utterance === one.utterance && quote === one.quote) === index,
   );
 
-function weigh<Item extends Finding>(name: keyof Models, candidates: Candidate<Item>[], models: Models): Found<Item>[] {
+function weigh<Item extends Finding>(name: Name, candidates: Candidate<Item>[]): Found<Item>[] {
   const [least, clear] = LIMITS[name];
   const likely = candidates
-    .map((candidate) => ({ ...candidate, chance: probabilityOf(models[name], candidate.features) }))
+    .map((candidate) => ({ ...candidate, chance: probabilityOf(fitted[name], candidate.features) }))
     .filter(({ chance, isExplicit }) => chance >= least || isExplicit);
   return likely.flatMap(({ sentence, features, chance, isExplicit, isUnclear, item }, index) => {
     const scaled = chance < clear ? (SURE * chance) / clear : SURE + ((1 - SURE) * (chance - clear)) / (1 - clear);
@@ -71,7 +71,7 @@ const sure = (found: Found<Finding>[]): Set<Sentence> =>
   new Set(found.filter(({ item }) => item.confidence >= SURE).map(({ sentence }) => sentence));
 
 /** The items that start in a span. */
-export function findItems(span: Span, context: Context, day: string | null, models: Models = fitted): Findings {
+export function findItems(span: Span, context: Context, day: string | null): Findings {
   const own = context.within(span);
   const start = own[0]?.index ?? 0;
   const around = context.sentences.slice(Math.max(0, start - MARGIN), start + own.length + MARGIN);
@@ -80,10 +80,10 @@ export function findItems(span: Span, context: Context, day: string | null, mode
     ? (['looseActionItems', 'looseDecisions'] as const)
     : (['actionItems', 'decisions'] as const);
 
-  const actions = weigh(tasks, CANDIDATES[tasks](around, context, day), models).filter(isOwn);
+  const actions = weigh(tasks, CANDIDATES[tasks](around, context, day)).filter(isOwn);
   const tasked = sure(actions);
   // What is surely one kind of item is not also a doubtful one of another, and a request is not a question.
-  const decisions = weigh(choices, CANDIDATES[choices](around, context), models)
+  const decisions = weigh(choices, CANDIDATES[choices](around, context))
     .filter(isOwn)
     .filter(({ sentence, item }) => item.confidence >= SURE || !tasked.has(sentence));
   const decided = sure(decisions);
@@ -99,7 +99,7 @@ export function findItems(span: Span, context: Context, day: string | null, mode
       .filter(({ sentence, item }) => item.confidence >= SURE || !decided.has(sentence))
       .map(({ item }) => item),
     decisions: decisions.map(({ item }) => item),
-    questions: weigh('questions', questionCandidates(own.filter(isFree), context), models)
+    questions: weigh('questions', questionCandidates(own.filter(isFree), context))
       .map(({ item }) => item)
       .filter(({ text }) => !suggested.has(text)),
     ideas,

@@ -153,7 +153,7 @@ function worded(
       .flat()
       .map((one) => polished(one, context))
       .join(' ');
-  const subject = subjectInHand(sentence, text, names > 2, context);
+  const subject = subjectInHand(sentence, text, context);
   return {
     text: subject ? `${subject}: ${text}` : text,
     evidence: [...evidence, ...(matter ? evidenceOf(matter) : [])],

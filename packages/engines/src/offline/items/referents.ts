@@ -1,6 +1,6 @@
 import { at } from '@gistree/core';
+import { nameOf } from '../notes/names.ts';
 import { phrasesOf } from '../notes/phrases.ts';
-import { nameOf } from '../notes/subjects.ts';
 import { fluencyOf } from '../reading/fluency.ts';
 import { capitalised, stemsOf, termsOf } from '../reading/reading.ts';
 import type { Sentence } from '../reading/sentences.ts';

@@ -1,56 +1,64 @@
-import { at } from '@gistree/core';
+import { at, sum } from '@gistree/core';
 import { transitionIn } from '@gistree/core/language';
 import { proseOf } from '../cues/index.ts';
+import { probabilityOf } from '../reading/model.ts';
 import { capitalised, type Reading, termsOf } from '../reading/reading.ts';
 import type { Sentence } from '../reading/sentences.ts';
-import { type Phrase, phrasesOf } from './phrases.ts';
-import { nameOf, tellingOf } from './subjects.ts';
+import fitted from '../weights.json' with { type: 'json' };
+import { isNumbered, type Naming, usageOf, usualNameOf } from './names.ts';
+import { mentionsIn, type Phrase } from './phrases.ts';
 
-/** In words: how far off a mention counts for a third of one in the sentence itself. A numbered name stays in hand longer. */
-const FADE = { back: 120, numbered: 260, ahead: 25 };
-/** What is left of a mention once somebody has changed the subject. */
-const AFTER_TRANSITION = 0.4;
-/** What the mentions of a phrase must add up to. It is more for a second phrase, and if the sentence names things itself. */
-const LEAST_WEIGHT = [0.6, 1, 1.4];
+/** In words: how far back a subject may have been named, and how far ahead. */
+const REACH = { back: 900, ahead: 60 };
+/** The chance from which a phrase is put before an item. */
+const LEAST_CHANCE = 0.16;
+const MOST_NAMES = 2;
+
+/** The phrases that people may be talking about when a sentence is said. */
+export function namingsAt(sentence: Sentence, reading: Reading): Naming[] {
+  const { wordsBefore, sentences, lexicon, cues } = reading;
+  const distanceOf = ({ index }: Sentence): number => at(wordsBefore, sentence.index) - at(wordsBefore, index);
+  const near = sentences
+    .slice(Math.max(0, sentence.index - 120), sentence.index + 6)
+    .filter((other) => distanceOf(other) < REACH.back && -distanceOf(other) < REACH.ahead + sentence.words.length);
+  const turned = near.findLast((other) => distanceOf(other) >= 0 && transitionIn(other.said, other.words, lexicon));
+  const isCurrent = (phrase: Phrase): boolean => phrase.sentence.index >= (turned?.index ?? 0);
+  return [...mentionsIn(near, reading).values()].flatMap((mentions) => {
+    const distances = mentions.map((phrase) => distanceOf(phrase.sentence));
+    const faded = (reach: number): number => sum(distances.map((far) => (far > 0 ? Math.exp(-far / reach) : 0)));
+    const first = at(mentions, 0);
+    if (faded(300) < (isNumbered(first) ? 0.1 : 0.7) && !distances.includes(0)) return [];
+    const features = {
+      own: +distances.includes(0),
+      justBefore: Math.log1p(faded(40)),
+      before: Math.log1p(faded(150)),
+      longBefore: Math.log1p(faded(600)),
+      after: +distances.some((far) => far < 0),
+      bySpeaker: +mentions.some((phrase) => phrase.sentence.speaker === sentence.speaker),
+      leftBehind: +!mentions.some(isCurrent),
+      onAgenda: +mentions.some((phrase) => isCurrent(phrase) && cues?.talk.agenda.test(phrase.sentence.said)),
+      introduced: +mentions.some(({ lead }) => cues?.talk.introducing.has(lead)),
+    };
+    const usage = usageOf(first, reading);
+    return [{ mentions, features: { ...features, ...usage, onlyHere: mentions.length / Math.exp(usage.inAll ?? 0) } }];
+  });
+}
 
 /** What people are talking about when a sentence is said, as far as `text` does not name it. Null if nothing stands out. */
-export function subjectInHand(sentence: Sentence, text: string, isOptional: boolean, reading: Reading): string | null {
-  const { wordsBefore, counts } = reading;
-  const phrases = phrasesOf(reading);
-  const place = at(wordsBefore, sentence.index);
-  const mentions = new Map<number, { phrase: Phrase; weight: number }>();
-  let share = 1;
-  for (let index = Math.min(phrases.length - 1, sentence.index + 3); index >= 0; index--) {
-    const distance = place - at(wordsBefore, index);
-    if (distance > 3 * FADE.numbered) break;
-    for (const phrase of at(phrases, index)) {
-      // A word that is said only once may be a mishearing.
-      if (phrase.words.some(({ term }) => counts[term] === 1)) continue;
-      const mention = mentions.get(phrase.key) ?? { phrase, weight: 0 };
-      const telling = tellingOf(phrase, reading);
-      const fade = distance < 0 ? -FADE.ahead : telling > 2 ? FADE.numbered : FADE.back;
-      mention.weight += share * Math.exp(-distance / fade) * telling * (phrase.whole ? 1 : 0.4);
-      mentions.set(phrase.key, mention);
-    }
-    const { said, words } = at(reading.sentences, index);
-    if (distance > 0 && transitionIn(said, words, reading.lexicon)) share *= AFTER_TRANSITION;
-  }
-  const chosen: Phrase[] = [];
-  for (const { phrase, weight } of [...mentions.values()].sort((a, b) => b.weight - a.weight)) {
-    if (weight < (LEAST_WEIGHT[chosen.length + Number(isOptional)] ?? Infinity)) break;
-    if (chosen.length === 2) break;
-    const terms = termsOf(phrase);
-    if (!chosen.some((other) => termsOf(other).some((term) => terms.includes(term)))) chosen.push(phrase);
-  }
+export function subjectInHand(sentence: Sentence, text: string, reading: Reading): string | null {
+  const likely = namingsAt(sentence, reading)
+    .map(({ mentions, features }) => ({ mentions, chance: probabilityOf(fitted.inHand, features) }))
+    .filter(({ chance }) => chance >= LEAST_CHANCE)
+    .sort((a, b) => b.chance - a.chance);
   const said = text.toLowerCase();
-  // "DevNet 4" before a sentence about DevNet 5 would mislead.
-  const names = chosen
-    .filter(
-      ({ words }) =>
-        !words.every(({ lower, kind }) =>
-          kind === 'number' ? lower.length < 4 || said.includes(lower) : said.includes(lower),
-        ),
-    )
-    .map((phrase) => nameOf(phrase, reading));
-  return names.length ? capitalised(proseOf(reading.cues).list(names)) : null;
+  const [names, used] = [[] as string[], new Set<number>()];
+  for (const { mentions } of likely) {
+    const phrase = at(mentions, 0);
+    if (termsOf(phrase).some((term) => used.has(term))) continue;
+    for (const term of termsOf(phrase)) used.add(term);
+    // "DevNet 4" before a sentence about DevNet 5 would mislead.
+    const isSaid = phrase.words.every(({ lower, term }) => term < 0 || said.includes(lower));
+    if (!isSaid) names.push(usualNameOf(mentions, reading));
+  }
+  return names.length ? capitalised(proseOf(reading.cues).list(names.slice(0, MOST_NAMES))) : null;
 }

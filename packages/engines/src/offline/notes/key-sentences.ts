@@ -3,9 +3,11 @@ import { type Kind, memoised, transitionIn, type Word } from '@gistree/core/lang
 import type { TalkCues } from '../cues/cues.ts';
 import { fluencyOf } from '../reading/fluency.ts';
 import { chanceOf, type Features, probabilityOf } from '../reading/model.ts';
-import { oddsOf, type Reading } from '../reading/reading.ts';
+import { oddsOf, type Reading, termsOf } from '../reading/reading.ts';
 import type { Sentence } from '../reading/sentences.ts';
 import fitted from '../weights.json' with { type: 'json' };
+import { isNumbered, usageOf } from './names.ts';
+import { phrasesOf } from './phrases.ts';
 import type { Stretch } from './stretch.ts';
 import { weightOf } from './subjects.ts';
 
@@ -28,6 +30,7 @@ const LEAST_SHARE = 0.1;
 const LABEL_WORDS = 5;
 
 const FINITE = new Set<Kind>(['auxiliary', 'verb', 'participle']);
+const OPENS_CLAUSE = new Set<Kind | undefined>(['conjunction', 'subject', 'pronoun']);
 const NOT_IN_SUBJECT = /^(?:which|who|what|where|whether|because|but)$/;
 
 /** Whether some words start with a subject and go on to its verb, as a phrase or a hanging clause does not. */
@@ -105,29 +108,54 @@ const offersOf = memoised((stretch: Stretch): Offer[] => {
 /** What bears on whether a sentence informs somebody who heard nothing else. */
 export function independenceOf(sentence: Sentence, reading: Reading, talk: TalkCues): Features {
   const { words, text, mark, repairs, pieces } = sentence;
+  const { counts, written, people, cues } = reading;
   const { summary, decisions } = oddsOf(sentence, reading);
-  const firstName = words.findIndex(({ kind }) => kind === 'noun');
-  const share = (test: (word: Word, index: number) => boolean): number => words.filter(test).length / words.length;
+  const phrases = at(phrasesOf(reading), sentence.index).filter(({ whole }) => whole);
+  const [firstName, firstSubject] = [
+    words.findIndex(({ kind }) => kind === 'noun'),
+    words.findIndex(({ kind }) => kind === 'subject'),
+  ];
+  const count = (test: (word: Word, index: number) => unknown, most = 3): number =>
+    Math.min(most, words.filter(test).length);
+  const isName = ({ bare, lower, term }: Word, index: number): boolean => index > 0 && term >= 0 && bare !== lower;
+  const isStray = ({ term }: Word): boolean => counts[term] === 1 && !written.has(term);
+  const last = at(words, words.length - 1);
   return {
     wording: summary / 2,
     settles: Math.max(0, decisions + 5) / 3,
     fluent: fluencyOf(sentence, reading),
-    mended: Math.min(4, repairs + pieces.length - 1) / 4,
-    short: +(words.length < 9),
+    mended: Math.min(4, repairs) / 4,
+    pieces: Math.log(pieces.length),
+    short: Math.max(0, 13 - words.length) / 5,
     long: Math.max(0, words.length - 24) / 12,
     asks: +(mark === '?'),
-    commas: 8 * share((word) => word.mark === ','),
+    commas: count((word) => word.mark === ',', 5) / 2,
+    oddCommas: count((word, index) => word.mark === ',' && index > 3 && !OPENS_CLAUSE.has(words[index + 1]?.kind)),
+    splices: count(({ kind }, index) => kind === 'subject' && index > 5 && at(words, index - 1).kind !== 'conjunction'),
+    repeats: Math.min(2, words.filter(({ term }) => term >= 0).length - termsOf(sentence).length),
     fragment: +!isStatement(words, talk),
     announces: +(transitionIn(text, words, reading.lexicon) !== null),
     reports: +talk.progress.test(text),
+    dated: +!!cues?.dates.deadline.test(text),
     dangling: +talk.dangling.test(text),
     supposed: +talk.doubt.test(text),
     courtesy: +(talk.smallTalk.test(text) || talk.chairing.test(text)),
-    addressed: 8 * share(({ lower }) => lower.startsWith('you')),
+    onAgenda: +talk.agenda.test(text),
+    anecdotal: +talk.anecdotal.test(text),
+    people: count((word) => people.isName(word), 1),
+    furniture: count(({ lower }) => talk.furniture.has(lower), 1),
     pointsFirst: +words.slice(0, firstName).some(({ lower }) => talk.pointers.has(lower)),
-    names: 4 * share(({ bare, lower, term }, index) => index > 0 && term >= 0 && bare !== lower),
-    figures: +words.some(({ kind, bare }) => kind === 'number' || /\d/.test(bare)),
-    misheard: 8 * share(({ isRare, term }) => isRare && reading.counts[term] === 1),
+    pointers: count(({ lower }) => talk.pointers.has(lower) && lower !== 'that'),
+    namedFirst: +(firstName >= 0 && (firstSubject < 0 || firstName < firstSubject)),
+    endsOnThing: +(last.term >= 0),
+    vague: count(({ kind }) => kind === 'vague') / 2,
+    names: count((word, index) => isName(word, index) && !isStray(word)) / 2,
+    numbered: +phrases.some(isNumbered),
+    compounds: Math.min(2, phrases.filter((one) => one.words.length > 1 && !usageOf(one, reading).once).length),
+    strayCompounds: Math.min(3, phrases.filter((one) => one.words.length > 1 && usageOf(one, reading).once).length),
+    figures: count(({ kind }) => kind === 'number', 2),
+    misheard: count((word, index) => isStray(word) && (word.isRare || isName(word, index))),
+    unconfirmed: count((word, index) => (word.isRare || isName(word, index)) && !written.has(word.term)) / 2,
   };
 }
 
@@ -135,11 +163,10 @@ function qualityOf(sentence: Sentence, reading: Reading): number {
   const talk = reading.cues?.talk;
   if (!talk?.wording) return shapeOf(sentence, reading) * (talk ? fluencyOf(sentence, reading) : 1);
   const features = independenceOf(sentence, reading, talk);
-  const { fragment, courtesy, dangling, supposed, announces, fluent = 1, mended = 0, settles = 0 } = features;
-  // The marks that the model learned from are about substance, and forgive flaws that a reader would not.
-  const flaws =
-    (fragment || courtesy || dangling || announces ? 0.15 : supposed ? 0.5 : 1) * fluent ** 2 * (1 - 0.4 * mended);
-  return shapeOf(sentence, reading) * probabilityOf(fitted.summary, features) ** 1.5 * flaws * (1 + settles);
+  const { fragment, courtesy, dangling, supposed, announces, fluent = 1, settles = 0 } = features;
+  // The model learned from sentences that had passed these tests, so it cannot weigh them.
+  const flaws = (fragment || courtesy || dangling || announces ? 0.15 : supposed ? 0.6 : 1) * fluent ** 1.5;
+  return shapeOf(sentence, reading) * probabilityOf(fitted.summary, features) ** 1.5 * flaws * (1 + settles / 2);
 }
 
 /** The sentences that best say what some stretches hold, best first. Each adds something to those before it. */

@@ -9,6 +9,9 @@ export interface Phrase {
   /** Equal for the forms of one phrase. That of a single word is its term. */
   key: number;
   words: Word[];
+  sentence: Sentence;
+  /** The word that leads up to it, past any determiner: "about" in "about the new budget". */
+  lead: string;
   /** "The" or the like, if it came before. */
   determiner: string | null;
   opensSentence: boolean;
@@ -51,7 +54,8 @@ function roleOf(words: readonly Word[], index: number, inPhrase: boolean): 'head
     case 'number': {
       // "DevNet 5" and "RFC 4417" are names, but "Lisbon 5 times" is not.
       const counts = after !== undefined && (after.kind === 'vague' || (after.term >= 0 && after.lower.endsWith('s')));
-      if (word.bare !== word.lower) return 'head';
+      // So is a long number that counts nothing: "4417 is merged".
+      if (word.bare !== word.lower || (word.term >= 0 && !counts && !/^[$€£]/.test(word.shown))) return 'head';
       const isNamed = inPhrase && before?.kind === 'noun' && (before.isRare || before.bare !== before.lower);
       return isNamed && !counts && /^\d[\d.]*$/.test(word.bare) ? 'head' : null;
     }
@@ -65,10 +69,11 @@ function roleOf(words: readonly Word[], index: number, inPhrase: boolean): 'head
 }
 
 /** The key of a word that is put before a phrase, or before none (-1). */
-type KeyOf = (word: number | string, rest: number) => number;
+type KeyOf = (word: Word, rest: number) => number;
 
 /** The noun phrases of a sentence, and the shorter ones inside them. People's names are not subjects. */
-function findPhrases({ words }: Sentence, reading: Reading, keyOf: KeyOf): Phrase[] {
+function findPhrases(sentence: Sentence, reading: Reading, keyOf: KeyOf): Phrase[] {
+  const { words } = sentence;
   const { people, cues } = reading;
   const phrases: Phrase[] = [];
   let heads: boolean[] = [];
@@ -80,12 +85,13 @@ function findPhrases({ words }: Sentence, reading: Reading, keyOf: KeyOf): Phras
       let key = -1;
       for (let from = to; from >= Math.max(start, to - LONGEST_PHRASE + 1); from--) {
         const word = at(words, from);
-        key = keyOf(word.term < 0 ? word.lower : word.term, key);
+        key = keyOf(word, key);
         if (from < to && word.term === at(words, to).term) break;
-        if (word.kind === 'vague' || (word.kind === 'number' && word.bare === word.lower)) continue;
+        if (word.kind === 'vague' || (word.kind === 'number' && word.term < 0)) continue;
         const determiner = words[start - 1]?.kind === 'determiner' ? at(words, start - 1).lower : null;
         const whole = to === last && (from === start || at(words, from - 1).kind === 'adjective');
-        phrases.push({ key, words: words.slice(from, to + 1), determiner, opensSentence: from === 0, whole });
+        const [own, lead] = [words.slice(from, to + 1), words[start - (determiner ? 2 : 1)]?.lower ?? ''];
+        phrases.push({ key, words: own, sentence, lead, determiner, opensSentence: from === 0, whole });
       }
     }
     heads = [];
@@ -95,6 +101,7 @@ function findPhrases({ words }: Sentence, reading: Reading, keyOf: KeyOf): Phras
       (word.term < 0 && word.kind !== 'vague' && word.kind !== 'number') ||
       word.bare.length > 40 ||
       people.isName(word) ||
+      (reading.isLoose && word.bare === word.lower && cues?.talk.slight.has(word.lower)) ||
       isBrokenOff(word, reading) ||
       (word.bare !== word.lower &&
         (/^M(?:rs?|s)\./.test(word.text) || /^M(?:rs?|s)$/.test(words[index - 1]?.bare ?? '')));
@@ -116,12 +123,26 @@ function findPhrases({ words }: Sentence, reading: Reading, keyOf: KeyOf): Phras
 
 /** For each sentence of the meeting. */
 export const phrasesOf = memoised((reading: Reading): Phrase[][] => {
-  const keys = new Map<string, number>();
-  const keyOf: KeyOf = (word, rest) => {
-    if (rest < 0 && typeof word === 'number') return word;
-    const name = `${word} ${rest}`;
-    if (!keys.has(name)) keys.set(name, reading.counts.length + keys.size);
-    return keys.get(name) ?? -1;
+  const keys = new Map<number, number>();
+  const slight = new Map<string, number>();
+  const { length } = reading.counts;
+  const keyOf: KeyOf = ({ term, lower }, rest) => {
+    if (rest < 0 && term >= 0) return term;
+    if (term < 0 && !slight.has(lower)) slight.set(lower, length + slight.size);
+    const pair = (rest + 1) * 2 ** 20 + (term < 0 ? (slight.get(lower) ?? 0) : term);
+    if (!keys.has(pair)) keys.set(pair, length + keys.size);
+    return keys.get(pair) ?? -1;
   };
   return reading.sentences.map((sentence) => findPhrases(sentence, reading, keyOf));
 });
+
+/** By key: the mentions of each phrase in some sentences. */
+export function mentionsIn(sentences: readonly Sentence[], reading: Reading): Map<number, Phrase[]> {
+  const phrases = phrasesOf(reading);
+  const mentions = new Map<number, Phrase[]>();
+  for (const { index } of sentences) {
+    for (const phrase of at(phrases, index))
+      if (!mentions.get(phrase.key)?.push(phrase)) mentions.set(phrase.key, [phrase]);
+  }
+  return mentions;
+}

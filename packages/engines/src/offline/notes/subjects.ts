@@ -1,9 +1,12 @@
-import { at, groupBy } from '@gistree/core';
+import { at } from '@gistree/core';
 import { transitionIn, type Word } from '@gistree/core/language';
 import { proseOf } from '../cues/index.ts';
+import { type Features, probabilityOf } from '../reading/model.ts';
 import { type Reading, termsOf } from '../reading/reading.ts';
 import type { Sentence } from '../reading/sentences.ts';
-import { type Phrase, phrasesOf } from './phrases.ts';
+import fitted from '../weights.json' with { type: 'json' };
+import { allMentionsOf, isNumbered, type Naming, nameOf, speakersOf, usageOf, usualNameOf } from './names.ts';
+import { mentionsIn, type Phrase } from './phrases.ts';
 
 /** Something that a stretch of talk is about. */
 export interface Subject {
@@ -12,28 +15,19 @@ export interface Subject {
   /** Whether it is spoken of with "the". */
   definite: boolean;
   terms: number[];
-  /** Whether it is only a word that somebody said once. */
+  /** Whether it only came up in passing. */
   isPassing: boolean;
   score: number;
 }
 
 const MOST_SUBJECTS = 6;
 const LONGEST_ANNOUNCEMENT = 7;
-
-export function nameOf({ words, opensSentence }: Pick<Phrase, 'words' | 'opensSentence'>, reading: Reading): string {
-  const spelled = words.map((word, index) => (opensSentence && !index ? reading.spellings.inside(word) : word.bare));
-  return spelled.map((word, index) => (words[index - 1]?.shown.endsWith(' ') ? ` ${word}` : word)).join('');
-}
-
-/** How well a phrase picks out one thing: best with a number, then as a compound or a name, and least as a common word. */
-export function tellingOf({ words, determiner, opensSentence }: Phrase, { cues }: Reading): number {
-  const { bare, lower, isRare } = at(words, 0);
-  if (words.some((word) => /\d/.test(word.bare))) return 2.2;
-  if (words.length > 1) return words.some((word) => word.kind === 'vague' || word.kind === 'adjective') ? 0.8 : 1.4;
-  if (cues?.talk.furniture.has(lower)) return 0.1;
-  const isName = (isRare || (bare !== lower && !opensSentence)) && !determiner && !bare.endsWith('s');
-  return isName ? 0.6 : 0.3;
-}
+/** So many phrases of a stretch are looked at closely. */
+const SHORTLIST = 24;
+/** A subject is brought up within so many words of a stretch's start. */
+const OPENING_WORDS = 120;
+/** In loose talk, a phrase with less chance than this is not worth naming. */
+const LEAST_CHANCE = 0.06;
 
 /** The subject that a sentence turns to, in the speaker's own words: "Let's move on to the launch in Portugal." */
 export function announcedBy(sentence: Sentence, reading: Reading): Subject | null {
@@ -95,8 +89,8 @@ function scoreOf(all: readonly Phrase[], mentions: Map<number, Phrase[]>, readin
   const alone = (0.6 + (0.4 * whole) / all.length) * ((words[0] as Word).bare.length < 4 ? 0.7 : 1);
   if (words.length === 1) score *= (all.length / (all.length + 1)) * alone * (all.length > 1 ? 1 : 0.5);
   else score *= all.length > 1 ? 0.9 : words.length > 2 ? 0.3 : 0.45;
-  // Loose talk repeats its commonest nouns so often that they would win every time.
-  score *= tellingOf(all[0] as Phrase, reading) ** (reading.isLoose ? 0.6 : 0.1);
+  if (isNumbered(at(all, 0))) score *= reading.isLoose ? 3 : 1.2;
+  else if (words.length > 1) score *= reading.isLoose ? 2 : 1.15;
   return score * (all.some(({ determiner }) => determiner) ? 1 : 0.8) * (whole ? 1 : 0.6);
 }
 
@@ -107,35 +101,74 @@ function takesArticle(name: string, mentions: readonly Phrase[]): boolean {
   return share >= (/[^s]s$|^\p{Lu}\p{Ll}|children|people/u.test(name) ? 0.75 : 0.45);
 }
 
+interface Ranked {
+  mentions: Phrase[];
+  score: number;
+}
+
+/** The phrases of a stretch, by how far they set it apart. */
+function rankedIn(sentences: readonly Sentence[], reading: Reading): Ranked[] {
+  const all = mentionsIn(sentences, reading);
+  const ranked: Ranked[] = [];
+  for (const mentions of all.values()) {
+    // Among so many phrases, one that is said only once has no chance.
+    if (mentions.length > 1 || all.size <= 200 || isNumbered(at(mentions, 0)))
+      ranked.push({ mentions, score: scoreOf(mentions, all, reading) });
+  }
+  return ranked.sort((a, b) => b.score - a.score);
+}
+
+/** Loose talk repeats its commonest nouns so often that counting is not enough. It matters who says a phrase, and when. */
+export function namingsOf(sentences: readonly Sentence[], reading: Reading): Naming[] {
+  const { wordsBefore, people, cues } = reading;
+  const start = at(wordsBefore, sentences[0]?.index ?? 0);
+  const length = at(wordsBefore, (sentences.at(-1)?.index ?? -1) + 1) - start + 1;
+  const placeOf = ({ sentence }: Phrase): number => at(wordsBefore, sentence.index) - start;
+  const ranked = rankedIn(sentences, reading).slice(0, SHORTLIST);
+  return ranked.map(({ mentions, score }) => {
+    const first = at(mentions, 0);
+    const early = mentions.filter((mention) => placeOf(mention) < OPENING_WORDS);
+    const features = {
+      apart: Math.log(score / at(ranked, 0).score),
+      here: Math.log(mentions.length),
+      onlyHere: mentions.length / (allMentionsOf(reading).get(first.key)?.length ?? 1),
+      speakers: Math.log(speakersOf(mentions)),
+      spread: (placeOf(at(mentions, mentions.length - 1)) - placeOf(first)) / length,
+      late: placeOf(first) / length,
+      early: +(early.length > 0),
+      fromChair: +early.some(({ sentence }) => sentence.speaker === people.chair),
+      onAgenda: +early.some(({ sentence }) => cues?.talk.agenda.test(sentence.said)),
+      introduced: +early.some(({ lead }) => cues?.talk.introducing.has(lead)),
+      short: +(length < 250),
+    };
+    return { mentions, features: Object.assign(features, usageOf(first, reading)) };
+  });
+}
+
+/** A call's notes often use a word that heads many names, or one that runs through the whole call. Neither tells a topic apart. */
+function worthOf(features: Features): number {
+  const { word, whole = 1, onlyHere = 1 } = features;
+  return probabilityOf(fitted.subjects, features) * (word ? 0.6 * whole : Math.sqrt(0.2 + whole)) * onlyHere ** 0.35;
+}
+
 /** The noun phrases of a stretch, best first. No two share a word. */
 export function subjectsOf(sentences: readonly Sentence[], reading: Reading): Subject[] {
-  const phrases = phrasesOf(reading);
-  const mentions = new Map<number, Phrase[]>();
-  for (const { index } of sentences) {
-    for (const phrase of phrases[index] ?? [])
-      if (!mentions.get(phrase.key)?.push(phrase)) mentions.set(phrase.key, [phrase]);
-  }
-  // Among so many phrases, one that is said only once has no chance.
-  const least = mentions.size > 200 ? 2 : 1;
-  const ranked: { all: Phrase[]; score: number }[] = [];
-  for (const all of mentions.values())
-    if (all.length >= least) ranked.push({ all, score: scoreOf(all, mentions, reading) });
-
+  const ranked = reading.isLoose
+    ? namingsOf(sentences, reading)
+        .map(({ mentions, features }) => ({ mentions, score: worthOf(features) }))
+        .sort((a, b) => b.score - a.score)
+    : rankedIn(sentences, reading);
   const subjects: Subject[] = [];
   const used = new Set<number>();
-  for (const { all, score } of ranked.sort((a, b) => b.score - a.score)) {
-    const terms = termsOf(at(all, 0));
+  for (const { mentions, score } of ranked) {
+    const terms = termsOf(at(mentions, 0));
     if (terms.some((term) => used.has(term))) continue;
     for (const term of terms) used.add(term);
-    const whole = all.filter(({ whole }) => whole);
-    const spellings = groupBy((whole.length ? whole : all).slice(0, 5), (mention) => nameOf(mention, reading));
-    const [name] = [...spellings].reduce((best, next) => (next[1].length > best[1].length ? next : best));
-    const definite = takesArticle(name, whole.length ? whole : all);
-    if (
-      subjects.push({ name, definite, terms, isPassing: all.length === 1 && terms.length === 1, score }) ===
-      MOST_SUBJECTS
-    )
-      break;
+    const name = usualNameOf(mentions, reading);
+    const whole = mentions.filter(({ whole }) => whole);
+    const definite = takesArticle(name, whole.length ? whole : mentions);
+    const isPassing = reading.isLoose ? score < LEAST_CHANCE : mentions.length === 1 && terms.length === 1;
+    if (subjects.push({ name, definite, terms, isPassing, score }) === MOST_SUBJECTS) break;
   }
   return subjects;
 }

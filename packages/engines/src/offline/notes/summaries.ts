@@ -17,9 +17,9 @@ const roomFor = (words: number): number => 50 * Math.log2(1 + words / 400);
 const withPairedQuotes = (text: string): string =>
   text.split('"').length % 2 ? text.replace(/" (.*?) "/g, '"$1"') : text.replace(/ ?" ?/g, ' ').trim();
 
-/** A sentence as it can be printed: with a capital and a stop, and without a tail such as "right?". */
+/** A sentence as it can be printed: with a capital and a stop, and without a preface, or a tail such as "right?". */
 export function polished({ text, said, mark }: Pick<Sentence, 'text' | 'said' | 'mark'>, { cues }: Reading): string {
-  const whole = unstopped(text || said);
+  const whole = unstopped(cues ? (text || said).replace(cues.talk.preface, '') : text || said);
   // The pattern is slow, and a tail is short.
   const body = cues ? whole.slice(0, -60) + whole.slice(-60).replace(cues.talk.tail, '') : whole;
   const asks = mark === '?' && body === whole;

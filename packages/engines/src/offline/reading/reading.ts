@@ -24,6 +24,8 @@ export interface Reading {
   sentences: Sentence[];
   /** For each term: how often it is said. */
   counts: Int32Array;
+  /** The terms of the utterances that are not read: of the chat and the notes, which nobody misheard. */
+  written: Set<number>;
   /** For each sentence, and then for the end: how many words come before it. */
   wordsBefore: number[];
   /** The sentences that start in a span. */
@@ -66,11 +68,25 @@ function read(utterances: readonly Utterance[], isRead: (index: number) => boole
     for (const { term } of words) if (term >= 0) counts[term] = (counts[term] ?? 0) + 1;
     wordsBefore.push((wordsBefore[index] ?? 0) + words.length);
   }
+  const written = new Set(speech.words.flatMap((words, index) => (isRead(index) ? [] : termsOf({ words }))));
   const starts = [-1, ...sentences.map(({ utterance }) => utterance)];
   const within = ({ first, last }: Span): Sentence[] =>
     sentences.slice(floorIndex(starts, first - 1), floorIndex(starts, last));
   const manner = mannerOf(sentences, spoken, style, cues);
-  return { utterances, lexicon, cues, style, ...manner, people, spellings, sentences, counts, wordsBefore, within };
+  return {
+    utterances,
+    lexicon,
+    cues,
+    style,
+    ...manner,
+    people,
+    spellings,
+    sentences,
+    counts,
+    written,
+    wordsBefore,
+    within,
+  };
 }
 
 /** The talk of a meeting, without its chat and its written notes. */

@@ -17,6 +17,8 @@ const AWAITS_MORE = new Set<Kind>([
   'verb',
 ]);
 
+const isVerb = (word?: Word): boolean => word?.kind === 'verb' || word?.kind === 'participle';
+
 export const unmarked = (word: Word): Word => ({
   ...word,
   mark: '',
@@ -111,7 +113,8 @@ function standing(said: readonly Word[], next: Word, talk: TalkCues): number {
 }
 
 /** Whether the comma after a word only marks a pause for breath. */
-function isBreath(word: Word, next: Word | undefined, style: Style, talk: TalkCues | undefined): boolean {
+function isBreath(words: readonly Word[], index: number, style: Style, talk: TalkCues | undefined): boolean {
+  const [word, next] = [at(words, index), words[index + 1]];
   if (style === 'edited' || !next || !word.shown.endsWith(', ')) return false;
   if (style === 'verbatim')
     return word.kind !== 'adjective' && AWAITS_MORE.has(word.kind) && !OPENS_CLAUSE.has(next.kind);
@@ -119,14 +122,22 @@ function isBreath(word: Word, next: Word | undefined, style: Style, talk: TalkCu
     return (
       next.kind !== 'response' && !(word.kind === 'preposition' && (next.kind === 'subject' || next.lower === 'which'))
     );
-  if (next.kind === 'subject' || next.kind === 'conjunction' || next.kind === 'response' || next.lower === 'which')
-    return false;
-  if (word.kind === 'adjective') return next.kind === 'noun' || next.kind === 'either' || next.kind === 'vague';
+  if (next.kind === 'conjunction' || next.kind === 'response' || next.lower === 'which') return false;
+  const earlier = words.slice(Math.max(0, index - 5), index);
+  // The second of two commas closes an aside: "The ferry, I think, is late."
+  const closesAside = earlier.some(({ mark, kind, lower }) => mark && kind !== 'response' && !talk?.leadIns.has(lower));
+  if (/^(?:think|guess|believe|that)$/.test(word.lower))
+    return !closesAside && (word.term >= 0 || isVerb(earlier.at(-1)));
+  if (next.kind === 'subject') return word.kind === 'conjunction';
+  if (word.kind === 'adverb' && /^(?:auxiliary|subject|verb|either|adjective)$/.test(earlier.at(-1)?.kind ?? ''))
+    return !closesAside;
+  if (word.kind === 'adjective') return next.kind !== 'adjective' && next.kind !== 'adverb';
   const takesObject = word.kind === 'gerund' || word.kind === 'participle' || word.kind === 'either';
   return (
     AWAITS_MORE.has(word.kind) ||
     (takesObject && next.kind !== word.kind) ||
-    /^(?:of|to|for|with|on|in)$/.test(next.lower)
+    (next.kind === 'auxiliary' && !closesAside && words[index + 2]?.kind !== 'subject') ||
+    /^(?:of|to|for|with|on|in|about|from|into|at|than|between)$/.test(next.lower)
   );
 }
 
@@ -159,7 +170,7 @@ export function tidy(spoken: readonly Word[], talk: TalkCues | undefined, style:
   const words: Word[] = [];
   fluent.forEach((word, index) => {
     if (style === 'verbatim' && isFalseStart(fluent, index)) return;
-    words.push(word.mark === ',' && isBreath(word, fluent[index + 1], style, talk) ? unmarked(word) : word);
+    words.push(word.mark === ',' && isBreath(fluent, index, style, talk) ? unmarked(word) : word);
     // Other languages repeat words on purpose: "nous nous", "die die".
     const repeated = talk ? repeatAtEnd(words) : 0;
     if (repeated) words.splice(-2 * repeated, repeated);
@@ -170,6 +181,7 @@ export function tidy(spoken: readonly Word[], talk: TalkCues | undefined, style:
 /** How many words at the start only link a sentence to the talk before it: "Okay, so". */
 export function leadInLength(words: readonly Word[], talk: TalkCues | undefined): number {
   const length = words.findIndex(({ lower, kind, mark }, index) => {
+    if (lower === 'so' && !mark && words[index + 1]?.lower === 'far') return true;
     if (talk?.leadIns.has(lower) || (kind === 'mark' && !/["“„«(]/.test(at(words, index).shown))) return false;
     return (
       kind !== 'response' ||

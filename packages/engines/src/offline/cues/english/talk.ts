@@ -27,6 +27,10 @@ export const talk: TalkCues = {
   tail: pattern`(?:,? (?:or whatever|or something(?: like that)?|and stuff(?: like that)?|and so on|and but|and|but|or|(?:and )?yeah|(?<!\b(?:do|did|does|doing|done|think|thought|hope|so|or|if|say|said|guess|not|is|be|more|less|even) )so|et ?cetera|(?<!(?:what|that|as|than|how) )i (?:think|guess|suppose)|(?:and )?(?:i think )?because)
     |, (?:right|okay|ok|yeah|yes|no|so|well|really|though|then|anyway|actually|please|too|i think|i guess|i suppose|i don't know
       |by the way|(?:would|will|could) you|(?:is|are|was|do|does|did|would|wo|ca)(?:n't)? (?:it|we|you|they|there)))+$`,
+  preface: pattern`^(?:(?:(?:also|now|obviously|essentially|again|moreover|in fact|by the way|apart from that|other than that|that said|with that said|for me|honestly|of course),
+      |also(?= (?:we|i|on|for|in|the)\b)|obviously|essentially|as (?:i|we) (?:mentioned|said|discussed)(?: before| earlier)?,|so,|and,?|but,?|yeah,|(?:i think|i guess),?(?= i (?:think|feel|guess)\b)
+      |i(?: just| also| did)* (?:want(?:ed)? to|wanna|(?:would like|'d like) to)(?: just| also| quickly)* (?:say|mention|highlight|add|announce|note|point out|remind (?:people|everyone))(?: that,?|,)
+      |(?:just )?(?:as )?a (?:quick )?(?:reminder|heads up)(?: that,?|,)|just to (?:summari[sz]e|recap|clarify),?(?! (?:the|what|that|this)\b)|the (?:thing|point) is(?: that,?|,)|i(?: would|'d) (?:just |also )?(?:say|add) that,?) )+(?=\S+ \S+ \S)`,
   dangling: pattern`^(?:(?:i think|i guess|i suppose|i believe|maybe|now|also|obviously|of course|if|when),? (?:that )?)?(?:
     (?:it|they|he|she|his|her|its|their|them)\b(?! (?:is|would be|'s) \w+ (?:to|that)\b)
     |(?:that|this|these|those)(?:'\w+| (?:is|was|are|were|would|will|can|could|should|might|may|has|have|does|doesn't|one|ones|way|all|just|also|\w+s (?:a|an|the|us|that|about))\b)
@@ -39,10 +43,17 @@ export const talk: TalkCues = {
     |i'm \w+ and i'm|am i starting|go ahead|mr\.? ?chair|madam chair|has the floor|have the floor|honourable (?:member|minister)|can i (?:just )?ask)\b`,
   chairing: pattern`\b(?:wrap (?:it |this |things )?up|(?:wrap|end|close|keep|start|of) (?:up )?(?:the|this) (?:call|meeting)|call it a day|get started|kick (?:it |things |us )?off\W*$|mov(?:e|ing) on\b|move forward with the (?:next|second)|keep moving|next (?:agenda|topic|item|point|section|slide)|on the agenda\b(?! (?:again|for))
     |(?:go|jump|move|dive|get)(?: \w+)? (?:in)?to the (?:next|breakouts?)|(?:go|start|continue|begin) (?:for|to|with)(?: \w+){1,4} updates?|fill(?:ing)? in for|(?:give|leave) (?:the|a) floor|see you|say (?:good)?bye|today,? (?:we|i) (?:will|can)|i (?:want|wanted|'d like) to (?:share|say|mention))`,
+  agenda: pattern`\b(?:agenda|topics?|items?|next|mov(?:e|ing) on|(?:start|begin) with|updates?|discuss\w*|talk\w* about|present\w*|overview|propos\w+)\b`,
+  introducing: wordSet('about regarding on around discuss discussing is called'),
   progress: pattern`\b(?:(?:we|i)(?:'ve| have)?(?: also| just)? (?:been \w+ing|(?!need|agreed|decided)\w+ed)|(?:we're|we are|i'm|i am)(?: also| still| currently)? (?!going)\w+ing|(?:our|my) side)\b`,
   furniture: wordSet(
-    'call calls chat link links screen change changes updates folks comments feedback thumbs context status version',
+    `call calls chat link links screen change changes updates folks comments feedback thumbs context status version
+    audio recording stream channel thread room rooms zoom`,
   ),
+  slight:
+    wordSet(`same different simple real particular multiple specific actual whole entire big bigger good better best
+    great bad previous current main original recent certain similar separate various additional extra little small quick
+    important interesting possible potential nice exact general normal latest new`),
   anecdotal: pattern`\b(?:you|your|my|i(?! (?:think|believe|propose|suggest|found)))\b`,
   hedge: pattern`\b(?:maybe|perhaps|might|possibly|i guess|i suppose|not sure|don't know|dunno|ever|at some point|some ?day|one day|eventually
     |hopefully|or something|or whatever|if i (?:have|get|find) (?:the )?(?:time|a chance)|no promises|in theory|ideally)\b`,

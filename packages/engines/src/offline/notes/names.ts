@@ -1,0 +1,81 @@
+import { at, groupBy } from '@gistree/core';
+import { memoised, type Word } from '@gistree/core/language';
+import type { Features } from '../reading/model.ts';
+import type { Reading } from '../reading/reading.ts';
+import { mentionsIn, type Phrase } from './phrases.ts';
+
+/** A phrase that may name what is talked about, for a fitted model to weigh. */
+export interface Naming {
+  mentions: Phrase[];
+  features: Features;
+}
+
+/** With fewer terms in a meeting's chat and notes, a word's absence from them says nothing. */
+const ENOUGH_WRITTEN = 60;
+
+export function nameOf({ words, opensSentence }: Pick<Phrase, 'words' | 'opensSentence'>, reading: Reading): string {
+  const spelled = words.map((word, index) => (opensSentence && !index ? reading.spellings.inside(word) : word.bare));
+  return spelled.map((word, index) => (words[index - 1]?.shown.endsWith(' ') ? ` ${word}` : word)).join('');
+}
+
+/** The commonest spelling among some mentions. */
+export function usualNameOf(mentions: readonly Phrase[], reading: Reading): string {
+  const whole = mentions.filter(({ whole }) => whole);
+  const spellings = groupBy((whole.length ? whole : mentions).slice(0, 5), (mention) => nameOf(mention, reading));
+  return [...spellings].reduce((best, next) => (next[1].length > best[1].length ? next : best))[0];
+}
+
+export const isNumbered = ({ words }: Phrase): boolean =>
+  words.some(({ kind, bare }) => kind === 'number' || /\d/.test(bare));
+
+export const allMentionsOf = memoised((reading: Reading) => mentionsIn(reading.sentences, reading));
+
+export const speakersOf = (mentions: readonly Phrase[]): number =>
+  new Set(mentions.map(({ sentence }) => sentence.speaker)).size;
+
+function measure(all: readonly Phrase[], reading: Reading): Features {
+  const { counts, written, cues } = reading;
+  const phrase = all.find(({ opensSentence }) => !opensSentence) ?? at(all, 0);
+  const { words } = phrase;
+  const [first, last] = [at(words, 0), at(words, words.length - 1)];
+  const share = (test: (mention: Phrase) => unknown): number => all.filter(test).length / all.length;
+  const isCapital = ({ bare, lower }: Word): boolean => bare !== lower && !phrase.opensSentence;
+  const named = words.filter(({ term }) => term >= 0);
+  const isWritten = named.every(({ term }) => written.has(term));
+  const [numbered, single] = [isNumbered(phrase), words.length === 1];
+  return {
+    inAll: Math.log(all.length),
+    once: +(all.length === 1),
+    speakersInAll: Math.log(speakersOf(all)),
+    numbered: +numbered,
+    identifier: +named.some(({ lower }) => /\d{4}/.test(lower)),
+    bareNumber: +/^\d/.test(first.bare),
+    word: +(single && !numbered),
+    commonWord: +(single && !numbered && !isCapital(first) && !first.isRare),
+    three: +(words.length > 2),
+    capital: +words.some(isCapital),
+    acronym: +words.some(({ bare }) => /.\p{Lu}/u.test(bare)),
+    rare: +words.some(({ isRare }) => isRare),
+    rarestWord: Math.log(Math.min(20, ...named.map(({ term }) => counts[term] || 1))),
+    // Whether its words go together, or only happened to meet.
+    bound: single ? 0 : Math.min(1, all.length / Math.min(...named.map(({ term }) => counts[term] || 1))),
+    described: +(first.kind === 'adjective' || first.kind === 'participle'),
+    vague: +(last.kind === 'vague'),
+    verbal: +(last.kind === 'either' || last.kind === 'gerund'),
+    furniture: +!!cues?.talk.furniture.has(last.lower),
+    whole: share(({ whole }) => whole),
+    definite: share(({ determiner }) => determiner === 'the'),
+    indefinite: share(({ determiner }) => determiner && determiner !== 'the'),
+    written: +isWritten,
+    unwritten: +(!isWritten && written.size >= ENOUGH_WRITTEN),
+  };
+}
+
+const measured = memoised((_: Reading) => new Map<number, Features>());
+
+/** How a whole meeting uses a phrase. That tells a name from a passing word or a mishearing, whatever it means. */
+export function usageOf({ key }: Phrase, reading: Reading): Features {
+  const features = measured(reading).get(key) ?? measure(allMentionsOf(reading).get(key) ?? [], reading);
+  measured(reading).set(key, features);
+  return features;
+}
