@@ -9,8 +9,9 @@ import { contentOf, type Entry, entriesOf, sharedBy } from './references.ts';
 
 /**
  * `samples/marks.txt` has a line for each meeting: its name, and marks such as `A12:40` for the sentence at character 40
- * of utterance 12. A model read the likeliest sentences and marked them: A for a task, D for a decision and S for a
- * sentence that informs alone, in lower case where it was in doubt, and X for one that is no use in a summary.
+ * of utterance 12. A model read the likeliest sentences and marked them, in lower case where it was in doubt: A for a
+ * task and D for a decision; S for a sentence that informs alone, and X for one that does not; T or U for a task that is
+ * true and understood as it is shown, or is not; C or N for the same of a decision.
  */
 const LINES = new Map(
   readFileSync(new URL('samples/marks.txt', import.meta.url), 'utf8')
@@ -41,6 +42,12 @@ export const marksOf = memoised(({ name, transcript: { utterances } }: Labelled)
   }
   return marks;
 });
+
+/** A sentence's mark on a scale of three letters, as 0, 0.5 or 1. Null if it has none of them. */
+export function gradeOf(meeting: Labelled, sentence: Sentence, scale: string): number | null {
+  const grade = [...scale].findLastIndex((letter) => marksOf(meeting).get(sentence)?.includes(letter));
+  return grade < 0 ? null : grade / 2;
+}
 
 /**
  * Gives the label of each sentence of a meeting, from 0 to 1, or null where nobody judged it. `minor` is what a true item

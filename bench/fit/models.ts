@@ -1,12 +1,15 @@
-import { hasCues } from '../../packages/engines/src/offline/items/context.ts';
-import { CANDIDATES } from '../../packages/engines/src/offline/items/find.ts';
+import { actionCandidates } from '../../packages/engines/src/offline/items/actions.ts';
+import { type Candidate, hasCues, type Moment } from '../../packages/engines/src/offline/items/context.ts';
+import { decisionCandidates } from '../../packages/engines/src/offline/items/decisions.ts';
+import { actionMoments, decisionMoments } from '../../packages/engines/src/offline/items/moments.ts';
+import { questionCandidates } from '../../packages/engines/src/offline/items/questions.ts';
 import { independenceOf } from '../../packages/engines/src/offline/notes/key-sentences.ts';
 import type { Model } from '../../packages/engines/src/offline/reading/model.ts';
 import { readingOf } from '../../packages/engines/src/offline/reading/reading.ts';
 import type { Sentence } from '../../packages/engines/src/offline/reading/sentences.ts';
 import fitted from '../../packages/engines/src/offline/weights.json' with { type: 'json' };
 import { type Labelled, labelledUtterances } from './corpus.ts';
-import { labellerOf, marksOf } from './marks.ts';
+import { gradeOf, labellerOf } from './marks.ts';
 import { crossValidate } from './measures.ts';
 import { namingExamples } from './names.ts';
 import { type Example, regress } from './regression.ts';
@@ -21,6 +24,8 @@ const PENALTIES: Record<Name, number> = {
   questions: 1.5,
   looseActionItems: 5,
   looseDecisions: 5,
+  clearActionItems: 3,
+  clearDecisions: 3,
   summary: 1.5,
   subjects: 3,
   inHand: 3,
@@ -29,29 +34,43 @@ const PENALTIES: Record<Name, number> = {
 function examplesOf(meeting: Labelled): Examples {
   const context = readingOf(meeting.transcript.utterances);
   if (!hasCues(context)) return {};
-  const labelled = (name: keyof typeof CANDIDATES, labelOf: (sentence: Sentence) => number | null): Examples => ({
-    [name]: CANDIDATES[name](context.sentences, context, meeting.day).flatMap(({ sentence, features }) => {
+  const { sentences, isLoose, cues } = context;
+  const labelled = (candidates: Candidate<unknown>[], labelOf: (sentence: Sentence) => number | null): Example[] =>
+    candidates.flatMap(({ sentence, features }) => {
       const label = labelOf(sentence);
-      return label === null ? [] : [{ features, label, weight: context.isLoose ? 1 : 3 }];
-    }),
-  });
+      return label === null ? [] : { features, label, weight: isLoose ? 1 : 3 };
+    });
+  const graded = (moments: Pick<Moment<unknown>, 'sentence' | 'clarity'>[], scale: string): Example[] =>
+    moments.flatMap(({ sentence, clarity }) => {
+      const label = gradeOf(meeting, sentence, scale);
+      return label === null ? [] : { features: clarity(), label, weight: 1 };
+    });
+  function items(): Examples {
+    const [isTask, isDecision] = [labellerOf(meeting, 'actionItems', 0.3), labellerOf(meeting, 'decisions', 0.6)];
+    if (!hasCues(context) || !(meeting.reference || meeting.labels.actionItems || meeting.labels.decisions)) return {};
+    if (!isLoose)
+      return {
+        actionItems: labelled(actionCandidates(sentences, context, meeting.day), isTask),
+        decisions: labelled(decisionCandidates(sentences, context), isDecision),
+      };
+    const [tasks, choices] = [actionMoments(sentences, context, meeting.day), decisionMoments(sentences, context)];
+    return {
+      looseActionItems: labelled(tasks, isTask),
+      looseDecisions: labelled(choices, isDecision),
+      clearActionItems: graded(tasks, 'UtT'),
+      clearDecisions: graded(choices, 'NcC'),
+    };
+  }
   const asked = labelledUtterances(meeting, 'questions');
-  const hasItems = meeting.reference || meeting.labels.actionItems || meeting.labels.decisions;
-  const informs = labellerOf(meeting, 'summary');
+  const isAsked = ({ pieces }: Sentence): number => +pieces.some(({ utterance }) => asked?.has(utterance));
   return {
-    ...(hasItems && {
-      ...labelled(context.isLoose ? 'looseActionItems' : 'actionItems', labellerOf(meeting, 'actionItems', 0.3)),
-      ...labelled(context.isLoose ? 'looseDecisions' : 'decisions', labellerOf(meeting, 'decisions', 0.6)),
-    }),
-    ...(asked && labelled('questions', ({ pieces }) => +pieces.some((one) => asked.has(one.utterance)))),
+    ...items(),
     ...namingExamples(meeting),
-    summary: [...marksOf(meeting)]
-      .filter(([, letters]) => /[SsX]/.test(letters))
-      .map(([sentence]) => ({
-        features: independenceOf(sentence, context, context.cues.talk),
-        label: informs(sentence) ?? 0,
-        weight: 1,
-      })),
+    questions: asked ? labelled(questionCandidates(sentences, context), isAsked) : [],
+    summary: graded(
+      sentences.map((sentence) => ({ sentence, clarity: () => independenceOf(sentence, context, cues.talk) })),
+      'XsS',
+    ),
   };
 }
 

@@ -24,6 +24,12 @@ export interface Candidate<Item> {
   item(): Omit<Item, 'confidence'>;
 }
 
+/** A candidate in loose talk, where a likely item is often not one that a reader could use. */
+export interface Moment<Item> extends Candidate<Item> {
+  /** What bears on whether it is true as it is shown, and understood alone. */
+  clarity(): Features;
+}
+
 /** What other people say next, up to `most` sentences of it. It is empty if the speaker talks on for long. */
 export function repliesTo({ index, speaker }: Sentence, { sentences }: Reading, most: number): Sentence[] {
   const replies: Sentence[] = [];

@@ -3,31 +3,20 @@ import { probabilityOf } from '../reading/model.ts';
 import type { Sentence } from '../reading/sentences.ts';
 import fitted from '../weights.json' with { type: 'json' };
 import { actionCandidates } from './actions.ts';
-import type { Candidate, Context } from './context.ts';
+import type { Candidate, Context, Moment } from './context.ts';
 import { decisionCandidates } from './decisions.ts';
 import { findIdeas } from './ideas.ts';
 import { actionMoments, decisionMoments } from './moments.ts';
 import { questionCandidates } from './questions.ts';
 
-/** In plain talk the grammar finds the candidates. In loose talk their wording does. */
-export const CANDIDATES = {
-  actionItems: actionCandidates,
-  decisions: decisionCandidates,
-  questions: questionCandidates,
-  looseActionItems: actionMoments,
-  looseDecisions: decisionMoments,
-};
-
-type Name = keyof typeof CANDIDATES;
-
-/** The chance from which a candidate is kept, and that from which it is clear. */
-export const LIMITS: Record<Name, [kept: number, clear: number]> = {
-  actionItems: [0.4, SURE],
-  decisions: [0.4, SURE],
-  questions: [0.38, SURE],
-  looseActionItems: [0.17, 0.35],
-  looseDecisions: [0.075, 0.17],
-};
+/** In plain talk: the chance from which a candidate is kept. */
+const LEAST_CHANCE = { actionItems: 0.4, decisions: 0.4, questions: 0.38 };
+/** In loose talk: the chance from which a moment is kept, and the chance and the clarity from which it is clear. */
+export const LIMITS = {
+  looseActionItems: { kept: 0.17, likely: 0.2, clear: 0.5, clarity: 'clearActionItems' },
+  looseDecisions: { kept: 0.075, likely: 0.1, clear: 0.4, clarity: 'clearDecisions' },
+} as const;
+const UNSURE = SURE - 0.05;
 /** Sentences on either side of a window in which a request, or its acceptance, may lie. */
 const MARGIN = 40;
 /** In loose talk one matter is put several ways. A doubtful item this many sentences from a likelier one is the same. */
@@ -44,46 +33,65 @@ const once = (evidence: Evidence[]): Evidence[] =>
       evidence.findIndex(({ utterance, quote }) => utterance === one.utterance && quote === one.quote) === index,
   );
 
-function weigh<Item extends Finding>(name: Name, candidates: Candidate<Item>[]): Found<Item>[] {
-  const [least, clear] = LIMITS[name];
-  const likely = candidates
-    .map((candidate) => ({ ...candidate, chance: probabilityOf(fitted[name], candidate.features) }))
-    .filter(({ chance, isExplicit }) => chance >= least || isExplicit);
-  return likely.flatMap(({ sentence, features, chance, isExplicit, isUnclear, item }, index) => {
-    const scaled = chance < clear ? (SURE * chance) / clear : SURE + ((1 - SURE) * (chance - clear)) / (1 - clear);
-    const confidence = Math.min(isUnclear() ? SURE - 0.05 : 0.99, Math.max(isExplicit ? SURE : 0, scaled));
+function found<Item extends Finding>({ sentence, item }: Candidate<Item>, confidence: number): Found<Item> {
+  const worded = item();
+  const rounded = Math.floor(Math.min(0.99, confidence) * 100 + 1e-6) / 100;
+  return { sentence, item: { ...worded, confidence: rounded, evidence: once(worded.evidence) } as Item };
+}
+
+function weigh<Item extends Finding>(name: keyof typeof LEAST_CHANCE, candidates: Candidate<Item>[]): Found<Item>[] {
+  return candidates.flatMap((candidate) => {
+    const chance = Math.max(candidate.isExplicit ? SURE : 0, probabilityOf(fitted[name], candidate.features));
+    return chance < LEAST_CHANCE[name] ? [] : found(candidate, Math.min(chance, candidate.isUnclear() ? UNSURE : 1));
+  });
+}
+
+/** Of the moments that are not clear, those that read best come first. */
+function weighMoments<Item extends Finding>(name: keyof typeof LIMITS, moments: Moment<Item>[]): Found<Item>[] {
+  const limits = LIMITS[name];
+  const kept = moments.flatMap((moment) => {
+    const chance = probabilityOf(fitted[name], moment.features);
+    if (chance < limits.kept && !moment.isExplicit) return [];
+    const [clarity, isUnclear] = [probabilityOf(fitted[limits.clarity], moment.clarity()), moment.isUnclear()];
+    const isClear = !isUnclear && (moment.isExplicit || (chance >= limits.likely && clarity >= limits.clear));
+    const worth = Math.sqrt(chance * clarity * (isUnclear ? 0.6 : 1));
+    return { moment, chance, confidence: isClear ? SURE + (1 - SURE) * worth : UNSURE * Math.sqrt(worth) };
+  });
+  return kept.flatMap(({ moment, chance, confidence }, index) => {
     const isEcho =
-      name.startsWith('loose') &&
       confidence < SURE &&
-      !isExplicit &&
-      !features.inRound &&
-      likely
+      !moment.isExplicit &&
+      !moment.features.inRound &&
+      kept
         .slice(Math.max(0, index - SAME_MOMENT), index + SAME_MOMENT + 1)
-        .some((other) => Math.abs(other.sentence.index - sentence.index) <= SAME_MOMENT && other.chance > chance);
-    if (isEcho) return [];
-    const worded = item();
-    const whole = { ...worded, confidence: Math.floor(confidence * 100 + 1e-6) / 100, evidence: once(worded.evidence) };
-    return [{ sentence, item: whole as Item }];
+        .filter((other) => Math.abs(other.moment.sentence.index - moment.sentence.index) <= SAME_MOMENT)
+        .some((other) => other.chance > chance || other.confidence >= SURE);
+    return isEcho ? [] : found(moment, confidence);
   });
 }
 
 const sure = (found: Found<Finding>[]): Set<Sentence> =>
   new Set(found.filter(({ item }) => item.confidence >= SURE).map(({ sentence }) => sentence));
 
-/** The items that start in a span. */
+/** The items that start in a span. In plain talk the grammar finds the candidates. In loose talk their wording does. */
 export function findItems(span: Span, context: Context, day: string | null): Findings {
   const own = context.within(span);
   const start = own[0]?.index ?? 0;
   const around = context.sentences.slice(Math.max(0, start - MARGIN), start + own.length + MARGIN);
   const isOwn = ({ sentence: { index } }: Found<Finding>): boolean => index >= start && index < start + own.length;
-  const [tasks, choices] = context.isLoose
-    ? (['looseActionItems', 'looseDecisions'] as const)
-    : (['actionItems', 'decisions'] as const);
 
-  const actions = weigh(tasks, CANDIDATES[tasks](around, context, day)).filter(isOwn);
+  const actions = (
+    context.isLoose
+      ? weighMoments('looseActionItems', actionMoments(around, context, day))
+      : weigh('actionItems', actionCandidates(around, context, day))
+  ).filter(isOwn);
   const tasked = sure(actions);
   // What is surely one kind of item is not also a doubtful one of another, and a request is not a question.
-  const decisions = weigh(choices, CANDIDATES[choices](around, context))
+  const decisions = (
+    context.isLoose
+      ? weighMoments('looseDecisions', decisionMoments(around, context))
+      : weigh('decisions', decisionCandidates(around, context))
+  )
     .filter(isOwn)
     .filter(({ sentence, item }) => item.confidence >= SURE || !tasked.has(sentence));
   const decided = sure(decisions);

@@ -1,14 +1,13 @@
-import { at, type Finding, type Findings } from '@gistree/core';
+import { at, type Findings } from '@gistree/core';
 import { transitionIn } from '@gistree/core/language';
-import { subjectInHand } from '../notes/in-hand.ts';
-import { polished } from '../notes/summaries.ts';
 import { fluencyOf } from '../reading/fluency.ts';
 import type { Features } from '../reading/model.ts';
 import { oddsOf, termsOf } from '../reading/reading.ts';
-import { evidenceOf, type Sentence } from '../reading/sentences.ts';
+import type { Sentence } from '../reading/sentences.ts';
 import { actionCandidates } from './actions.ts';
-import { before, type Candidate, type Context, deliveryOf, repliesTo } from './context.ts';
+import { before, type Candidate, type Context, deliveryOf, type Moment, repliesTo } from './context.ts';
 import { decisionCandidates } from './decisions.ts';
+import { namesIn, standingOf } from './standing.ts';
 
 type Kind = 'actionItems' | 'decisions';
 type Action = Findings['actionItems'][number];
@@ -19,7 +18,12 @@ const LEAST_ODDS = { actionItems: -3.2, decisions: -3.8 };
 const SEQUEL = 2;
 /** In words: a longer sentence is not reworded, and is not clear. */
 const LONGEST = { reworded: 24, clear: 36 };
-const FLUENT = 0.5;
+const FLUENT = 0.4;
+
+function lazy<Value>(compute: () => Value): () => Value {
+  let value: Value | undefined;
+  return () => (value ??= compute());
+}
 
 /** Where a sentence stands in the meeting, and what is said around it. */
 function settingOf(sentence: Sentence, kind: Kind, context: Context): Features {
@@ -67,35 +71,15 @@ function settingOf(sentence: Sentence, kind: Kind, context: Context): Features {
   };
 }
 
-/** How many things a sentence names. It is 0 if what it does is only pointed at: "I'll look at it with the lawyers." */
-function namesIn({ words }: Sentence, { cues, people }: Context): number {
-  let [names, points] = [0, false];
-  words.forEach((word, index) => {
-    const { kind, lower, term, mark } = word;
-    const [previous, next] = [words[index - 1], mark ? undefined : words[index + 1]];
-    const isBare = !next || (next.term < 0 && !/^(?:vague|subject|determiner|auxiliary)$/.test(next.kind));
-    points ||= !names && index > 1 && isBare && cues.tasks.objects.has(lower);
-    const isThing = kind === 'noun' || (kind === 'either' && previous?.kind === 'determiner');
-    if (/\d/.test(lower)) names += term >= 0 ? 2 : 1;
-    else if (
-      kind === 'number' || lower === 'one'
-        ? previous?.kind === 'vague'
-        : isThing && !people.isName(word) && !cues.talk.furniture.has(lower)
-    )
-      names++;
-  });
-  return points && names < 3 ? 0 : names;
-}
-
-function isUnclear(sentence: Sentence, context: Context, leastNames = 2): boolean {
+/** Whether a sentence may be untrue as it stands, or breaks off. */
+function isDoubtful(sentence: Sentence, context: Context): boolean {
   const { talk } = context.cues;
   const { text, words } = sentence;
   return (
     words.length > LONGEST.clear ||
     talk.doubt.test(text) ||
     talk.cannotEnd.has(at(words, words.length - 1).lower) ||
-    fluencyOf(sentence, context) < FLUENT ||
-    namesIn(sentence, context) < leastNames
+    fluencyOf(sentence, context) < FLUENT
   );
 }
 
@@ -128,38 +112,6 @@ function momentsOf<Item>(
     });
 }
 
-/** For a sentence that says little by itself: the one just before it that names most. */
-function matterOf(sentence: Sentence, context: Context): Sentence | undefined {
-  const { speaker, words } = sentence;
-  return before(sentence, context, 4)
-    .filter((other) => other.words.length + words.length < LONGEST.clear + 6 && other.words.length > 4)
-    .filter((other) => other.speaker === speaker || !context.cues.talk.anecdotal.test(other.text))
-    .filter((other) => namesIn(other, context) > 1 && fluencyOf(other, context) > 0.4)
-    .at(0);
-}
-
-/** An item's text and quotes: what it is about, then the sentence, after any other that it needs. */
-function worded(
-  sentence: Sentence,
-  context: Context,
-  evidence = evidenceOf(sentence),
-  reworded?: string,
-): Pick<Finding, 'text' | 'evidence'> {
-  const names = namesIn(sentence, context);
-  const matter = names < 2 && !reworded ? matterOf(sentence, context) : undefined;
-  const text =
-    reworded ??
-    [matter ?? [], sentence]
-      .flat()
-      .map((one) => polished(one, context))
-      .join(' ');
-  const subject = subjectInHand(sentence, text, context);
-  return {
-    text: subject ? `${subject}: ${text}` : text,
-    evidence: [...evidence, ...(matter ? evidenceOf(matter) : [])],
-  };
-}
-
 /** One short, whole clause that opens with its cue. */
 const isPlain = (sentence: Sentence, parsed: Candidate<unknown>[], context: Context): boolean =>
   parsed.length === 1 &&
@@ -171,11 +123,7 @@ const isPlain = (sentence: Sentence, parsed: Candidate<unknown>[], context: Cont
   namesIn(sentence, context) > 0;
 
 /** The sentences of loose talk in which somebody may take on a task, or be given one. */
-export function actionMoments(
-  sentences: readonly Sentence[],
-  context: Context,
-  day: string | null,
-): Candidate<Action>[] {
+export function actionMoments(sentences: readonly Sentence[], context: Context, day: string | null): Moment<Action>[] {
   const { tasks } = context.cues;
   return momentsOf('actionItems', sentences, context, (some) => actionCandidates(some, context, day))
     .filter(({ sentence }) => !tasks.chore.test(sentence.text))
@@ -183,6 +131,11 @@ export function actionMoments(
       const [task] = parsed;
       const plain = (): boolean =>
         isPlain(sentence, parsed, context) && !features.pointsBack && !features.takesOver && !features.arranged;
+      const standing = lazy(() => {
+        const read = task?.item();
+        const evidence = features.takesOver ? undefined : read?.evidence;
+        return standingOf(sentence, context, evidence, plain() && read?.assignee ? read.text : undefined);
+      });
       return {
         sentence,
         features,
@@ -190,48 +143,43 @@ export function actionMoments(
         isUnclear: () =>
           !task ||
           Boolean(features.need || features.plan || features.arranged || (features.asks && !features.accepted)) ||
-          (isUnclear(sentence, context) && !(features.due && plain())),
+          (isDoubtful(sentence, context) && !(features.due && plain())),
+        clarity: () => ({ ...standing().features, ...features }),
         item() {
-          const read = task?.item();
+          const { text, evidence } = standing();
           const owners = new Set(parsed.map((one) => one.item().assignee));
-          return {
-            ...worded(
-              sentence,
-              context,
-              features.takesOver ? undefined : read?.evidence,
-              plain() && read?.assignee ? read.text : undefined,
-            ),
-            assignee: owners.size === 1 ? (read?.assignee ?? null) : null,
-            due: read?.due ?? null,
-          };
+          const { assignee = null, due = null } = task?.item() ?? {};
+          return { text, evidence, assignee: owners.size === 1 ? assignee : null, due };
         },
       };
     });
 }
 
 /** The sentences of loose talk in which something may be settled. */
-export function decisionMoments(sentences: readonly Sentence[], context: Context): Candidate<Decision>[] {
+export function decisionMoments(sentences: readonly Sentence[], context: Context): Moment<Decision>[] {
   const { choices } = context.cues;
   return momentsOf('decisions', sentences, context, (some) => decisionCandidates(some, context))
     .filter(({ sentence }) => !choices.undecided.test(sentence.text))
-    .map(({ sentence, parsed, features }) => ({
-      sentence,
-      features,
-      isExplicit: Boolean(features.explicit && features.declared) && isPlain(sentence, parsed, context),
-      isUnclear: () =>
-        isUnclear(sentence, context, features.byChair && features.afterAssent && matterOf(sentence, context) ? 0 : 1) ||
-        (features.reports ?? 0) > 0.5 ||
-        sentence.mark === '?' ||
-        !(features.decisive && (features.byChair || features.afterAssent || features.sumsUp || features.declared)) ||
-        context.cues.talk.dangling.test(sentence.text) ||
-        Boolean(features.opposed) ||
-        choices.unsettled.test(sentence.text) ||
-        choices.earlier.test(sentence.text),
-      item: () => ({
-        // "I think we should" is never put as "We will".
-        ...worded(sentence, context, parsed[0]?.item().evidence),
-        decidedBy: sentence.speaker,
-        rationale: null,
-      }),
-    }));
+    .map(({ sentence, parsed, features }) => {
+      // "I think we should" is never put as "We will".
+      const standing = lazy(() => standingOf(sentence, context, parsed[0]?.item().evidence));
+      return {
+        sentence,
+        features,
+        isExplicit: Boolean(features.explicit && features.declared) && isPlain(sentence, parsed, context),
+        isUnclear: () =>
+          isDoubtful(sentence, context) ||
+          sentence.mark === '?' ||
+          Boolean(features.opposed) ||
+          choices.unsettled.test(sentence.text) ||
+          choices.earlier.test(sentence.text),
+        clarity: () => ({ ...standing().features, ...features }),
+        item: () => ({
+          text: standing().text,
+          evidence: standing().evidence,
+          decidedBy: sentence.speaker,
+          rationale: null,
+        }),
+      };
+    });
 }

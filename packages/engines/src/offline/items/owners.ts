@@ -29,15 +29,17 @@ function addresseeOf(sentence: Sentence, context: Context): Clause['named'] {
   return called?.name === sentence.speaker ? null : called;
 }
 
+/** "I'm out tomorrow, but I'll do it today" is a yes. */
+const commits = (turn: readonly Sentence[], context: Context): boolean =>
+  turn
+    .flatMap((reply) => clausesOf(reply, context))
+    .some((clause) => isOwn(clause, context) && context.cues.tasks.standIn.test(clause.task));
+
 function stanceOf(turn: readonly Sentence[], context: Context): Ownership['stance'] {
-  const { talk, tasks } = context.cues;
+  const { talk } = context.cues;
   const [first] = turn;
   if (!first) return null;
-  // "I'm out tomorrow, but I'll do it today" is a yes.
-  const commits = turn
-    .flatMap((reply) => clausesOf(reply, context))
-    .some((clause) => isOwn(clause, context) && tasks.standIn.test(clause.task));
-  if (commits) return 'accepts';
+  if (commits(turn, context)) return 'accepts';
   if (talk.objects.test(first.said)) return 'refuses';
   return talk.accepts.test(first.said) ? 'accepts' : talk.nods.test(first.said) ? 'nods' : null;
 }
@@ -69,8 +71,11 @@ export function ownershipOf(clause: Clause, sentence: Sentence, context: Context
   const { speakers } = context.people;
   const other = speakers.length === 2 ? speakers.find((speaker) => speaker !== sentence.speaker) : undefined;
   const named = asked?.isSpeaker || stance !== 'accepts' ? asked?.name : undefined;
-  // In loose talk people nod all the time, and many a word before a comma looks like a name.
-  const willing = stance === 'accepts' || (stance === 'nods' && !context.isLoose) ? replier : undefined;
-  if (context.isLoose) return { assignee: asked?.isSpeaker ? asked.name : (willing ?? null), asked, stance, turn };
+  if (context.isLoose) {
+    // People nod all the time, "please" is said to the whole room, and many a word before a comma looks like a name.
+    const isTaken = stance === 'accepts' && (sentence.mark === '?' || commits(turn, context));
+    return { assignee: asked?.isSpeaker ? asked.name : isTaken ? (replier ?? null) : null, asked, stance, turn };
+  }
+  const willing = stance === 'accepts' || stance === 'nods' ? replier : undefined;
   return { assignee: named ?? willing ?? asked?.name ?? other ?? null, asked, stance, turn };
 }

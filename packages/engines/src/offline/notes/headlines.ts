@@ -1,19 +1,21 @@
 import { at, clip, type Span, sum, TREE_RULES } from '@gistree/core';
 import { proseOf } from '../cues/index.ts';
 import { capitalised, type Reading, unstopped } from '../reading/reading.ts';
+import { squashed } from './names.ts';
 import { type Stretch, stretchOf } from './stretch.ts';
 import type { Subject } from './subjects.ts';
 
 const { headlineCharacters } = TREE_RULES;
 /** A subject that scores less than this share of the best is not worth naming beside it. */
-const LEAST_SHARE = 0.3;
+const LEAST_SHARE = 0.35;
 
 const BOOKEND = { words: 250, share: 0.12 };
 
 const numberOf = ({ name }: Subject): string | undefined => /\d+/.exec(name)?.[0];
 /** "Release 4" is not "release 5". */
 const overlap = (a: Subject, b: Subject): boolean =>
-  a.terms.some((term) => b.terms.includes(term)) && (numberOf(a) ?? numberOf(b)) === (numberOf(b) ?? numberOf(a));
+  squashed(a.name) === squashed(b.name) ||
+  (a.terms.some((term) => b.terms.includes(term)) && (numberOf(a) ?? numberOf(b)) === (numberOf(b) ?? numberOf(a)));
 
 /** The first `most` subjects that say different things. */
 function distinct(subjects: readonly Subject[], most: number): Subject[] {
@@ -87,7 +89,8 @@ export function subjectsOfSiblings(spans: readonly Span[], topics: readonly Span
       ({ score, isPassing }) => score >= LEAST_SHARE * at(ranked, 0).score && (!isPassing || at(ranked, 0).isPassing),
     );
     const { announced } = stretch;
-    if (!announced) named.push(best.slice(0, best.slice(0, 2).every(({ terms }) => terms.length === 1) ? 3 : 2));
+    if (!announced)
+      named.push(best.slice(0, !reading.isLoose && best.slice(0, 2).every(({ terms }) => terms.length === 1) ? 3 : 2));
     else if (!best.length || (inside.length && !reading.isLoose)) named.push([announced]);
     // A topic's first part is also named for what that part holds, and so is one in loose talk, which strays.
     else named.push(distinct([announced, ...best.filter((subject) => !overlap(subject, announced))], 2));
@@ -108,7 +111,9 @@ export function headlineOf(subjects: readonly Subject[], span: Span, reading: Re
   const { sentences, words } = stretch;
   const bookend = isBookend(stretch) && (sentences[0]?.index ? prose.closing : prose.opening);
   const [lead] = subjects;
-  if (bookend) return clip(lead && !lead.isPassing ? `${bookend}: ${lead.name}` : bookend, headlineCharacters);
+  // In loose talk, what people mention while they wait to begin is no subject.
+  const isBusiness = lead && !lead.isPassing && (!reading.isLoose || /\d/.test(lead.name));
+  if (bookend) return clip(isBusiness ? `${bookend}: ${lead.name}` : bookend, headlineCharacters);
   for (let count = subjects.length; count > 0; count--) {
     const headline = prose.list(subjects.slice(0, count).map(({ name }) => name));
     if (headline.length <= headlineCharacters || count === 1) return clip(capitalised(headline), headlineCharacters);

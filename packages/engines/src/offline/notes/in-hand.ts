@@ -5,14 +5,19 @@ import { probabilityOf } from '../reading/model.ts';
 import { capitalised, type Reading, termsOf } from '../reading/reading.ts';
 import type { Sentence } from '../reading/sentences.ts';
 import fitted from '../weights.json' with { type: 'json' };
-import { isNumbered, type Naming, usageOf, usualNameOf } from './names.ts';
+import { isNumbered, type Naming, squashed, tellingOf, usageOf, usualNameOf } from './names.ts';
 import { mentionsIn, type Phrase } from './phrases.ts';
 
 /** In words: how far back a subject may have been named, and how far ahead. */
 const REACH = { back: 900, ahead: 60 };
-/** The chance from which a phrase is put before an item. */
-const LEAST_CHANCE = 0.16;
+/** The chance from which a phrase is put before an item: as the first name that it has, as the second, and as the third. */
+const LEAST_CHANCE = [0.14, 0.22, 0.35];
 const MOST_NAMES = 2;
+
+export interface InHand {
+  mentions: Phrase[];
+  chance: number;
+}
 
 /** The phrases that people may be talking about when a sentence is said. */
 export function namingsAt(sentence: Sentence, reading: Reading): Naming[] {
@@ -44,21 +49,32 @@ export function namingsAt(sentence: Sentence, reading: Reading): Naming[] {
   });
 }
 
-/** What people are talking about when a sentence is said, as far as `text` does not name it. Null if nothing stands out. */
-export function subjectInHand(sentence: Sentence, text: string, reading: Reading): string | null {
-  const likely = namingsAt(sentence, reading)
-    .map(({ mentions, features }) => ({ mentions, chance: probabilityOf(fitted.inHand, features) }))
-    .filter(({ chance }) => chance >= LEAST_CHANCE)
+/** What people are talking about when a sentence is said, likeliest first. */
+export const inHandAt = (sentence: Sentence, reading: Reading): InHand[] =>
+  namingsAt(sentence, reading)
+    .map(({ mentions, features }) => ({
+      mentions,
+      chance: probabilityOf(fitted.inHand, features) * tellingOf(features),
+    }))
     .sort((a, b) => b.chance - a.chance);
-  const said = text.toLowerCase();
+
+/** The names to put before `text`, as far as it does not have them. Null if nothing stands out. */
+export function labelOf(text: string, inHand: readonly InHand[], reading: Reading): string | null {
+  const said = squashed(text);
   const [names, used] = [[] as string[], new Set<number>()];
-  for (const { mentions } of likely) {
-    const phrase = at(mentions, 0);
-    if (termsOf(phrase).some((term) => used.has(term))) continue;
-    for (const term of termsOf(phrase)) used.add(term);
-    // "DevNet 4" before a sentence about DevNet 5 would mislead.
-    const isSaid = phrase.words.every(({ lower, term }) => term < 0 || said.includes(lower));
-    if (!isSaid) names.push(usualNameOf(mentions, reading));
+  let known = 0;
+  for (const { mentions, chance } of inHand) {
+    if (chance < (LEAST_CHANCE[known] ?? 1) || names.length === MOST_NAMES) break;
+    const terms = termsOf(at(mentions, 0));
+    if (terms.some((term) => used.has(term))) continue;
+    for (const term of terms) used.add(term);
+    known++;
+    const name = usualNameOf(mentions, reading);
+    const parts = name.toLowerCase().match(/\p{L}+|\d{3,}/gu) ?? [];
+    // "Release 4" before a sentence about release 5 would mislead, and so would one identifier before another.
+    const misleads = /\d{4}/.test(name) && /\d{4}/.test(text);
+    const isSaid = parts.every((part) => `${said} ${squashed(names.join())}`.includes(part.replace(/s$/, '')));
+    if (!misleads && !isSaid) names.push(name);
   }
-  return names.length ? capitalised(proseOf(reading.cues).list(names.slice(0, MOST_NAMES))) : null;
+  return names.length ? capitalised(proseOf(reading.cues).list(names)) : null;
 }

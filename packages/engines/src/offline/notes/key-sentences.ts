@@ -26,7 +26,7 @@ const SHORTLIST = { least: 6, share: 0.2 };
 /** What is left of a term's worth once a chosen sentence has it, and of a stretch's once it has given a sentence. */
 const LEFT = { term: 0.25, stretch: 0.8 };
 /** A sentence that adds less than this share of what the first one did is not worth its room. */
-const LEAST_SHARE = 0.1;
+const LEAST_SHARE = 0.03;
 const LABEL_WORDS = 5;
 
 const FINITE = new Set<Kind>(['auxiliary', 'verb', 'participle']);
@@ -85,7 +85,9 @@ const offersOf = memoised((stretch: Stretch): Offer[] => {
       if (kind === 'number') total += 0.5;
       if (term < 0 || terms.includes(term)) continue;
       const isName = bare !== lower && term !== words[0]?.term;
-      const telling = isName ? 1.4 : kind === 'noun' || kind === 'either' ? 1 : 0.5;
+      // In loose talk, a word that is said only once is often a mishearing.
+      const isStray = reading.isLoose && reading.counts[term] === 1;
+      const telling = (isName ? 1.4 : kind === 'noun' || kind === 'either' ? 1 : 0.5) * (isStray ? 0.4 : 1);
       const worth =
         Math.sqrt(weightOf(here[term] ?? 0, reading.counts[term] ?? 0)) * telling * (named.includes(term) ? 1.5 : 1);
       terms.push(term);
@@ -166,7 +168,7 @@ function qualityOf(sentence: Sentence, reading: Reading): number {
   const { fragment, courtesy, dangling, supposed, announces, fluent = 1, settles = 0 } = features;
   // The model learned from sentences that had passed these tests, so it cannot weigh them.
   const flaws = (fragment || courtesy || dangling || announces ? 0.15 : supposed ? 0.6 : 1) * fluent ** 1.5;
-  return shapeOf(sentence, reading) * probabilityOf(fitted.summary, features) ** 1.5 * flaws * (1 + settles / 2);
+  return shapeOf(sentence, reading) * probabilityOf(fitted.summary, features) ** 3 * flaws * (1 + settles / 2);
 }
 
 /** The sentences that best say what some stretches hold, best first. Each adds something to those before it. */

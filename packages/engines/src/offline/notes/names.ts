@@ -25,6 +25,9 @@ export function usualNameOf(mentions: readonly Phrase[], reading: Reading): stri
   return [...spellings].reduce((best, next) => (next[1].length > best[1].length ? next : best))[0];
 }
 
+/** The same for "DevNet 8", "devnet-8" and "Devnet8". */
+export const squashed = (name: string): string => name.toLowerCase().replace(/[ -]/g, '');
+
 export const isNumbered = ({ words }: Phrase): boolean =>
   words.some(({ kind, bare }) => kind === 'number' || /\d/.test(bare));
 
@@ -52,6 +55,7 @@ function measure(all: readonly Phrase[], reading: Reading): Features {
     bareNumber: +/^\d/.test(first.bare),
     word: +(single && !numbered),
     commonWord: +(single && !numbered && !isCapital(first) && !first.isRare),
+    brief: +(single && first.bare.replace(/s$/, '').length < 4),
     three: +(words.length > 2),
     capital: +words.some(isCapital),
     acronym: +words.some(({ bare }) => /.\p{Lu}/u.test(bare)),
@@ -70,6 +74,10 @@ function measure(all: readonly Phrase[], reading: Reading): Features {
     unwritten: +(!isWritten && written.size >= ENOUGH_WRITTEN),
   };
 }
+
+/** From 0 to 1. A call's notes often use a word that heads many names, such as "PR". Alone, it tells a reader little. */
+export const tellingOf = ({ word, commonWord, whole = 1, brief }: Features): number =>
+  word ? whole * (commonWord || brief ? 0.3 : 0.6) : Math.min(1, Math.sqrt(0.2 + whole));
 
 const measured = memoised((_: Reading) => new Map<number, Features>());
 

@@ -5,7 +5,17 @@ import { type Features, probabilityOf } from '../reading/model.ts';
 import { type Reading, termsOf } from '../reading/reading.ts';
 import type { Sentence } from '../reading/sentences.ts';
 import fitted from '../weights.json' with { type: 'json' };
-import { allMentionsOf, isNumbered, type Naming, nameOf, speakersOf, usageOf, usualNameOf } from './names.ts';
+import {
+  allMentionsOf,
+  isNumbered,
+  type Naming,
+  nameOf,
+  speakersOf,
+  squashed,
+  tellingOf,
+  usageOf,
+  usualNameOf,
+} from './names.ts';
 import { mentionsIn, type Phrase } from './phrases.ts';
 
 /** Something that a stretch of talk is about. */
@@ -145,11 +155,9 @@ export function namingsOf(sentences: readonly Sentence[], reading: Reading): Nam
   });
 }
 
-/** A call's notes often use a word that heads many names, or one that runs through the whole call. Neither tells a topic apart. */
-function worthOf(features: Features): number {
-  const { word, whole = 1, onlyHere = 1 } = features;
-  return probabilityOf(fitted.subjects, features) * (word ? 0.6 * whole : Math.sqrt(0.2 + whole)) * onlyHere ** 0.35;
-}
+/** A name that runs through the whole call does not tell a topic apart. */
+const worthOf = (features: Features): number =>
+  probabilityOf(fitted.subjects, features) * tellingOf(features) * (features.onlyHere ?? 1) ** 0.35;
 
 /** The noun phrases of a stretch, best first. No two share a word. */
 export function subjectsOf(sentences: readonly Sentence[], reading: Reading): Subject[] {
@@ -165,6 +173,11 @@ export function subjectsOf(sentences: readonly Sentence[], reading: Reading): Su
     if (terms.some((term) => used.has(term))) continue;
     for (const term of terms) used.add(term);
     const name = usualNameOf(mentions, reading);
+    const repeats = (other: Subject): boolean =>
+      [squashed(name), squashed(other.name)].some(
+        (one, index, both) => /\d/.test(one) && both[1 - index]?.includes(one),
+      );
+    if (subjects.some(repeats)) continue;
     const whole = mentions.filter(({ whole }) => whole);
     const definite = takesArticle(name, whole.length ? whole : mentions);
     const isPassing = reading.isLoose ? score < LEAST_CHANCE : mentions.length === 1 && terms.length === 1;

@@ -9,9 +9,10 @@ import { type Stretch, stretchOf } from './stretch.ts';
 import type { Subject } from './subjects.ts';
 
 const LONGEST_SENTENCE = 400;
-const MOST_LEADS = 8;
-/** How many words a meeting's paragraphs get: 60 for 500 spoken, and 220 for an hour's 8,000. */
-const roomFor = (words: number): number => 50 * Math.log2(1 + words / 400);
+const MOST_LEADS = 6;
+/** How many words a meeting's paragraphs get: 60 for 500 spoken, and 220 for an hour's 8,000. Calls are brisker, and get more. */
+const roomFor = (words: number, { style }: Reading): number =>
+  (style === 'captioned' ? 62 : 50) * Math.log2(1 + words / 400);
 
 /** Transcribers put spaces inside quotation marks, and a sentence may hold only one of a pair. */
 const withPairedQuotes = (text: string): string =>
@@ -103,7 +104,7 @@ export function summaryOfMeeting(whole: Span, topics: readonly Span[], reading: 
   const subjects = subjectsOfSiblings(topics, topics, reading);
 
   const chosen = groupBy(
-    keySentences(stretches, { words: roomFor(sum(stretches.map(({ words }) => words))) }),
+    keySentences(stretches, { words: roomFor(sum(stretches.map(({ words }) => words)), reading) }),
     ({ stretch }) => stretch,
   );
   const paragraphs = all.flatMap((stretch, index) => {
