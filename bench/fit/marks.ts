@@ -18,7 +18,8 @@ const LINES = new Map(
     .split('\n')
     .map((line) => [line.split(' ', 1)[0], line]),
 );
-const LETTERS = { actionItems: 'A', decisions: 'D', summary: 'S' };
+/** By role: the scales on which a mark speaks for it. */
+const SCALES = { actionItems: ['-aA', '-tT'], decisions: ['-dD', '-cC'], summary: ['XsS'] };
 /** What an unmarked sentence is worth if it has the time and the words of an item in those notes. */
 const ECHO = 0.15;
 
@@ -54,10 +55,8 @@ export function gradeOf(meeting: Labelled, sentence: Sentence, scale: string): n
  * is worth if the call's own notes left it out.
  */
 export function labellerOf(meeting: Labelled, role: Role, minor = 1): (sentence: Sentence) => number | null {
-  const markOf = (sentence: Sentence): number => {
-    const letters = marksOf(meeting).get(sentence) ?? '';
-    return letters.includes(LETTERS[role]) ? 1 : letters.includes(LETTERS[role].toLowerCase()) ? 0.5 : 0;
-  };
+  const markOf = (sentence: Sentence): number =>
+    Math.max(...SCALES[role].map((scale) => gradeOf(meeting, sentence, scale) ?? 0));
   const entries = entriesOf(meeting, role);
   const nearTo = ({ utterance }: Sentence): Entry[] =>
     entries.filter(({ isNear }) => isNear(at(meeting.transcript.utterances, utterance).start));
@@ -65,7 +64,7 @@ export function labellerOf(meeting: Labelled, role: Role, minor = 1): (sentence:
     Math.max(0, ...nearTo(sentence).map(({ words }) => sharedBy(contentOf(sentence.text), words)));
   if (role === 'summary')
     return (sentence) => {
-      if (/[SsX]/.test(marksOf(meeting).get(sentence) ?? '')) return markOf(sentence);
+      if (gradeOf(meeting, sentence, 'XsS') !== null) return markOf(sentence);
       // Unread sentences are judged by the call's highlights alone.
       if (!meeting.reference || sentence.words.length < 8) return null;
       return overlapOf(sentence) >= 4 ? 0.8 : nearTo(sentence).length || sentence.index % 8 ? null : 0.1;
