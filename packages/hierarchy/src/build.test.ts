@@ -91,6 +91,13 @@ test.each([
     'authority',
     'CEO[Research and Development[Lab]|Sales]',
   ],
+  [
+    'The board oversees three teams: Sales, Support and Design. Sales is led by Oda Brandt.',
+    'authority',
+    'Board[Sales[Oda Brandt]|Support|Design]',
+  ],
+  ['Oda heads Sales. Oda manages Bo. Sales reports to the board.', 'authority', 'Board[Sales[Oda[Bo]]]'],
+  ['The club is led by Oda. The club oversees Sales and Design.', 'authority', 'Oda[Club[Sales|Design]]'],
   ['Ann reports to Cy. Bob reports to Cy. Cy does not report to Ann.', 'authority', 'Cy[Ann|Bob]'],
   [
     'Vertebrates are divided into fish, birds, and mammals. A dog is a kind of mammal.',

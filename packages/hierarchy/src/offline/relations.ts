@@ -58,6 +58,7 @@ const RELATIVE = /^(.*?),? (?:(?:each|all|both) of )?(?:who|whom|which|that|ко
 const NEXT_CLAUSE = /^(.+)(?:, (?:and|while|whereas|but|а|и|докато)|;| while| whereas) (.+)$/;
 const PRONOUN = /^(?:he|she|it|they|той|тя|то|те)$/i;
 const NEGATED = /(?:\bnot|n't|\bnever|no longer|(?:^| )не)$/i;
+const LEADING = /(?:led|headed|run|chaired|directed|managed) by|^(?:leads|heads|runs|directs)$|оглавява|се ръковод/;
 export const ARROW = / *(?:->|→|=>| > ) */;
 
 /** "Animals include:" names "Animals". */
@@ -68,12 +69,16 @@ export function withoutVerb(text: string): string {
   return isAtEnd ? text.slice(0, last.index).trim() : text;
 }
 
-interface Relation {
+export interface Relation {
   parent: string;
   child: string;
   type?: HierarchyType;
   /** The child was named after the verb, where "and" may be inside a name. */
   isList: boolean;
+  /** The parent is at the head of the child, as a person is of a team. */
+  isLeading?: boolean;
+  /** Of the child. */
+  caption?: string;
 }
 
 /** The relations in one sentence, whose clauses may share a subject or hang on each other. */
@@ -119,12 +124,13 @@ export function relationsIn(sentence: string, earlier: { subject: string }): Rel
       /^[^:]*: *|^(?:two|three|four|five|six|два|две|три|четири|пет) [^,]+(?:,| [–—-]) (?=.* (?:and|и) )|^.*?,? (?:such as|namely|including|като) /,
       '',
     );
-    if (side === 'before') return subjects.map((parent) => ({ parent, child: listed, type, isList: true }));
+    const isLeading = LEADING.test(verb[0]);
+    if (side === 'before') return subjects.map((parent) => ({ parent, child: listed, type, isList: true, isLeading }));
     const parents =
       /^both |\b(?:and|и) (?:to|the|на) /.test(text.slice(verb.index + verb[0].length).trim()) ||
       !/ of | на | по /.test(listed)
         ? splitList(listed)
         : [listed];
-    return subjects.flatMap((child) => parents.map((parent) => ({ parent, child, type, isList: false })));
+    return subjects.flatMap((child) => parents.map((parent) => ({ parent, child, type, isList: false, isLeading })));
   });
 }

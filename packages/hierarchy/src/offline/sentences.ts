@@ -4,8 +4,29 @@ import { Graph } from '../graph.ts';
 import { splitList } from '../items.ts';
 import type { Line } from './lines.ts';
 import { Names } from './names.ts';
-import { ARROW, IS_A, RELATIONS, relationsIn, VERB } from './relations.ts';
+import { ARROW, IS_A, RELATIONS, type Relation, relationsIn, VERB } from './relations.ts';
 import { typeOfWords } from './vocabulary.ts';
+
+/** Someone who only leads a team that already has its place belongs in that team, and is no second top above it. */
+function withLeadsInside(relations: Relation[], keyOf: (phrase: string) => string): Relation[] {
+  const placedBy = (some: Relation[]): Set<string> =>
+    new Set(
+      some.flatMap(({ child, isList }) => (isList ? [...splitList(child), ...child.split(/, */)] : child)).map(keyOf),
+    );
+  const others = relations.filter(({ isLeading }) => !isLeading);
+  if (others.length === relations.length) return relations;
+  const [placed, hasParent] = [placedBy(others), placedBy(relations)];
+  const placing = groupBy(others, ({ parent }) => keyOf(parent));
+  return relations.map((relation) => {
+    const { parent, child, isLeading } = relation;
+    if (!isLeading || child.includes(',')) return relation;
+    const [lead, team] = [keyOf(parent), keyOf(child)];
+    const isInside = placed.has(team) && !hasParent.has(lead) && !placedBy(placing.get(lead) ?? []).has(team);
+    return isInside
+      ? { ...relation, parent: child, child: parent, isList: false, caption: `Leads ${child}` }
+      : relation;
+  });
+}
 
 /** "A reports to B" and "A includes B and C", in English and Bulgarian. Undefined unless many of the sentences are such. */
 export function readSentences(lines: readonly Line[]): Tree | undefined {
@@ -51,7 +72,7 @@ export function readSentences(lines: readonly Line[]): Tree | undefined {
       .flatMap(({ parent, child, isList }) => (isList ? [parent] : [parent, child]))
       .map((phrase) => names.parse(phrase).key),
   );
-  for (const { parent, child, isList } of relations) {
+  for (const { parent, child, isList, caption } of withLeadsInside(relations, (phrase) => names.parse(phrase).key)) {
     const { key: above, ...item } = names.parse(parent);
     graph.add(above, item);
     const parts = isList ? splitList(child) : [child];
@@ -62,7 +83,7 @@ export function readSentences(lines: readonly Line[]): Tree | undefined {
       const { key, ...below } = names.parse(joined ?? at(parts, index));
       if (joined) index++;
       if (!below.name) continue;
-      graph.add(key, below);
+      graph.add(key, { ...below, caption: below.caption ?? caption });
       graph.link(key, above);
     }
   }
