@@ -56,6 +56,7 @@ function printDryRun({ counts, items, usage, server }: RunReport, maxCost: numbe
 }
 
 async function run(sources: string[], flags: Flags): Promise<void> {
+  const started = performance.now();
   const configuration = configure(flags);
   const { store, options } = configuration;
   if (flags.modelCommand && options.engine !== 'command') {
@@ -76,7 +77,7 @@ async function run(sources: string[], flags: Flags): Promise<void> {
       report,
       store,
       (options.engine ?? 'offline') === 'offline' && !report.usage.calls,
-      performance.now() / 1000,
+      (performance.now() - started) / 1000,
     );
   const isDone = isAllDone(flags.dryRun ? { ...report.counts, pending: 0, partial: 0 } : report.counts);
   process.exitCode = isDone && !report.error ? EXIT.done : EXIT.failed;
