@@ -140,7 +140,7 @@ test('a broken dialogue is a clear error, its last good summary stays, and the o
   });
   const { status, stderr, stdout } = await gistree(['dialogue', root]);
   expect(status).toBe(1);
-  expect(stderr).toMatch(/is not valid JSON.*skips round 2.*tuesday is not a session id/s);
+  expect(stderr).toMatch(/is not valid JSON.*skips round 2.*tuesday has no time for its session id/s);
   expect(stdout).toContain('1 completed, 3 failed');
   expect(read()).toBe(good);
   expect(filesIn(join(root, 'tuesday'))).toEqual(['dialogue.json']);
@@ -241,4 +241,12 @@ test('a rejected key or a cost cap leaves the dialogue pending, and writes no su
   model.misbehave = () => FAULTS.badKey;
   expect(await run(folder)).toMatchObject({ counts: { pending: 1 }, error: { code: 'model_rejected' } });
   expect(Object.keys(snapshot(folder))).toEqual(['dialogue.json']);
+});
+
+test('a folder of any name takes its session id from the time at which the dialogue began', async () => {
+  const dialogue = dialogueOf(roundsUpTo(1), { created: '2026-05-04T10:00:00' });
+  const folder = join(scratch({ 'invoices/dialogue.json': JSON.stringify(dialogue) }), 'invoices');
+  const { json } = await gistree(['dialogue', folder, '--json']);
+  expect(json.items).toMatchObject([{ status: 'completed', sessionId: 'session_20260504_100000' }]);
+  expect((await verify(folder)).faults).toEqual([]);
 });

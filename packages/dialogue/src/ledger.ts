@@ -18,7 +18,7 @@ export interface Point extends Said {
   /** How an agreement came about: the other side took a proposal, or a dissent was given up or given in to. */
   closed?: Said & { how: 'accepted' | 'resolved' | 'conceded' };
   /** The dissents that an agreement put an end to. */
-  settles: Said[];
+  settles: Point[];
   /** The round of the agreement that this point overturned. */
   overturns?: number;
   /** It was agreed once, and then overturned. `by` is the side that still holds it. */
@@ -68,6 +68,10 @@ export class Ledger {
 
   dissentsFrom({ id }: Point): Point[] {
     return this.points.filter((point) => isDissent(point) && point.target === id);
+  }
+
+  private wasRejected({ id }: Point): boolean {
+    return this.points.some(({ settles }) => settles.some(({ kind, target }) => kind === 'rejection' && target === id));
   }
 
   /** The ledger after one more round. */
@@ -208,7 +212,8 @@ export class Ledger {
     for (const point of standing(this)) if (isDissent(point) && point.by === by) this.resolve(point, said);
     for (const point of standing(this)) {
       const isLatest = point.kind === 'proposal' && point.by !== by && point.round >= round - 1;
-      if (isLatest && !this.dissentsFrom(point).length) this.agree(point, said);
+      // One that was rejected, and has since been answered for by another, was not the latest word.
+      if (isLatest && !this.dissentsFrom(point).length && !this.wasRejected(point)) this.agree(point, said);
     }
     for (const point of standing(this)) {
       if (isDissent(point) && point.kind !== 'question' && point.by !== by) this.close(point, said, 'conceded');

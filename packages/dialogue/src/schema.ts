@@ -44,6 +44,16 @@ export const dialogueIdSchema = z.string().refine(isDialogueId, 'not a session i
 export const dialogueIdAt = (time: Date): string =>
   `session_${time.toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '_')}`;
 
+/** Its folder's name if that is an id, or else the time at which it says that it began. */
+export function sessionIdOf(folder: string, { metadata, dialogue }: Dialogue): string {
+  const began = (metadata.created ?? dialogue[0]?.timestamp ?? '').match(/\d+/g) ?? [];
+  const [day, time] = [began.slice(0, 3).join(''), began.slice(3, 6).join('').padEnd(6, '0')];
+  const sessionId = [folder, `session_${day}_${time}`].find(isDialogueId);
+  if (sessionId) return sessionId;
+  const remedy = 'give metadata.created, such as 2025-03-14T09:30:00, or name its folder session_YYYYMMDD_HHMMSS';
+  throw new GistreeError('malformed', `the dialogue in ${folder} has no time for its session id: ${remedy}`);
+}
+
 export const lastRoundOf = ({ dialogue }: Dialogue): number => dialogue.at(-1)?.round ?? 0;
 
 /** Also checks that the rounds count up from 1. */

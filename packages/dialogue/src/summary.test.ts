@@ -267,3 +267,36 @@ test.each<[string | RegExp, string, string]>([
   const [summary] = summariesOf(dialogueOf([['Hello.']]));
   expect([...checkSummary(summary.replace(from, to))]).toEqual([expect.stringContaining(fault)]);
 });
+
+test.each([
+  [
+    'I do not agree with merging the receipt: it would confuse the auditors.',
+    'OK, the receipt stays a separate attachment.',
+  ],
+  [
+    'I do not agree with merging the receipt: it would confuse the auditors.',
+    'The receipt stays a separate attachment.',
+  ],
+  ['I reject merging the receipt.', 'Fair point. We should send the receipt as a separate attachment.'],
+  [
+    'I am worried that a merged receipt would confuse the auditors.',
+    'Fine, we should keep the receipt as a separate attachment.',
+  ],
+])('consensus does not accept a proposal that its author gave up: %j, %j', (dissent, reply) => {
+  for (const closing of ['Agreed. **No Further Dissent**', '**No Further Dissent**']) {
+    const [, { agreed, state }] = debate(['The receipt should be merged into the invoice.', dissent], [reply, closing]);
+    expect(agreed).toContain('separate attachment');
+    expect(`${agreed}${state}`).not.toMatch(/^- Round \d: The receipt should be merged|On the table/m);
+  }
+});
+
+test('it does accept one that its author defended', () => {
+  const [, { agreed }] = debate(
+    [
+      'The receipt should be merged into the invoice.',
+      'I do not agree with merging the receipt: it would confuse the auditors.',
+    ],
+    ['The auditors themselves asked for a merged receipt.', '**No Further Dissent**'],
+  );
+  expect(agreed).toMatch(/^- Round \d: The receipt should be merged/m);
+});

@@ -33,7 +33,7 @@ export function addDialogue(program: Command): void {
     .description(
       'Writes summary.md, and a snapshot of each round, beside a dialogue.json. A rerun reads only new rounds.',
     )
-    .argument('<path>', 'a folder named session_YYYYMMDD_HHMMSS, or one that has such folders below it')
+    .argument('<path>', 'a folder with a dialogue.json, or one that has such folders below it')
     .addOption(jsonFlag())
     .option('--force', 'read every round again')
     .addHelpText('after', '\nExample:\n  gistree dialogue examples/dialogues')

@@ -45,6 +45,26 @@ function replacedBy(turn: Turn, statement: Statement, standing: readonly Point[]
   );
 }
 
+const CONCEDING = /^(?:ok(?:ay)?|fine|all ?right|very well|fair enough|then|in that case|добре|тогава)(?!\p{L})/iu;
+const AMENDING =
+  /\b(?:it|its|this|that|they|add\w*|also|too|with|but|because|address\w*|fix\w*|mitigat\w+)\b|добав|също|защото|това/i;
+const UNDOING = /\b(?:stays?|remains?|separate\w*|keep|leave|drop|no|not|without)\b|остава|отделн|без /i;
+
+/** The speaker's own proposal, if their reply to a dissent from it neither defends nor amends it, but offers another. */
+function givenUpBy(turn: Turn, statement: Statement, dissent: Point | undefined): Point | undefined {
+  const { subjects, ledger, statements } = turn;
+  const own = ledger.find(dissent?.target ?? null);
+  if (!dissent || dissent.kind === 'question' || !turn.isOwn(own) || own.kind !== 'proposal') return undefined;
+  const [said, against] = [subjects.termsOf(statement.text), subjects.termsOf(dissent.text)];
+  const disputed = [...subjects.termsOf(own.text)].filter((term) => against.has(term));
+  const concedes = CONCEDING.test(statement.text) || statements[statements.indexOf(statement) - 1]?.stance === 'nod';
+  const undoes = UNDOING.test(statement.text);
+  const isOther = !disputed.every((term) => said.has(term)) && (undoes || (dissent.kind === 'rejection' && concedes));
+  return (isOther && !AMENDING.test(statement.text)) || (concedes && undoes && dissent.kind === 'rejection')
+    ? own
+    : undefined;
+}
+
 export function propose(turn: Turn, statement: Statement): void {
   if (!turn.hasSubject(statement) || NO_ANSWER.test(statement.text)) return;
   const isReplacing = REPLACING.test(statement.text);
@@ -68,6 +88,7 @@ export function propose(turn: Turn, statement: Statement): void {
   const replaced =
     ((isCounter || isReplacing) && opposed?.kind === 'proposal' ? opposed : undefined) ??
     (isReplacing ? replacedBy(turn, statement, [...agreed, ...theirs, ...own]) : undefined) ??
+    givenUpBy(turn, statement, answered) ??
     own.findLast((point) => turn.subjects.covers(statement.text, point.text));
   turn.play('propose', statement, answered, replaced);
 }
@@ -89,7 +110,8 @@ export function explain(turn: Turn, statement: Statement): void {
     .slice(turn.statements.indexOf(statement))
     .some(({ stance, group }) => stance === 'propose' && group === statement.group);
   if (answered && isAnsweredLater) turn.topic = answered;
-  else if (answered && !turn.subjects.covers(answered.text, statement.text)) turn.play('propose', statement, answered);
+  else if (answered && !turn.subjects.covers(answered.text, statement.text))
+    turn.play('propose', statement, answered, givenUpBy(turn, statement, answered));
 }
 
 /** The other side's proposal that a dissent is against. */

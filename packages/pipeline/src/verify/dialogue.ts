@@ -5,6 +5,7 @@ import {
   isDialogueId,
   lastRoundOf,
   parseDialogue,
+  sessionIdOf,
   snapshotPath,
   statusOf,
 } from '@gistree/dialogue';
@@ -18,27 +19,27 @@ import { listKeys } from '../store/json.ts';
 import { type Problem, problemsAt } from './verdict.ts';
 
 /** Checks a dialogue's folder: each summary alone, and against dialogue.json. Paths start with `prefix`. */
-export async function checkDialogue(store: Store, prefix: string, sessionId: string): Promise<Problem[]> {
+export async function checkDialogue(store: Store, prefix: string, folder: string): Promise<Problem[]> {
   const problems: Problem[] = [];
   const report = (path: string, messages: Iterable<string>): void =>
     void problems.push(...problemsAt(prefix + path, messages));
   const read = async (path: string): Promise<string | undefined> => (await store.get(prefix + path))?.bytes.toString();
   let dialogue: Dialogue | undefined;
+  let sessionId = isDialogueId(folder) ? folder : undefined;
   try {
     const text = await read(DIALOGUE_FILES.dialogue);
     if (text !== undefined) dialogue = parseDialogue(text, 'it');
+    if (dialogue) sessionId = sessionIdOf(folder, dialogue);
   } catch (error) {
     if (!hasCode(error, 'malformed')) throw error;
     report(DIALOGUE_FILES.dialogue, [messageOf(error)]);
   }
-  if (dialogue && !isDialogueId(sessionId))
-    report(DIALOGUE_FILES.dialogue, [`its folder's name, ${sessionId}, is not a session id`]);
   const last = dialogue && lastRoundOf(dialogue);
 
   async function check(path: string, round: number | undefined): Promise<void> {
     const text = await read(path);
     const status = dialogue && round ? statusOf(dialogue, round) : undefined;
-    const expected = { round, status, sessionId: isDialogueId(sessionId) ? sessionId : undefined };
+    const expected = { round, status, sessionId };
     report(path, text === undefined ? ['it is missing'] : checkSummary(text, expected));
   }
 

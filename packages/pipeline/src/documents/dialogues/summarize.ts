@@ -1,5 +1,5 @@
 import { at, digest, GistreeError, NO_USAGE, type Store, type Usage } from '@gistree/core';
-import { isDialogueId, parseDialogue, roundsOf, type Status, snapshotPath } from '@gistree/dialogue';
+import { parseDialogue, roundsOf, type Status, sessionIdOf, snapshotPath } from '@gistree/dialogue';
 import pMap from 'p-map';
 import type { OpenArchive } from '../../archive/open-archive.ts';
 import type { Payer } from '../../models/account.ts';
@@ -34,20 +34,15 @@ async function putIfChanged(store: Store, lease: Lease, key: string, text: strin
 export async function summarizeDialogue(
   payer: Payer,
   prefix: string,
-  sessionId: string,
+  folder: string,
   keeper: OpenArchive = payer.archive,
 ): Promise<DialogueResult> {
-  if (!isDialogueId(sessionId)) {
-    throw new GistreeError(
-      'malformed',
-      `${sessionId} is not a session id: a dialogue's folder is named session_YYYYMMDD_HHMMSS, after a real time`,
-    );
-  }
   const { store } = keeper;
-  return keeper.withLease(`dialogue ${sessionId}`, async (lease) => {
+  return keeper.withLease(`dialogue ${folder}`, async (lease) => {
     const file = await store.get(prefix + DIALOGUE_FILES.dialogue);
-    if (!file) throw new GistreeError('not_found', `${sessionId} has no ${DIALOGUE_FILES.dialogue}`);
-    const rounds = roundsOf(parseDialogue(file.bytes.toString(), DIALOGUE_FILES.dialogue));
+    if (!file) throw new GistreeError('not_found', `${folder} has no ${DIALOGUE_FILES.dialogue}`);
+    const dialogue = parseDialogue(file.bytes.toString(), DIALOGUE_FILES.dialogue);
+    const [sessionId, rounds] = [sessionIdOf(folder, dialogue), roundsOf(dialogue)];
     if (!rounds.length) throw new GistreeError('empty', `${DIALOGUE_FILES.dialogue} has no rounds yet`);
     const model = usesModel(payer.options) ? await modelFor(payer, prefix + DIALOGUE_FILES.answers, keeper) : undefined;
     const kept = (await readDialogueState(store, prefix))?.rounds ?? [];
