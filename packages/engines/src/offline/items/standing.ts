@@ -1,0 +1,104 @@
+import { at, type Evidence, type Finding, sum } from '@gistree/core';
+import { type InHand, inHandAt, labelOf } from '../notes/in-hand.ts';
+import { independenceOf } from '../notes/key-sentences.ts';
+import { polished } from '../notes/summaries.ts';
+import { fluencyOf } from '../reading/fluency.ts';
+import type { Features } from '../reading/model.ts';
+import { evidenceOf, type Sentence } from '../reading/sentences.ts';
+import { before, type Context } from './context.ts';
+
+/** An item of loose talk as a reader gets it, with what bears on whether they will understand it. */
+export interface Standing extends Pick<Finding, 'text' | 'evidence'> {
+  features: Features;
+}
+
+/** In sentences and in words: how far back the matter of an item may lie, and how long it may be. */
+const MATTER = { reach: 6, longest: 32, leastWorth: 0.04 };
+const LONGEST_PASSAGE = 48;
+
+/** How many things a sentence names. It is 0 if what it does is only pointed at: "I'll look at it with the lawyers." */
+export function namesIn({ words }: Sentence, { cues, people }: Context): number {
+  let [names, points] = [0, false];
+  words.forEach((word, index) => {
+    const { kind, lower, term, mark } = word;
+    const [previous, next] = [words[index - 1], mark ? undefined : words[index + 1]];
+    const isBare = !next || (next.term < 0 && !/^(?:vague|subject|determiner|auxiliary)$/.test(next.kind));
+    points ||= !names && index > 1 && isBare && cues.tasks.objects.has(lower);
+    const isThing = kind === 'noun' || (kind === 'either' && previous?.kind === 'determiner');
+    if (/\d/.test(lower)) names += term >= 0 ? 2 : 1;
+    else if (
+      kind === 'number' || lower === 'one'
+        ? previous?.kind === 'vague'
+        : isThing && !people.isName(word) && !cues.talk.furniture.has(lower)
+    )
+      names++;
+  });
+  return points && names < 3 ? 0 : names;
+}
+
+/** For a sentence that says little by itself: the whole one, shortly before it, that says most about what is in hand. */
+function matterOf(sentence: Sentence, inHand: readonly InHand[], context: Context): Sentence | undefined {
+  const { talk, questions } = context.cues;
+  let [matter, best]: [Sentence | undefined, number] = [undefined, MATTER.leastWorth];
+  for (const other of before(sentence, context, MATTER.reach)) {
+    const { words, text, speaker, index } = other;
+    if (words.length < 6 || words.length > MATTER.longest || talk.smallTalk.test(text) || questions.patter.test(text))
+      continue;
+    // Somebody else's "I" would be taken for the speaker's.
+    if (speaker !== sentence.speaker && talk.anecdotal.test(text)) continue;
+    const named = inHand.filter(({ mentions }) => mentions.some((phrase) => phrase.sentence === other));
+    const distance = at(context.wordsBefore, sentence.index) - at(context.wordsBefore, index + 1);
+    const worth = sum(named.map(({ chance }) => chance)) * fluencyOf(other, context) ** 2 * Math.exp(-distance / 15);
+    if (worth > best) [matter, best] = [other, worth];
+  }
+  return matter;
+}
+
+/** The rest of a thought: its speaker's next sentence, if that is whole and goes on with the same business. */
+function sequelOf(sentence: Sentence, room: number, context: Context): Sentence | undefined {
+  const next = context.sentences[sentence.index + 1];
+  if (!next || next.speaker !== sentence.speaker || next.words.length < 6 || next.words.length > room) return undefined;
+  const { talk, questions } = context.cues;
+  const turnsAway = [talk.smallTalk, talk.chairing, talk.agenda, questions.patter].some((cue) => cue.test(next.text));
+  return !turnsAway && namesIn(next, context) && fluencyOf(next, context) > 0.5 ? next : undefined;
+}
+
+/** What an item is about, then its sentence, with any other that it needs. */
+export function standingOf(
+  sentence: Sentence,
+  context: Context,
+  evidence: Evidence[] = evidenceOf(sentence),
+  reworded?: string,
+): Standing {
+  const names = namesIn(sentence, context);
+  const inHand = inHandAt(sentence, context);
+  const matter = names < 2 && !reworded ? matterOf(sentence, inHand, context) : undefined;
+  const own = inHand.filter(({ mentions }) => mentions.some((phrase) => phrase.sentence === sentence));
+  const namesSubject = Math.min(1, 2 * sum(own.map(({ chance }) => chance)));
+  const room = LONGEST_PASSAGE - sentence.words.length - (matter?.words.length ?? 0);
+  const sequel = namesSubject < 0.5 && !reworded ? sequelOf(sentence, room, context) : undefined;
+  const passage = [matter, sentence, sequel].filter((one) => one !== undefined);
+  const said =
+    reworded ??
+    passage
+      .map(
+        (one, place) => (one.index > (passage[place - 1]?.index ?? one.index) + 1 ? '… ' : '') + polished(one, context),
+      )
+      .join(' ');
+  const label = labelOf(said, inHand, context);
+  const { wording = 0, ...independence } = independenceOf(sentence, context, context.cues.talk);
+  return {
+    text: label ? `${label}: ${said}` : said,
+    evidence: [...evidence, ...passage.filter((one) => one !== sentence).flatMap(evidenceOf)],
+    features: {
+      ...independence,
+      informs: wording,
+      things: Math.min(3, names) / 2,
+      namesNothing: +!names,
+      namesSubject,
+      labelled: +(label !== null),
+      withMatter: +!!matter,
+      reworded: +!!reworded,
+    },
+  };
+}
