@@ -14,7 +14,7 @@ const PAGES = [
     .map((name) => `docs/${name}`),
 ];
 /** A bucket, a model, Redis or the reader's own files. The flags of such a command are still checked. */
-const NEEDS_MORE = /s3:\/\/|--engine openai|~\/|^worker|\b[A-Z]+_[A-Z]+\b|\bFOLDER\b/;
+const NEEDS_MORE = /s3:\/\/|--engine (openai|command)|~\/|^worker|\b[A-Z]+_[A-Z]+\b|\bFOLDER\b/;
 
 const textOf = (page: string) => readFileSync(join(ROOT, page), 'utf8');
 const wordsOf = (line: string) =>

@@ -168,7 +168,7 @@ describe('code checks the model', () => {
       expect(headline.length).toBeLessThanOrEqual(100);
       expect(countSentences(summary)).toBeLessThanOrEqual(4);
     }
-    expect(countSentences(record().summary)).toBeLessThanOrEqual(15);
+    expect(record().summary.length).toBeLessThanOrEqual(2400);
     expect(record().actionItems[0].text.length).toBeLessThanOrEqual(400);
     for (const path of filesIn(out).filter((name) => name.endsWith('.md'))) {
       expect(read(path)).not.toMatch(/(?<!\\)<script|^# Heading|(?<!\\)\[x\]/m);

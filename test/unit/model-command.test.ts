@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { describe, expect, test, vi } from 'vitest';
-import { setUp } from '../support/library.ts';
+import { describe, expect, test } from 'vitest';
+import { setUp, useEnvironment } from '../support/library.ts';
 import { startModel } from '../support/model.ts';
 import { hangingCommand, newLog, startCommand } from '../support/model-command.ts';
 
@@ -42,7 +42,7 @@ describe('a command that answers', () => {
   });
 
   test("gets speech only on stdin, in an empty folder that is then removed, and none of the service's keys", async () => {
-    vi.stubEnv('GISTREE_API_KEYS', 'service-secret');
+    useEnvironment({ GISTREE_API_KEYS: 'service-secret' });
     const [{ line }, seen, injected] = [await startCommand(), newLog(), newLog()];
     const speech = `Ann: Look: "; echo a >> ${injected.path}; $(echo b >> ${injected.path}) \`echo c >> ${injected.path}\`\n`;
     const files = { 'talk.txt': talk('zeppelin') + speech };
@@ -51,7 +51,16 @@ describe('a command that answers', () => {
     const [folder, entries] = seen.lines();
     expect([existsSync(folder), entries.trim(), injected.lines()]).toEqual([false, '0', []]);
     expect(seen.lines().join('\n')).not.toMatch(/zeppelin|service-secret/);
-    vi.unstubAllEnvs();
+  });
+
+  test('is shown no @path that it could attach', async () => {
+    const { server, line } = await startCommand();
+    const { run, record } = await withCommand(line, {
+      'talk.txt': `${talk('shed')}Ann: I will send @notes/plan.txt to you.`,
+    });
+    await run();
+    expect(server.calls[0].input).not.toContain('@');
+    expect((await record()).actionItems[1].text).toBe('I will send @notes/plan.txt to you.');
   });
 
   test('may colour its answer, talk around it and leave a child behind', async () => {

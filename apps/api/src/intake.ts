@@ -1,15 +1,16 @@
 import { resolve } from 'node:path';
 import { formatCount, GistreeError, limitsOf, type Options } from '@gistree/core';
 import { checkOptions } from '@gistree/pipeline';
-import { type StoredJob, ticketOf } from '@gistree/pipeline/jobs';
+import { checkChoice, type StoredJob, ticketOf } from '@gistree/pipeline/jobs';
 import { checkReading } from '@gistree/pipeline/sources';
 import { isUnderRoots, parseBucketAddress } from '@gistree/storage';
 import type { FastifyReply } from 'fastify';
 import type { Service } from './service.ts';
 
 /** A job's options are fixed here, once: those asked for, over the server's own. */
-export async function settleOptions(service: Service, asked: Options = {}): Promise<Options> {
-  const options = { ...service.options, ...asked };
+export async function settleOptions(service: Service, asked: Options = {}, hasSources = true): Promise<Options> {
+  // The server's series is a name for what is sent to it, and no filter.
+  const options = { ...service.options, ...(!hasSources && { series: undefined }), ...asked };
   const limits = limitsOf(options);
   for (const [name, most] of Object.entries(limitsOf(service.options))) {
     if (limits[name as keyof typeof limits] > most)
@@ -17,6 +18,7 @@ export async function settleOptions(service: Service, asked: Options = {}): Prom
   }
   checkOptions(options, service.archive.settings);
   await checkReading(options);
+  await checkChoice(service.archive, options, hasSources);
   return options;
 }
 

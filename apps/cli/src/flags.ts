@@ -34,6 +34,11 @@ function readText(path: string): string {
   }
 }
 
+function oneMeeting(part: string, earlier: unknown): string {
+  if (earlier === undefined) return part;
+  throw new GistreeError('usage', '--meeting takes one meeting; --series, --from and --to choose several');
+}
+
 const number: Flag = { value: 'number', parse: (text) => (text.trim() ? Number(text) : Number.NaN) };
 const globs: Flag = { value: 'glob', parse: (glob, earlier = []) => [...earlier, glob] };
 // A file's content becomes the option, so that a job carries the text and never a path.
@@ -42,6 +47,11 @@ const jsonFile: Flag = { value: 'json-file', parse: (path) => parseJson(z.unknow
 /** Every option's flag, under the heading that `--help` shows. The descriptions come from the options' schema. */
 const FLAGS = {
   Choosing: { include: globs, exclude: globs, group: { isNegated: true }, refresh: {}, force: {}, restore: {} },
+  'From the archive': {
+    meeting: { value: 'session-id', parse: oneMeeting },
+    from: { value: 'date' },
+    to: { value: 'date' },
+  },
   Reading: {
     format: { value: 'name', choices: FORMATS },
     encoding: { value: 'name' },

@@ -5,6 +5,7 @@ import type { Job } from '@gistree/pipeline/job';
 export { formatClock } from '@gistree/core/dates';
 export { messageOf } from '@gistree/core/errors';
 export { at, floorIndex, groupBy, sum } from '@gistree/core/lists';
+export { answerQuoteOf, joinQuotes, piecesOf } from '@gistree/core/quotes';
 
 /** Its type holds it equal to the archive's own threshold. */
 export const SURE: typeof CORE_SURE = 0.6;

@@ -16,9 +16,12 @@ export interface Meeting {
 
 const caveats = { gaps: z.array(gapSchema), warnings: z.array(z.string()) };
 
+/** A topic that is only greetings or goodbyes is joined to its neighbour. */
+const topicNoteSchema = noteSchema.extend({ isSmallTalk: z.boolean().optional() });
+
 export const windowNotesSchema = z.object({
   /** One for each of the window's leaves, in order. */
-  leaves: z.array(noteSchema),
+  leaves: z.array(topicNoteSchema),
   /** Null when the engine does not know the language. Utterance indexes count from the meeting's start. */
   findings: findingsSchema.nullable(),
   sentiment: z.array(remarkSchema).nullable(),
@@ -34,12 +37,13 @@ export const meetingNotesSchema = z.object({
   /** By path: every inner node, and any leaf for which the whole meeting suggests a better note. */
   nodes: z.record(z.string(), noteSchema),
   /** One for each of the outline's topics, in order. */
-  topics: z.array(noteSchema),
+  topics: z.array(topicNoteSchema),
   /** The windows' findings, merged; null when no window was searched. */
   findings: findingsSchema.nullable(),
   ...caveats,
 });
 
+export type TopicNote = z.infer<typeof topicNoteSchema>;
 export type WindowNotes = z.infer<typeof windowNotesSchema>;
 export type MeetingNotes = z.infer<typeof meetingNotesSchema>;
 

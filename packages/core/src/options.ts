@@ -3,6 +3,7 @@ import { isTimeZone } from './text/dates.ts';
 
 const count = z.int().positive();
 const globSchema = z.string().min(1).max(4096);
+const daySchema = z.iso.date('write it as YYYY-MM-DD');
 
 export const ENGINES = ['offline', 'openai', 'command'] as const;
 export type EngineName = (typeof ENGINES)[number];
@@ -52,7 +53,9 @@ export const noteOptionsSchema = z
       .trim()
       .min(1)
       .max(200)
-      .describe('the series of these meetings (default: from folders and titles)'),
+      .describe(
+        'the series of these meetings (default: from folders and titles); with no source, the series to work on',
+      ),
     parent: z.string().min(1).max(100).describe('the parent of suggested tasks (default: TBD)'),
   })
   .partial();
@@ -72,6 +75,13 @@ export const optionsSchema = z
     include: z.array(globSchema).describe('take only the files that match one of these globs'),
     exclude: z.array(globSchema).describe('leave out the files that match one of these globs'),
     group: z.boolean().describe('take each file as a meeting of its own, under its own name'),
+    meeting: z
+      .string()
+      .min(1)
+      .max(200)
+      .describe('with no source: a meeting of the archive, by its session id or a unique part of it'),
+    from: daySchema.describe("with no source: the archive's meetings on or after this day"),
+    to: daySchema.describe("with no source: the archive's meetings on or before this day"),
     maxCost: z.number().nonnegative().describe('stop before spending more than this many US dollars'),
     prices: z.record(z.string(), priceSchema).describe('US dollars per million tokens, by model'),
     flex: z.boolean().describe('ask for the slower, half-price tier'),

@@ -1,5 +1,14 @@
 import { posix } from 'node:path';
-import { countTokens, formatCount, groupBy, ITEM_KINDS, lettersOf, type MeetingRecord, sum } from '@gistree/core';
+import {
+  countTokens,
+  formatCount,
+  groupBy,
+  ITEM_KINDS,
+  joinQuotes,
+  lettersOf,
+  type MeetingRecord,
+  sum,
+} from '@gistree/core';
 import { FILES, hubPath, INDEX, MOST_INDEX_ROWS } from './files.ts';
 import { anchorsIn } from './links.ts';
 
@@ -87,7 +96,8 @@ function* checkAgainst(record: MeetingRecord, families: Map<string, Page[]>): Ge
       linked(FILES.transcript.path, FILES[kind].path),
     ];
     for (const { id, evidence } of record[kind]) {
-      if (!evidence.every(({ utterance }) => out.has(`u${utterance}`))) yield `${id} has no link to the transcript`;
+      if (!joinQuotes(record.utterances, evidence).every(({ utterance }) => out.has(`u${utterance}`)))
+        yield `${id} has no link to the transcript`;
       if (!back.has(id.toLowerCase())) yield `the transcript has no link back to ${id}`;
     }
   }

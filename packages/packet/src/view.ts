@@ -12,6 +12,7 @@ import {
   type Item,
   type ItemKind,
   isTalk,
+  joinQuotes,
   type MeetingRecord,
   type Note,
   type Placement,
@@ -105,6 +106,10 @@ export class MeetingView {
   endOf({ first, last }: Span): string | undefined {
     const talk = this.record.utterances.slice(first, last + 1).findLastIndex(isTalk);
     return talk < 0 ? undefined : this.when(first + talk);
+  }
+
+  quotesOf({ evidence }: Item): Evidence[] {
+    return joinQuotes(this.record.utterances, evidence);
   }
 
   /** The words, who said them, and a link to the place. */

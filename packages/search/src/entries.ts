@@ -1,4 +1,5 @@
 import {
+  answerQuoteOf,
   at,
   countWords,
   dayOfSession,
@@ -77,7 +78,7 @@ export function itemsOf(record: MeetingRecord, files: MeetingFiles): FoundItem[]
       return {
         ...{ kind: KIND_NAMES[kind], id, text, owner },
         due: 'due' in item ? item.due : null,
-        answer: 'answer' in item ? (item.answer?.quote ?? null) : null,
+        answer: 'answer' in item && item.answer ? answerQuoteOf(utterances, item.answer).quote : null,
         ...{ confidence, quote, sessionId, title, date: dayOfSession(sessionId), speaker, time, utterance },
         link: viewerLink(sessionId, `?item=${id}`),
         file: files.item(kind, id),

@@ -18,7 +18,7 @@ import { modifiedSchema, readText, tooLarge, Upload } from '../uploads.ts';
 
 const MOST_PARTS = 300_000;
 
-const sourceOrderSchema = z.strictObject({ source: z.string().min(1).max(4096), options: optionsSchema.optional() });
+const sourceOrderSchema = z.strictObject({ source: z.string().min(1).max(4096).optional().describe("Without one, the options choose among the archive's meetings"), options: optionsSchema.optional() });
 
 const querySchema = z.object({
   name: z.string().min(1).max(1024).optional().describe('Makes the body one file of this name'),
@@ -95,6 +95,7 @@ async function orderUpload(service: Service, request: FastifyRequest, query: Que
 
 async function orderSource(service: Service, request: FastifyRequest): Promise<JobOrder> {
   const { source, options } = parseJson(sourceOrderSchema, await readText(request.raw), 'The body', 'usage');
+  if (source === undefined) return { kind: 'meetings', options: await settleOptions(service, options, false), request: {} };
   const settled = { source: await settleSource(service, source), options: await settleOptions(service, options) };
   return { kind: 'meetings', ...settled, request: { roots: service.sourceRoots } };
 }
@@ -141,7 +142,7 @@ export const submitRoutes: Routes = async (app, service) => {
   );
 
   const schema = {
-    summary: 'Start a job from uploaded files, or from a source that the server can reach',
+    summary: 'Start a job from uploaded files, a source that the server can reach, or meetings of the archive',
     querystring: querySchema,
     headers: z.object({ 'idempotency-key': z.string().min(1).max(255).optional() }),
     response: { 202: jobSchema },

@@ -88,14 +88,14 @@ export function addRun(program: Command): void {
     .command('run')
     .summary('turn transcripts into an archive')
     .description('Turns transcripts into an archive of trees and packets. A rerun does only what is new or changed.')
-    .argument('[source...]', 'a file, a folder, a zip or s3://bucket/prefix; --refresh and --force need none')
+    .argument('[source...]', 'a file, a folder, a zip or s3://bucket/prefix; none with --meeting, --refresh and the like')
     .addOption(outFlag())
     .addOption(jsonFlag())
     .option('--dry-run', 'say what would be done and what it would cost; write and send nothing')
     .option('--threads <number>', 'how many threads to use (default: one for each core)')
     .addHelpText(
       'after',
-      '\nExamples:\n  gistree run ~/Documents/Zoom\n  gistree run s3://meetings/raw --out s3://meetings/archive',
+      '\nExamples:\n  gistree run ~/Documents/Zoom\n  gistree run s3://meetings/raw --out s3://meetings/archive\n  gistree run --meeting SESSION_ID --engine openai',
     )
     .action(run);
   addOptionFlags(command.addOption(modelCommandFlag()));

@@ -57,5 +57,5 @@ export function addSchedule(program: Command): void {
       '\nExample:\n  gistree schedule nightly s3://meetings/raw --cron "0 2 * * *" --timezone Europe/Sofia',
     )
     .action(schedule);
-  addOptionFlags(withClientFlags(command));
+  addOptionFlags(withClientFlags(command), ['Choosing', 'Reading', 'Notes', 'Model', 'Limits']);
 }

@@ -9,7 +9,7 @@ import { follow } from '../service/follow.ts';
 async function submit(sources: string[], flags: Flags): Promise<void> {
   const configuration = configure(flags);
   const { options } = configuration;
-  const isOnServer = flags.onServer || sources.some((source) => source.startsWith('s3://'));
+  const isOnServer = !sources.length || flags.onServer || sources.some((source) => source.startsWith('s3://'));
   if (isOnServer && (sources.length > 1 || flags.replaces)) {
     throw new GistreeError('usage', 'A source on the server must be the only one, and takes no --replaces');
   }
@@ -31,7 +31,7 @@ export function addSubmit(program: Command): void {
     .command('submit')
     .summary('start a job on a server')
     .description('Uploads files or folders to a server as one job, or has it read a source that it can reach itself.')
-    .argument('<source...>', 'files and folders to upload, or one s3://bucket/prefix')
+    .argument('[source...]', 'files and folders to upload, or one s3://bucket/prefix; none with --meeting and the like')
     .option('--on-server', 'the source is a path on the server, under one of its source roots')
     .option('--replaces <session-id>', 'the file is an edit of this meeting')
     .option('--idempotency-key <key>', 'the same key gives the same job, however often it is submitted')

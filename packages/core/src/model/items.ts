@@ -15,12 +15,24 @@ export const findingSchema = z.object({
   origin: z.literal('written').optional().describe('People wrote it down as an outcome; absent if an engine found it'),
 });
 
-const actionItemSchema = findingSchema.extend({
+const agreedSchema = findingSchema.extend({
+  tentative: z
+    .boolean()
+    .optional()
+    .describe('It was hedged or conditional. Whether it was read rightly is `confidence`'),
+});
+
+const answerSchema = evidenceSchema.extend({
+  rest: z.array(evidenceSchema).optional().describe('The further pieces of a quote that runs over several utterances'),
+  text: z.string().optional().describe('The answer in one sentence, if a model wrote the notes'),
+});
+
+const actionItemSchema = agreedSchema.extend({
   assignee: z.string().nullable(),
   due: z.string().nullable().describe('An ISO date where it can be worked out, and otherwise the words that were used'),
 });
-const decisionSchema = findingSchema.extend({ decidedBy: z.string().nullable(), rationale: z.string().nullable() });
-const questionSchema = findingSchema.extend({ askedBy: z.string().nullable(), answer: evidenceSchema.nullable() });
+const decisionSchema = agreedSchema.extend({ decidedBy: z.string().nullable(), rationale: z.string().nullable() });
+const questionSchema = findingSchema.extend({ askedBy: z.string().nullable(), answer: answerSchema.nullable() });
 
 /** Items as an engine gives them: code adds the ids. */
 export const findingsSchema = z.object({
@@ -45,6 +57,7 @@ export const remarkSchema = evidenceSchema.extend({
 export const ITEM_KINDS = ['actionItems', 'decisions', 'questions', 'ideas'] as const;
 
 export type Evidence = z.infer<typeof evidenceSchema>;
+export type Answer = z.infer<typeof answerSchema>;
 export type Finding = z.infer<typeof findingSchema>;
 export type Findings = z.infer<typeof findingsSchema>;
 export type Items = z.infer<typeof itemsSchema>;

@@ -9,7 +9,7 @@ import {
   speakersOf,
   type TreeNode,
 } from '@gistree/core';
-import { isSure, NOT_SOUGHT } from '../sections/items.ts';
+import { isSure, isTentative, NOT_SOUGHT } from '../sections/items.ts';
 import { headingsAbove, paragraphsOf, voiceOf } from '../sections/transcript.ts';
 import { MeetingView } from '../view.ts';
 import { Html, html } from './html.ts';
@@ -18,11 +18,11 @@ import { PAGE_STYLE } from './page-style.ts';
 const PAGE_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
 
 function itemOf(view: MeetingView, item: Item): Html {
-  const { utterance, quote } = at(item.evidence, 0);
+  const { utterance, quote } = at(view.quotesOf(item), 0);
   const { speaker } = at(view.record.utterances, utterance);
   const owner = 'assignee' in item && item.assignee && html`<b>${item.assignee}:</b> `;
   const due = 'due' in item && item.due && ` (due ${item.due})`;
-  return html`<li>${owner}${item.text}${due}<br><small><a href="#u${utterance}">${view.when(utterance)}</a> ${speaker && `${speaker}: `}“${quote}”</small></li>`;
+  return html`<li>${owner}${item.text}${isTentative(item) && ' (tentative)'}${due}<br><small><a href="#u${utterance}">${view.when(utterance)}</a> ${speaker && `${speaker}: `}“${quote}”</small></li>`;
 }
 
 function itemList(view: MeetingView, heading: string, items: Item[]): Html {

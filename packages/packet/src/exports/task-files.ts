@@ -1,4 +1,4 @@
-import { at, escapeMarkdown, type Items, type MeetingRecord, slugOf } from '@gistree/core';
+import { at, escapeMarkdown, type Items, joinQuotes, type MeetingRecord, slugOf } from '@gistree/core';
 import { taskId, taskOf } from '../sections/tasks.ts';
 import { nameOf, VERBS } from '../view.ts';
 
@@ -16,7 +16,7 @@ export function taskFiles(
 ): TaskFile[] {
   return items.map((item, index) => {
     const { title, fields, summary, criteria } = taskOf(record, item, parent);
-    const { utterance, quote } = at(item.evidence, 0);
+    const { utterance, quote } = at(joinQuotes(record.utterances, item.evidence), 0);
     const { speaker, channel } = at(record.utterances, utterance);
     const source = channel
       ? `${VERBS[channel]} in the ${channel}${speaker ? ` by ${nameOf(speaker)}` : ''}`

@@ -1,4 +1,14 @@
-import { at, escapeMarkdown, type Item, type ItemKind, type Items, plural, SURE } from '@gistree/core';
+import {
+  type Answer,
+  answerQuoteOf,
+  at,
+  escapeMarkdown,
+  type Item,
+  type ItemKind,
+  type Items,
+  plural,
+  SURE,
+} from '@gistree/core';
 import { FILES } from '../files.ts';
 import { anchor } from '../links.ts';
 import type { Entry, Section } from '../split.ts';
@@ -16,6 +26,11 @@ export const NOUNS: Record<ItemKind, string> = {
 
 export const isSure = ({ confidence }: Item): boolean => confidence >= SURE;
 
+export const isTentative = (item: Item): boolean => 'tentative' in item && item.tentative === true;
+
+const answerLine = (view: MeetingView, answer: Answer): string =>
+  (answer.text ? `${escapeMarkdown(answer.text)} ` : '') + view.quote(answerQuoteOf(view.record.utterances, answer));
+
 type Fields<Kind extends ItemKind> = (item: Items[Kind][number], view: MeetingView) => [string, string | null][];
 
 const FIELDS: { [Kind in ItemKind]: Fields<Kind> } = {
@@ -27,17 +42,18 @@ const FIELDS: { [Kind in ItemKind]: Fields<Kind> } = {
     ['Decided by', decidedBy && nameOf(decidedBy)],
     ['Why', rationale && escapeMarkdown(rationale)],
   ],
-  questions: ({ answer }, view) => [['Answer', answer ? view.quote(answer) : 'none found (open)']],
+  questions: ({ answer }, view) => [['Answer', answer ? answerLine(view, answer) : 'none found (open)']],
   ideas: () => [],
 };
 
 function entryOf<Kind extends ItemKind>(view: MeetingView, kind: Kind, item: Items[Kind][number]): Entry {
   const fields = FIELDS[kind](item, view).flatMap(([name, value]) => (value ? [`- **${name}:** ${value}`] : []));
-  const quotes = item.evidence.map((evidence) => {
+  const quotes = view.quotesOf(item).map((evidence) => {
     const verb = VERBS[at(view.record.utterances, evidence.utterance).channel ?? 'talk'];
     return `- **${kind === 'questions' && !item.origin ? 'Asked' : verb}:** ${view.quote(evidence)}`;
   });
   const lines = kind === 'questions' ? [...quotes, ...fields] : [...fields, ...quotes];
+  if (isTentative(item)) lines.unshift('- **Status:** tentative');
   const heading = `### ${anchor(item.id.toLowerCase())}${item.id}: ${escapeMarkdown(item.text)}`;
   return { text: `${heading}\n\n${lines.join('\n')}`, label: `${item.id}: ${item.text}` };
 }
@@ -64,5 +80,5 @@ export function itemLine(view: MeetingView, kind: ItemKind, item: Item, text = i
 
 export function ownerlessLine(view: MeetingView, kind: ItemKind, item: Item, text = item.text): string {
   const due = 'due' in item && item.due ? `due ${escapeMarkdown(item.due)}; ` : '';
-  return `${escapeMarkdown(text)} (${due}${item.origin ? 'in writing; ' : ''}${view.linkToItem({ kind, item })})`;
+  return `${escapeMarkdown(text)} (${isTentative(item) ? 'tentative; ' : ''}${due}${item.origin ? 'in writing; ' : ''}${view.linkToItem({ kind, item })})`;
 }

@@ -16,7 +16,8 @@ import { isSure, itemLine, NOT_SOUGHT, NOUNS } from './items.ts';
 
 /** Tried in turn until the summary fits: it alone is written to length, because the other files hold everything. */
 const LENGTHS = [
-  { lines: 20, characters: 4000, written: 60 },
+  { lines: 20, characters: 8500, written: 60 },
+  { lines: 10, characters: 8500, written: 60 },
   { lines: 10, characters: 3000, written: 60 },
   { lines: 5, characters: 1500, written: 60 },
   { lines: 5, characters: 1500, written: 20 },
@@ -26,7 +27,7 @@ const LENGTHS = [
 type Length = (typeof LENGTHS)[number];
 
 const EXTRACTED =
-  "*These notes are extracted from the speakers' own words, by the offline engine. `--engine openai` has a model write them.*";
+  "*These notes are extracted from the speakers' own words, by the offline engine. `--engine openai` or `--engine command` has a model write them.*";
 /** How many unsure decisions, and how many unsure tasks, are shown. */
 const MOST_LIKELY = 3;
 
@@ -81,6 +82,8 @@ function write(view: MeetingView, length: Length): string {
   const [opening = '', ...discussion] =
     record.summary.length <= characters ? paragraphs : [clip(record.summary, characters)];
   const open = record.questions.filter((question) => !question.answer && isSure(question));
+  // The offline engine's ideas are too often passing remarks.
+  const proposed = record.engine === 'offline' ? [] : record.ideas.filter(isSure);
   const topics = record.topics.slice(0, lines * 2).map((topic, index) => {
     return `${view.linkToTopic(index)} (${view.citeStart(topic)})`;
   });
@@ -99,6 +102,9 @@ function write(view: MeetingView, length: Length): string {
           ...itemList(view, 'Who does what', 'actionItems', record.actionItems, length),
         ]
       : [NOT_SOUGHT]),
+    ...(proposed.length
+      ? itemList(view, 'Proposed', 'ideas', proposed, { ...length, lines: Math.min(lines, 10) })
+      : []),
     ...(open.length ? itemList(view, 'Left open', 'questions', open, { ...length, lines: Math.min(lines, 5) }) : []),
     ...(discussion.length ? ['## What was said', ...discussion.map(escapeMarkdown)] : []),
     ...list('Topics', topics, seeMore(record.topics.length - topics.length, 'more', FILES.topics)),

@@ -2,7 +2,7 @@ import { clip, dayOfSession, escapeMarkdown, type Items, type MeetingRecord, plu
 import { FILES } from '../files.ts';
 import type { Section } from '../split.ts';
 import { type MeetingView, nameOf } from '../view.ts';
-import { isSure, NOT_SOUGHT } from './items.ts';
+import { isSure, isTentative, NOT_SOUGHT } from './items.ts';
 
 type ActionItem = Items['actionItems'][number];
 
@@ -18,8 +18,10 @@ export interface Task {
   criteria: string;
 }
 
+const isFirm = (item: ActionItem): boolean => isSure(item) && !isTentative(item);
+
 function priorityOf(item: ActionItem, day: string): 'critical' | 'high' | 'medium' | 'low' {
-  if (!isSure(item)) return 'low';
+  if (!isFirm(item)) return 'low';
   if (item.evidence.some(({ quote }) => URGENT.test(quote))) return 'critical';
   return item.due && /^\d{4}-/.test(item.due) && Date.parse(item.due) - Date.parse(day) <= WEEK ? 'high' : 'medium';
 }
@@ -37,7 +39,7 @@ export function taskOf(record: MeetingRecord, item: ActionItem, parent = 'TBD'):
     ...(item.assignee ? { Owner: nameOf(item.assignee) } : {}),
   };
   const criteria = [
-    ...(isSure(item) ? [] : ['Confirm that this was really agreed']),
+    ...(isFirm(item) ? [] : ['Confirm that this was really agreed']),
     ...(item.assignee ? [] : ['Name an owner']),
     work,
     ...(item.due ? [`Meet the due date: ${escapeMarkdown(item.due)}`] : []),

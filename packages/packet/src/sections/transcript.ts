@@ -70,7 +70,10 @@ function introOf(view: MeetingView): string {
 export function transcriptSection(view: MeetingView): Section {
   const { utterances, topics } = view.record;
   const mentions = view.items.flatMap((placed) => {
-    return [...new Set(placed.item.evidence.map(({ utterance }) => utterance))].map((index) => ({ placed, index }));
+    return [...new Set(view.quotesOf(placed.item).map(({ utterance }) => utterance))].map((index) => ({
+      placed,
+      index,
+    }));
   });
   const mentionsAt = groupBy(mentions, ({ index }) => index);
 

@@ -9,6 +9,7 @@ import { groupInputs } from '../sources/group.ts';
 import type { FileInput, Input } from '../sources/input.ts';
 import { listKeys } from '../store/json.ts';
 import { KEYS, sessionOfKey } from '../store/keys.ts';
+import { chosenMeetings } from './choice.ts';
 
 /** The heavy steps of a batch, wherever they run. */
 export interface Steps {
@@ -24,15 +25,16 @@ export const planFiles = (run: Run, steps: Steps, files: FileInput[]): Promise<I
 
 /**
  * Then come the meetings to redo from the archive alone: with `refresh` all that are still outdated or unfinished, and
- * every one when the batch has no sources. `done` is what became of the files.
+ * the chosen ones when the batch has no sources. `done` is what became of the files.
  */
 export async function planArchived(
-  { store, options }: Run,
+  { archive, store, options }: Run,
   hasSources: boolean,
   done: Iterable<Outcome> | AsyncIterable<Outcome>,
 ): Promise<Input[]> {
   if (hasSources && !options.refresh) return [];
-  const sessionIds = new Set((await listKeys(store, KEYS.states)).map(sessionOfKey));
+  const chosen = hasSources ? undefined : await chosenMeetings(archive, options);
+  const sessionIds = new Set(chosen ?? (await listKeys(store, KEYS.states)).map(sessionOfKey));
   for await (const { sessionId = '' } of done) sessionIds.delete(sessionId);
   async function inputOf(sessionId: string): Promise<Input[]> {
     const written = (await readState(store, sessionId))?.written;

@@ -3,7 +3,6 @@ import {
   countOutcomes,
   type Failure,
   failureOf,
-  GistreeError,
   type Options,
   type Outcome,
   type RunReport,
@@ -21,6 +20,7 @@ import { batchOf, cancelBatch, newStopFlag, type Run, runOf, stopBatch, throwIfS
 import type { FileInput, Input } from '../sources/input.ts';
 import { outcomesByFile } from '../sources/report.ts';
 import { checkReading, findInputs } from '../sources/scan.ts';
+import { checkChoice } from './choice.ts';
 import { DraftStore } from './draft-store.ts';
 import { planArchived, planFiles, type Steps } from './plan.ts';
 
@@ -107,9 +107,7 @@ export async function runBatch(
   request: RunRequest,
 ): Promise<RunReport> {
   const { sources, options, signal, dryRun: isDryRun = false } = request;
-  if (!sources.length && !options.refresh && !options.force)
-    throw new GistreeError('usage', 'Name a source, as in: gistree run FOLDER');
-  if (!sources.length) await archive.describe();
+  await checkChoice(archive, options, sources.length > 0);
   checkOptions(options, archive.settings, isDryRun);
   const server = isDryRun ? modelAccessOf(options)?.server(archive.settings) : undefined;
   await checkReading(options);

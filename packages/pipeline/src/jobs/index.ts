@@ -1,3 +1,4 @@
+export { checkChoice } from '../batch/choice.ts';
 export { outcomeOfFailure } from '../run/outcomes.ts';
 export { type Batch, cancelBatch, newStopFlag, runOf, stopBatch } from '../run/run.ts';
 export { deleteAll, readJson } from '../store/json.ts';

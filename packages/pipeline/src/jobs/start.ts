@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { countOutcomes, groupBy } from '@gistree/core';
-import { planFiles, type Steps } from '../batch/plan.ts';
+import { planArchived, planFiles, type Steps } from '../batch/plan.ts';
 import type { Run } from '../run/run.ts';
 import { placesOf } from '../sources/input.ts';
 import { findInputs } from '../sources/scan.ts';
@@ -28,14 +28,16 @@ export async function startBatch(run: Run, before: StoredJob, steps: Steps): Pro
   const done = new Map(
     [...groupBy(earlier, ({ place }) => place)].filter(([, outcomes]) => outcomes.every(isInArchive)),
   );
-  const inputs = (await planFiles({ ...run, roots }, steps, files)).filter(
+  const hasSources = source !== null || before.uploadId !== null;
+  const planned = await (hasSources ? planFiles({ ...run, roots }, steps, files) : planArchived(run, false, []));
+  const inputs = planned.filter(
     (input) => !placesOf(input).every((place) => done.has(place)),
   );
   for (const place of inputs.flatMap(placesOf)) done.delete(place);
 
   const { periods = [], spentUploads = [] } = before.progress ?? {};
   const progress = {
-    ...{ plan: randomUUID(), attempt, timezone, roots, inputs: 0, cursor: 0, inFlight: [], hasLeftovers: false },
+    ...{ plan: randomUUID(), attempt, timezone, roots, inputs: 0, cursor: 0, inFlight: [], hasLeftovers: !hasSources },
     ...{ outcomePages: 0, tail: [], periods, spentUploads },
   };
   const fresh: StartedJob = {

@@ -10,7 +10,9 @@ import {
   localDayOf,
   type MeetingRecord,
   oneLine,
+  piecesOf,
   recordSchema,
+  type Topic,
   type TreeNode,
   type Utterance,
 } from '@gistree/core';
@@ -45,10 +47,22 @@ function numberItems(findings: Findings, utterances: readonly Utterance[]): Item
     actionItems: number('ACT', findings.actionItems),
     decisions: number('DEC', findings.decisions),
     questions: number('QUE', findings.questions).map((question) => {
-      return question.answer && !isQuoted(utterances, question.answer) ? { ...question, answer: null } : question;
+      const isSound = !question.answer || piecesOf(question.answer).every((piece) => isQuoted(utterances, piece));
+      return isSound ? question : { ...question, answer: null };
     }),
     ideas: number('IDEA', findings.ideas),
   };
+}
+
+/** Small talk is no topic: it goes with the one after it or, at the end, with the one before. */
+function withoutSmallTalk(topics: Topic[], isSmallTalk: (index: number) => boolean): Topic[] {
+  const kept = topics.filter((_, index) => !isSmallTalk(index));
+  if (!kept.length) return topics;
+  return kept.map((topic, index) => ({
+    ...topic,
+    first: (kept[index - 1]?.last ?? -1) + 1,
+    last: index === kept.length - 1 ? at(topics, topics.length - 1).last : topic.last,
+  }));
 }
 
 /** Code makes the record and the tree from an engine's words, and sets the status. */
@@ -77,7 +91,10 @@ export function assemble(
     engine: engineNameOf(options),
     model: usesModel(options) ? (options.model ?? null) : null,
     summary: notes.summary.trim() || tree.summary,
-    topics,
+    topics: withoutSmallTalk(
+      topics,
+      (index) => !!at(whole.topics, index).isSmallTalk && !at(outline.topics, index).title,
+    ),
     itemsSought: notes.findings !== null,
     ...items,
     sentiment: sentiment?.filter((remark) => isQuoted(utterances, remark)) ?? null,

@@ -90,7 +90,9 @@ export async function openInput(run: Run, input: Input): Promise<OpenedInput> {
   if (input.kind === 'archived') {
     const state = await readState(run.store, input.place);
     if (!state) throw noSuchMeeting(input.place);
-    const admission = await admitArchived({ ...run, keepsOptions: input.keepsOptions }, state, input.shown);
+    // Here a series is how the meeting was chosen, and no new name.
+    const options = { ...run.options, series: undefined };
+    const admission = await admitArchived({ ...run, options, keepsOptions: input.keepsOptions }, state, input.shown);
     return { sha256: '', parts: [{ part: { key: '' }, ...admission }] };
   }
   const ledger = input.kind === 'file' ? await readLedger(run.store, input.place) : null;

@@ -1,4 +1,4 @@
-import type { Finding, MeetingNotes, Note, Utterance } from '@gistree/core';
+import { type Finding, type MeetingNotes, type Note, namesOf, type Utterance } from '@gistree/core';
 
 const escapePattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 
@@ -15,14 +15,21 @@ export function renameSpeakers(
   const names = new Map(Object.entries(speakers));
   if (!labels.some((label) => names.has(label))) return { notes, utterances };
 
+  // Prose has a label's name alone.
+  const inProse = new Map([
+    ...[...namesOf(labels)].map(([label, short]) => [short, names.get(label) ?? short] as const),
+    ...names,
+  ]);
   // Every known name is matched, the longest first, so that "Ann" is not renamed inside "Ann Lee".
-  const known = [...new Set([...labels, ...names.values()])].filter(isDistinctive).sort((a, b) => b.length - a.length);
+  const known = [...new Set([...labels, ...namesOf(labels).values(), ...names.values()])]
+    .filter(isDistinctive)
+    .sort((a, b) => b.length - a.length);
   const mention = new RegExp(
     `(?<![\\p{L}\\p{N}])(?:${known.map(escapePattern).join('|') || '(?!)'})(?![\\p{L}\\p{N}])`,
     'gu',
   );
   const name = (label: string | null): string | null => label && (names.get(label) ?? label);
-  const prose = (text: string): string => text.replace(mention, (label) => names.get(label) ?? label);
+  const prose = (text: string): string => text.replace(mention, (label) => inProse.get(label) ?? label);
   const note = ({ headline, summary }: Note): Note => ({ headline: prose(headline), summary: prose(summary) });
   const item = <Found extends Finding>(found: Found): Found => ({ ...found, text: prose(found.text) });
 
@@ -41,7 +48,11 @@ export function renameSpeakers(
           decidedBy: name(found.decidedBy),
           rationale: found.rationale && prose(found.rationale),
         })),
-        questions: findings.questions.map((found) => ({ ...item(found), askedBy: name(found.askedBy) })),
+        questions: findings.questions.map((found) => ({
+          ...item(found),
+          askedBy: name(found.askedBy),
+          answer: found.answer?.text ? { ...found.answer, text: prose(found.answer.text) } : found.answer,
+        })),
         ideas: findings.ideas.map(item),
       },
     },

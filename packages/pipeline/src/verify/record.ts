@@ -1,4 +1,4 @@
-import { countWords, ITEM_KINDS, lettersOf, MAX_UTTERANCE_WORDS, type MeetingRecord } from '@gistree/core';
+import { countWords, ITEM_KINDS, lettersOf, MAX_UTTERANCE_WORDS, type MeetingRecord, piecesOf } from '@gistree/core';
 import { isQuoted } from '../meetings/assemble.ts';
 
 /** Names every way in which a record breaks its own rules, or disagrees with the text of its tree. */
@@ -14,7 +14,7 @@ export function* checkRecord(record: MeetingRecord, text: string | null): Genera
   if ((record.status === 'partial') !== (record.gaps.length > 0 || record.cutShort === true))
     yield 'the status disagrees with the gaps';
   for (const item of ITEM_KINDS.flatMap((kind) => [...record[kind]])) {
-    const quotes = [...item.evidence, ...('answer' in item && item.answer ? [item.answer] : [])];
+    const quotes = [...item.evidence, ...('answer' in item && item.answer ? piecesOf(item.answer) : [])];
     if (!quotes.every((evidence) => isQuoted(utterances, evidence))) yield `${item.id} has a quote that was not said`;
   }
   if (text === null) return;

@@ -12,7 +12,8 @@ function titleOf({ kind, name, source, schedule, counts, results }: Job, firstIt
   if (schedule) return `A run of ${schedule}`;
   if (source !== null) return source;
   if (firstItem === undefined) return `An upload of ${counted(counts.total, 'item')}`;
-  return `Upload: ${firstItem}${counts.total > 1 ? ` and ${formatNumber(counts.total - 1)} more` : ''}`;
+  const origin = firstItem.startsWith('records/') ? 'From the archive' : 'Upload';
+  return `${origin}: ${firstItem}${counts.total > 1 ? ` and ${formatNumber(counts.total - 1)} more` : ''}`;
 }
 
 /** What a job is about. An upload is known by its first item, which only the list of items has. */

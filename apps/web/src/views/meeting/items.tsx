@@ -1,7 +1,7 @@
 import type { Item, ItemKind } from '@gistree/core';
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { at, SURE } from '../../core.ts';
+import { answerQuoteOf, at, SURE } from '../../core.ts';
 import { formatDay, formatNumber } from '../../format.ts';
 import { Facts } from '../../parts/page.tsx';
 import { meetingHref } from '../../route.ts';
@@ -17,8 +17,9 @@ export function Speaker({ name, reading }: { name: string | null; reading: Readi
 export function factsOf(item: Item, reading: Reading): ComponentChildren[] {
   const person = (name: string | null | undefined): ComponentChildren =>
     name && <Speaker name={name} reading={reading} />;
-  if ('assignee' in item) return [person(item.assignee) ?? 'No owner', item.due && `Due ${formatDay(item.due)}`];
-  if ('decidedBy' in item) return [person(item.decidedBy)];
+  const mark = 'tentative' in item && item.tentative && 'Tentative';
+  if ('assignee' in item) return [person(item.assignee) ?? 'No owner', item.due && `Due ${formatDay(item.due)}`, mark];
+  if ('decidedBy' in item) return [person(item.decidedBy), mark];
   if ('askedBy' in item) return [person(item.askedBy)];
   return [person(reading.record.utterances[at(item.evidence, 0).utterance]?.speaker)];
 }
@@ -42,7 +43,7 @@ function List({ kind, items, reading }: ItemsProps): VNode {
             {'rationale' in item && item.rationale && <p dir="auto">Why: {item.rationale}</p>}
             {'answer' in item && item.answer && (
               <p dir="auto">
-                <q>{item.answer.quote}</q>
+                {item.answer.text} <q>{answerQuoteOf(reading.record.utterances, item.answer).quote}</q>
               </p>
             )}
             <Facts of={[...factsOf(item, reading), reading.placeOf(at(item.evidence, 0).utterance)]} />

@@ -1,5 +1,5 @@
 import type { Evidence, Item, ItemKind, MeetingRecord, Span } from '@gistree/core';
-import { at, formatClock, sum } from '../../core.ts';
+import { at, formatClock, piecesOf, sum } from '../../core.ts';
 
 const COLOURS = 8;
 /** A turn that has grown to this many characters goes on in a new paragraph. */
@@ -83,9 +83,9 @@ export function findItem(record: MeetingRecord, id: string): { kind: ItemKind; i
   }
 }
 
-/** A question's answer comes last. */
+/** Piece by piece. A question's answer comes last. */
 export const quotesOf = (item: Item): Evidence[] =>
-  'answer' in item && item.answer ? [...item.evidence, item.answer] : item.evidence;
+  'answer' in item && item.answer ? [...item.evidence, ...piecesOf(item.answer)] : item.evidence;
 
 /** Seconds from the first word to the last, or null without times. */
 export function lengthOf({ utterances }: MeetingRecord): number | null {

@@ -1,7 +1,7 @@
 import type { Evidence, Item, ItemKind } from '@gistree/core';
 import { Fragment, type VNode } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { at, floorIndex, groupBy, sum } from '../../core.ts';
+import { at, floorIndex, groupBy, joinQuotes, sum } from '../../core.ts';
 import { Marked, type Range } from '../../parts/marked.tsx';
 import { Facts, Section } from '../../parts/page.tsx';
 import { reveal } from '../../parts/reveal.ts';
@@ -119,8 +119,8 @@ function Words({ reading, marks, target }: { reading: Reading; marks: Marks; tar
 }
 
 function Cited({ kind, item, reading }: { kind: ItemKind; item: Item; reading: Reading }): VNode {
-  const { sessionId } = reading.record;
-  const quotes = quotesOf(item);
+  const { sessionId, utterances } = reading.record;
+  const quotes = [...joinQuotes(utterances, item.evidence), ...('answer' in item && item.answer ? [item.answer] : [])];
   const links = quotes.map((quote) => (
     <a key={quote.utterance} href={meetingHref(sessionId, { item: item.id, u: quote.utterance })}>
       {'answer' in item && quote === item.answer ? 'Answer at' : 'Quote at'} {reading.placeOf(quote.utterance)}

@@ -1,4 +1,4 @@
-import { at, type Evidence, type Findings } from '@gistree/core';
+import { type Answer, answerOf, type Findings } from '@gistree/core';
 import type { Cues } from '../cues/cues.ts';
 import { polished } from '../notes/summaries.ts';
 import { fluencyOf } from '../reading/fluency.ts';
@@ -11,13 +11,11 @@ type Question = Findings['questions'][number];
 /** A speaker who talks on for more words than this was not waiting for an answer. */
 const LONGEST_WAIT = 120;
 
-/** The fullest part of a sentence, since an answer is one quote. */
-export const answerIn = (sentence: Sentence): Evidence =>
-  evidenceOf(sentence).reduce((best, next) => (next.quote.length > best.quote.length ? next : best));
+export const answerIn = (sentence: Sentence): Answer | null => answerOf(evidenceOf(sentence));
 
 /** The reply that answers a question, or null if it was left open. */
-export function answerTo(question: Sentence, reading: Reading, { questions }: Cues): Evidence | null {
-  const { sentences, utterances } = reading;
+export function answerTo(question: Sentence, reading: Reading, { questions }: Cues): Answer | null {
+  const { sentences } = reading;
   const wantsYesOrNo = !questions.open.test(question.text);
   let [waited, replies] = [0, 0];
   for (const reply of sentences.slice(question.index + 1, question.index + 12)) {
@@ -30,11 +28,8 @@ export function answerTo(question: Sentence, reading: Reading, { questions }: Cu
     if (substanceOf(reply) && fluencyOf(reply, reading) > 0.08) return answerIn(reply);
     if (!wantsYesOrNo || !questions.yesOrNoAnswer.test(reply.said)) continue;
     // "Yes." is quoted with the sentence that explains it.
-    const [answer, next] = [answerIn(reply), sentences[reply.index + 1]];
-    if (next?.utterance !== answer.utterance) return answer;
-    const { text } = at(utterances, answer.utterance);
-    const [from, { quote }] = [text.indexOf(answer.quote), at(evidenceOf({ pieces: next.pieces.slice(0, 1) }), 0)];
-    return { ...answer, quote: text.slice(from, text.indexOf(quote, from) + quote.length) };
+    const next = sentences[reply.index + 1];
+    return answerOf([reply, ...(next?.utterance === reply.utterance ? [next] : [])].flatMap(evidenceOf));
   }
   return null;
 }

@@ -14,13 +14,19 @@ const SIGNED_OUT =
 const ERROR_CHARACTERS = 400;
 const HEADINGS = { system: 'Instructions', user: 'User message', assistant: 'Your reply' };
 
+/** Even with its tools off, an agent's command attaches the file that `@path` in a prompt names. So it gets a look-alike. */
+const INERT_AT = '＠';
+
 /** By command, in this thread: its failures since it last answered, and the trial that it is on. */
 const standings = new Map<string, { failures: number; trial?: Promise<void> }>();
 
 /** A command takes one text, so headings part the messages. Every line of speech starts with a label, and cannot forge one. */
 function inputOf({ messages, schema }: Request): string {
   const [instructions, ...rest] = messages.map(({ role, content }) => `# ${HEADINGS[role]}\n\n${content}`);
-  return `${[instructions, `Its JSON Schema:\n${JSON.stringify(schema)}`, ...rest].join('\n\n')}\n`;
+  return `${[instructions, `Its JSON Schema:\n${JSON.stringify(schema)}`, ...rest].join('\n\n')}\n`.replaceAll(
+    '@',
+    INERT_AT,
+  );
 }
 
 /** The end of what it said. Errors are stored and shown, so any echo of the prompt, or of a key, is left out. */
@@ -41,7 +47,7 @@ function outcomeOf(ending: Ending, input: string): Reply | Fault {
     const message = `the command wrote more than the limit of ${MOST_OUTPUT_BYTES / 2 ** 20} MB`;
     return { kind: 'invalid', message, isFree: false };
   }
-  const content = stripVTControlCharacters(stdout);
+  const content = stripVTControlCharacters(stdout).replaceAll(INERT_AT, '@');
   if (status === 0 && content.includes('{')) return { content };
   const said = complaintOf(ending, input) || 'it said nothing';
   const fault = (kind: Fault['kind'], message: string): Fault => ({ kind, message, isFree: true });

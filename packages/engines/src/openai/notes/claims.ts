@@ -1,4 +1,13 @@
-import { at, clip, type Finding, type Findings, firstSentences, joinFindings, type Remark } from '@gistree/core';
+import {
+  answerOf,
+  at,
+  clip,
+  type Finding,
+  type Findings,
+  firstSentences,
+  joinFindings,
+  type Remark,
+} from '@gistree/core';
 import type { Claim, WindowAnswer } from '../prompts/window.ts';
 import { deadlineOf } from './due.ts';
 import type { Line } from './excerpt.ts';
@@ -23,7 +32,7 @@ const brief = (text: string): string => firstSentences(clip(text, 400), 2);
 export function checkClaims(
   { items, moods }: WindowAnswer,
   parts: readonly Line[][],
-  speakers: readonly string[],
+  names: ReadonlyMap<string, string>,
   dayOf: (utterance: number) => string | null,
 ): Checked {
   const quotes = new Quotes(parts.flat());
@@ -32,7 +41,7 @@ export function checkClaims(
 
   function check(claim: Claim): void {
     const { actionItems, decisions, questions, ideas } = checked.findings;
-    const who = personOf(claim.who, speakers, quotes);
+    const who = personOf(claim.who, names, quotes);
     const found = quotes.locate(claim.quote, { leaf: leafOf(claim.part), speaker: who });
     if (!found) return void checked.dropped++;
     const own = at(found.evidence, 0);
@@ -45,14 +54,14 @@ export function checkClaims(
       confidence: claim.sure ? CONFIDENCE.sure : CONFIDENCE.unsure,
       evidence: found.evidence,
     };
-    const agreed = { ...finding, evidence: [...found.evidence, ...reply] };
+    const agreed = { ...finding, evidence: [...found.evidence, ...reply], ...(claim.tentative && { tentative: true }) };
 
     if (claim.kind === 'action') {
       actionItems.push({ ...agreed, assignee: who, due: deadlineOf(claim.due, dayOf(own.utterance), quotes) });
     } else if (claim.kind === 'decision') {
       decisions.push({ ...agreed, decidedBy: who, rationale: brief(claim.why ?? '') || null });
     } else if (claim.kind === 'question') {
-      questions.push({ ...finding, askedBy: found.speaker, answer: reply[0] ?? null });
+      questions.push({ ...finding, askedBy: found.speaker, answer: answerOf(reply, brief(claim.answer ?? '')) });
     } else (claim.kind === 'idea' ? ideas : checked.followUps).push(finding);
   }
 

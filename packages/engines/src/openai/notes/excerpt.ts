@@ -6,15 +6,23 @@ export interface Line {
   leaf: number;
   utterance: number;
   speaker: string | null;
+  /** What the model is to call the speaker. */
+  name?: string;
+  channel?: Utterance['channel'];
   text: string;
 }
 
+export function labelOf({ speaker, name, channel }: Line): string {
+  const who = name ?? speaker;
+  return who === null ? (channel ? `(${channel})` : '?') : `${oneLine(who)}${channel ? ` (${channel})` : ''}`;
+}
+
 /** An utterance that two leaves share is read with the first. */
-export function linesOf(utterances: readonly Utterance[], { first, last, leaves }: Window): Line[] {
+export function linesOf(all: readonly Line[], { first, last, leaves }: Window): Line[] {
   let leaf = 0;
-  return utterances.slice(first, last + 1).map(({ speaker, text }, offset) => {
-    while (at(leaves, leaf).last < first + offset) leaf++;
-    return { leaf, utterance: first + offset, speaker, text };
+  return all.slice(first, last + 1).map((line) => {
+    while (at(leaves, leaf).last < line.utterance) leaf++;
+    return { ...line, leaf };
   });
 }
 
@@ -27,9 +35,8 @@ export const partsOf = (lines: readonly Line[]): Line[][] => [...groupBy(lines, 
  */
 export function showParts(parts: readonly Line[][]): string {
   const show = (lines: Line[]): string[] =>
-    lines.map(({ speaker, text }, index) => {
-      const label = lines[index - 1]?.speaker === speaker ? '' : `\n${oneLine(speaker ?? '?')}:`;
-      return `${label} ${oneLine(text)}`;
+    lines.map(labelOf).map((label, index, labels) => {
+      return `${labels[index - 1] === label ? '' : `\n${label}:`} ${oneLine(at(lines, index).text)}`;
     });
   return parts.map((lines, index) => `[${index + 1}]${show(lines).join('')}`).join('\n\n');
 }

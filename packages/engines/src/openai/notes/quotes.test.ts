@@ -1,3 +1,4 @@
+import { namesOf } from '@gistree/core';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { deadlineOf } from './due.ts';
@@ -63,7 +64,7 @@ test.each([
   ['we', null],
   ['Zed', null],
 ])('the owner %s is %s', (claimed, expected) => {
-  expect(personOf(claimed, ['Ann Lee', 'Bob', 'Ann Roy'], quotes)).toBe(expected);
+  expect(personOf(claimed, namesOf(['Ann Lee', 'Bob', 'Ann Roy']), quotes)).toBe(expected);
 });
 
 test.each([

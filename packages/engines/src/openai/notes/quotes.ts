@@ -1,5 +1,5 @@
-import { at, type Evidence, groupBy, UNSPACED } from '@gistree/core';
-import type { Line } from './excerpt.ts';
+import { at, type Evidence, groupBy, LONGEST_INTERRUPTION, UNSPACED } from '@gistree/core';
+import { type Line, labelOf } from './excerpt.ts';
 
 /** A word or, in scripts without spaces, a character. */
 const LETTER = String.raw`(?:(?!${UNSPACED.source})[\p{L}\p{N}\p{M}])`;
@@ -10,8 +10,6 @@ const ELLIPSIS = /\[?(?:\.{3}|…)\]?/;
 const SENTENCE_END = /[.!?…。！？]/;
 /** Fewer words prove nothing, unless they are a whole sentence. */
 const FEWEST_WORDS = 3;
-/** A quote may run on over so many utterances of others, such as "Mm-hmm". */
-const LONGEST_INTERRUPTION = 2;
 
 interface Token {
   word: string;
@@ -65,11 +63,11 @@ function evidenceOf(run: readonly Token[]): Evidence[] {
 
 /** Finds what a model says was said, in the lines that it read. */
 export class Quotes {
-  /** Each speaker's words, in order. */
+  /** Each speaker's words in each channel, in order. */
   private readonly streams: Token[][];
 
   constructor(lines: readonly Line[]) {
-    this.streams = [...groupBy(lines, ({ speaker }) => speaker).values()].map((own) => own.flatMap(tokensOf));
+    this.streams = [...groupBy(lines, labelOf).values()].map((own) => own.flatMap(tokensOf));
   }
 
   locate(quote: string, hint: Hint = {}): Located | null {
@@ -89,7 +87,7 @@ export class Quotes {
   }
 
   private isLabel(label: string): boolean {
-    return this.streams.some(([token]) => token && `${token.line.speaker ?? '?'}:` === label.replace(/^["“]/, ''));
+    return this.streams.some(([token]) => token && `${labelOf(token.line)}:` === label.replace(/^["“]/, ''));
   }
 
   private runsOf(text: string): Token[][] {

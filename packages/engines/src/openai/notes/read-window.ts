@@ -7,19 +7,19 @@ import {
   joinFindings,
   type Meeting,
   messageOf,
-  type Note,
-  speakersOf,
+  type TopicNote,
   type Window,
   type WindowNotes,
 } from '@gistree/core';
 import type { Asker } from '../model/model.ts';
 import { TooLong, Truncated } from '../model/transport.ts';
 import type { Wishes } from '../prompts/common.ts';
-import { inOrder } from '../prompts/numbered.ts';
+import { inOrder, noteOf } from '../prompts/numbered.ts';
 import type { WindowAnswer } from '../prompts/window.ts';
 import { allEnded } from './all-ended.ts';
 import { type Checked, checkClaims } from './claims.ts';
 import { halveLines, type Line, linesOf, partsOf } from './excerpt.ts';
+import { scriptOf } from './script.ts';
 import { windowQuestion } from './window-question.ts';
 
 /** These bound what a server that cuts every answer short can cost. */
@@ -28,7 +28,7 @@ const SMALLEST_HALVED_TOKENS = 250;
 
 /** What came of some of a window's lines. */
 interface Reading extends Checked {
-  notes: (Note & { leaf: number })[];
+  notes: (TopicNote & { leaf: number })[];
   gaps: Gap[];
   warnings: string[];
 }
@@ -61,16 +61,21 @@ const joinReadings = (all: Reading[]): Reading => ({
 });
 
 /** One note for a leaf that was read in pieces, or for one with no speech of its own. */
-function joinNotes(pieces: readonly Note[] = []): Note {
+function joinNotes(pieces: readonly TopicNote[] = []): TopicNote {
   const share = Math.max(1, Math.floor(4 / pieces.length));
   const summary = pieces.map((piece) => firstSentences(piece.summary, share)).join(' ');
-  return { headline: pieces[0]?.headline ?? '', summary };
+  const business = pieces.find(({ isSmallTalk }) => !isSmallTalk);
+  return {
+    headline: (business ?? pieces[0])?.headline ?? '',
+    summary,
+    ...(pieces[0] && !business && { isSmallTalk: true }),
+  };
 }
 
 /** Reads a window in one call or, where that is too long, in halves. A half that fails does not spoil the other. */
 export async function readWindow(reader: Reader, meeting: Meeting, window: Window): Promise<WindowNotes> {
   const { model, wishes } = reader;
-  const speakers = speakersOf(meeting.utterances);
+  const script = scriptOf(meeting);
   let isWhole = meeting.outline.windows.length === 1;
 
   async function standIn(lines: Line[], reason: string): Promise<Reading> {
@@ -97,7 +102,7 @@ export async function readWindow(reader: Reader, meeting: Meeting, window: Windo
 
   async function read(lines: Line[], halvings: number): Promise<Reading> {
     const parts = partsOf(lines);
-    const question = windowQuestion(model, wishes, parts);
+    const question = windowQuestion(model, wishes, script, parts);
     const isLong = question.tokens > SMALLEST_HALVED_TOKENS && (lines.length > 1 || at(lines, 0).text.length > 100);
     const canHalve = isLong && halvings < MOST_HALVINGS;
     if (isLong && !question.fits) return readHalves(lines, halvings);
@@ -111,19 +116,19 @@ export async function readWindow(reader: Reader, meeting: Meeting, window: Windo
       return reading;
     }
 
-    const checked = checkClaims(answer, parts, speakers, (index) => meeting.utterances[index]?.day ?? meeting.day);
+    const checked = checkClaims(answer, parts, script.names, (index) => meeting.utterances[index]?.day ?? meeting.day);
     // The server ended the list, and the model was neither repeating itself nor inventing: there may be more.
     const quoted = new Set(answer.items.map(({ quote }) => quote)).size - checked.dropped;
     const isFull = answer.items.length === question.mostItems && quoted > question.mostItems / 2;
     if (isFull && lines.length > 1 && halvings < MOST_HALVINGS) return readHalves(lines, halvings + 1);
     const notes = inOrder(answer.parts, parts.length).map((note, index) => {
-      return { headline: note?.headline ?? '', summary: note?.summary ?? '', leaf: at(at(parts, index), 0).leaf };
+      return { ...noteOf(note), leaf: at(at(parts, index), 0).leaf };
     });
     const warnings = isFull ? ['A stretch had as many items as one answer holds, so some may be missing'] : [];
     return { ...checked, notes, gaps: [], warnings };
   }
 
-  const { notes, followUps, ...reading } = await read(linesOf(meeting.utterances, window), 0);
+  const { notes, followUps, ...reading } = await read(linesOf(script.lines, window), 0);
   const byLeaf = groupBy(notes, ({ leaf }) => leaf);
   return {
     ...reading,

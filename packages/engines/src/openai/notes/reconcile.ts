@@ -1,4 +1,5 @@
 import {
+  answerOf,
   at,
   clip,
   countTokens,
@@ -45,18 +46,21 @@ const LIST_SHARE = 0.3;
 const LIKENESSES = 3;
 
 const placeOf = ({ item }: Entry): number => at(item.evidence, 0).utterance;
+/** An action's or a decision's further evidence may be somebody else's assent. */
+const ownWordsOf = ({ kind, item }: Entry): Evidence[] => item.evidence.slice(0, kind === 'followUps' ? undefined : 1);
 const isSameEvidence = (a: Evidence, b: Evidence): boolean => a.utterance === b.utterance && a.quote === b.quote;
 const survivorOf = (entry: Entry): Entry => (typeof entry.fate === 'object' ? survivorOf(entry.fate) : entry);
 
-/** What was said later about an owner or a date holds. The same task for two people is two tasks. */
+/** What was said later about an owner, a date or how firm it is holds. The same task for two people is two tasks. */
 function merge(earlier: Entry, later: Entry): void {
   const [kept, next] = [earlier.item, later.item];
   if (earlier === later || earlier.fate || later.fate || earlier.kind !== later.kind) return;
   if (kept.assignee && next.assignee && kept.assignee !== next.assignee) return;
   const fresh = next.evidence.filter((evidence) => !kept.evidence.some((known) => isSameEvidence(known, evidence)));
   const { text: _, ...said } = next;
+  const { tentative: __, ...standing } = kept;
   earlier.item = {
-    ...kept,
+    ...standing,
     ...Object.fromEntries(Object.entries(said).filter(([, value]) => value !== null)),
     ...(kept.askedBy && { askedBy: kept.askedBy }),
     confidence: Math.max(kept.confidence, next.confidence),
@@ -137,7 +141,7 @@ function apply({ does, earlier: first, later }: Tie): void {
   if (earlier === survivorOf(later)) return;
   if (does === 'repeats') merge(earlier, later);
   else if (does === 'answers') {
-    const answer = later.kind === 'questions' ? later.item.answer : later.item.evidence[0];
+    const answer = later.kind === 'questions' ? later.item.answer : answerOf(ownWordsOf(later), later.item.text);
     if (earlier.kind === 'questions' && !earlier.item.answer && answer) earlier.item = { ...earlier.item, answer };
   } else if (['decisions', 'actionItems'].includes(earlier.kind) && !['questions', 'ideas'].includes(later.kind)) {
     earlier.fate = 'cancelled';

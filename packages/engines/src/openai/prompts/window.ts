@@ -2,8 +2,17 @@ import { z } from 'zod';
 import { NOTE_STYLE, ONLY_DATA, upTo, type Wishes, wishesOf } from './common.ts';
 import { numberedNotesSchema } from './numbered.ts';
 
-export const windowInstructions = (wishes: Wishes): string =>
-  `You take the minutes of a meeting. You get all or some of its transcript, in numbered parts such as [1]. It may have speech recognition errors. ${ONLY_DATA} Report only what was said.
+const BACKGROUND = ' [Background] only helps you to follow it: take no notes or quotes from there.';
+const WRITTEN = ' Lines marked (chat) or (notes) were typed, so trust their spelling of names and numbers.';
+
+/** What the input has besides talk. The instructions speak only of what is there. */
+export interface Extras {
+  hasBackground: boolean;
+  hasWritten: boolean;
+}
+
+export const windowInstructions = (wishes: Wishes, { hasBackground, hasWritten }: Extras): string =>
+  `You take the minutes of a meeting. You get all or some of its transcript, in numbered parts such as [1]. It may have speech recognition errors.${hasWritten ? WRITTEN : ''}${hasBackground ? BACKGROUND : ''} ${ONLY_DATA} Report only what was said.
 
 parts: one entry for every part, in order.
 ${NOTE_STYLE}
@@ -16,12 +25,14 @@ items: what a reader who missed the meeting needs, each once. Having none is nor
 - followup: an answer to a question, or the withdrawal of a decision or task, from before this text begins.
 The fields:
 - quote: the words that show it, 4 to 25 in a row, copied exactly from one speaker in that part. Never translate or tidy a quote: an item whose quote is not found is discarded.
-- text: one sentence that is clear on its own.
+- text: one sentence that is clear on its own: name the thing, never "the proposal".
 - reply: a quote of a question's answer, or of the agreement to an action or decision.
-- who: the person who will do the action, or who made the decision.
+- answer: a question's answer, in one sentence of your own.
+- who: the person, or the group in the words used, who will do the action or made the decision.
 - due: the words used for an action's deadline, copied exactly.
 - why: the reason given for a decision.
-- sure: false if it was tentative or unclear.
+- tentative: true if an action or decision was hedged, conditional or provisional.
+- sure: false only if you may have misunderstood.
 Use null for anything that was not said. Never guess.
 
 moods: the few remarks that show clear feeling, each with an exact quote.
@@ -38,9 +49,11 @@ const itemSchema = z.object({
   kind: z.enum(['action', 'decision', 'question', 'idea', 'followup']),
   text: upTo(200),
   reply: said(200),
+  answer: said(250),
   who: said(100),
   due: said(50),
   why: said(150),
+  tentative: z.boolean().default(false),
   sure: z.boolean().default(true),
 });
 
