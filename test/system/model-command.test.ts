@@ -28,15 +28,30 @@ test('a configuration file cannot name a command', async () => {
 });
 
 test('a job redoes one meeting from the archive alone', async () => {
-  const { run, out, archive } = await setUp({ '2026-03-02 Shed.txt': FILES['talk.txt'], '2026-03-09 Shed.txt': FILES['talk.txt'] });
+  const { run, out, archive } = await setUp({
+    '2026-03-02 Shed.txt': FILES['talk.txt'],
+    '2026-03-09 Shed.txt': FILES['talk.txt'],
+  });
   await run();
   const { url, call } = await startServer(out, ['--model-command', (await startCommand()).line]);
-  const { json } = await gistree(['submit', '--url', url, '--meeting', '03-09', '--engine', 'command', '--wait', '--json']);
+  const { json } = await gistree([
+    'submit',
+    '--url',
+    url,
+    '--meeting',
+    '03-09',
+    '--engine',
+    'command',
+    '--wait',
+    '--json',
+  ]);
   expect(json).toMatchObject({ status: 'completed', counts: { total: 1, completed: 1 } });
   const engines = ['02', '09'].map(async (day) => (await archive.meeting(`2026-03-${day}-00-00-shed`)).engine);
   expect(await Promise.all(engines)).toEqual(['offline', 'command']);
   const refusals = [{ options: { meeting: 'barn' } }, {}, formOf(FILES, { meeting: '03-09' })];
-  expect(await Promise.all(refusals.map(async (body) => (await call('/v1/jobs', { body })).status))).toEqual([404, 400, 400]);
+  expect(await Promise.all(refusals.map(async (body) => (await call('/v1/jobs', { body })).status))).toEqual([
+    404, 400, 400,
+  ]);
 });
 
 test('doctor tries the command', async () => {

@@ -18,7 +18,15 @@ import { modifiedSchema, readText, tooLarge, Upload } from '../uploads.ts';
 
 const MOST_PARTS = 300_000;
 
-const sourceOrderSchema = z.strictObject({ source: z.string().min(1).max(4096).optional().describe("Without one, the options choose among the archive's meetings"), options: optionsSchema.optional() });
+const sourceOrderSchema = z.strictObject({
+  source: z
+    .string()
+    .min(1)
+    .max(4096)
+    .optional()
+    .describe("Without one, the options choose among the archive's meetings"),
+  options: optionsSchema.optional(),
+});
 
 const querySchema = z.object({
   name: z.string().min(1).max(1024).optional().describe('Makes the body one file of this name'),
@@ -95,7 +103,8 @@ async function orderUpload(service: Service, request: FastifyRequest, query: Que
 
 async function orderSource(service: Service, request: FastifyRequest): Promise<JobOrder> {
   const { source, options } = parseJson(sourceOrderSchema, await readText(request.raw), 'The body', 'usage');
-  if (source === undefined) return { kind: 'meetings', options: await settleOptions(service, options, false), request: {} };
+  if (source === undefined)
+    return { kind: 'meetings', options: await settleOptions(service, options, false), request: {} };
   const settled = { source: await settleSource(service, source), options: await settleOptions(service, options) };
   return { kind: 'meetings', ...settled, request: { roots: service.sourceRoots } };
 }

@@ -88,7 +88,10 @@ export function addRun(program: Command): void {
     .command('run')
     .summary('turn transcripts into an archive')
     .description('Turns transcripts into an archive of trees and packets. A rerun does only what is new or changed.')
-    .argument('[source...]', 'a file, a folder, a zip or s3://bucket/prefix; none with --meeting, --refresh and the like')
+    .argument(
+      '[source...]',
+      'a file, a folder, a zip or s3://bucket/prefix; none with --meeting, --refresh and the like',
+    )
     .addOption(outFlag())
     .addOption(jsonFlag())
     .option('--dry-run', 'say what would be done and what it would cost; write and send nothing')

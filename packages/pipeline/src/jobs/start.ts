@@ -30,9 +30,7 @@ export async function startBatch(run: Run, before: StoredJob, steps: Steps): Pro
   );
   const hasSources = source !== null || before.uploadId !== null;
   const planned = await (hasSources ? planFiles({ ...run, roots }, steps, files) : planArchived(run, false, []));
-  const inputs = planned.filter(
-    (input) => !placesOf(input).every((place) => done.has(place)),
-  );
+  const inputs = planned.filter((input) => !placesOf(input).every((place) => done.has(place)));
   for (const place of inputs.flatMap(placesOf)) done.delete(place);
 
   const { periods = [], spentUploads = [] } = before.progress ?? {};

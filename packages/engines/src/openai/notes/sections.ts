@@ -126,10 +126,14 @@ export async function writeSections(
     const written = (section: Section): Section[] => (section.note ? [section] : section.sources.flatMap(written));
     const sourcesOf = (target: Section): Section[] => target.sources.flatMap(written);
     // Samples come last, because they repeat a part of some leaf and belong to no range.
-    const sources = [...new Set(targets.flatMap(sourcesOf))].sort((a, b) => Number(!!a.isSample) - Number(!!b.isSample) || a.first - b.first);
+    const sources = [...new Set(targets.flatMap(sourcesOf))].sort(
+      (a, b) => Number(!!a.isSample) - Number(!!b.isSample) || a.first - b.first,
+    );
     const numbers = new Map(sources.map((source, index) => [source, index + 1]));
     const room = shortens ? (model.contextTokens * SHARES.notes) / sources.length : Infinity;
-    const notes = sources.map(({ note, isSample }) => within(isSample ? `Said: ${note?.summary}` : showNote(note), room));
+    const notes = sources.map(({ note, isSample }) =>
+      within(isSample ? `Said: ${note?.summary}` : showNote(note), room),
+    );
     const hasOverview = targets.includes(top);
     const overviewWords = hasOverview ? wholeWords : 0;
     const reversed = hasOverview && within(calledOff.join(' '), model.contextTokens * SHARES.calledOff);
