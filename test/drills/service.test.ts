@@ -7,7 +7,7 @@ import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'v
 import { inventFile, inventMeeting } from '../../bench/meetings.ts';
 import { comparable, gistree, scratch, snapshot, start, until } from '../support/cli.ts';
 import { useEnvironment } from '../support/library.ts';
-import { formOf, type Process, startServer, startWorker } from '../support/service.ts';
+import { allStagesBut, formOf, type Process, startServer, startWorker } from '../support/service.ts';
 import { freePort, type MinioServer, type RedisServer, startMinio, startRedis } from '../support/services.ts';
 import { contentsOf, putAll } from '../support/stores.ts';
 
@@ -62,9 +62,10 @@ async function watch(out: string) {
   };
 }
 
-async function setUp(...workers: string[][]) {
+/** A server and workers, each with its flags. */
+async function setUp(server: string[], ...workers: string[][]) {
   const out = minio.newLocation();
-  const api = await startServer(out, ['--no-worker'], { env });
+  const api = await startServer(out, server, { env });
   const addWorker = (...flags: string[]) => startWorker(out, flags, { env });
   return {
     ...{ out, api, addWorker },
@@ -93,8 +94,7 @@ async function killAt(stage: string, worker: Process, out: string) {
 }
 
 test.each(STAGES)('a worker is killed at %s', async (stage) => {
-  const others = STAGES.filter((other) => other !== stage).join();
-  const { out, api, workers, reader, submit, addWorker } = await setUp(['--stages', stage], ['--stages', others]);
+  const { out, api, workers, reader, submit, addWorker } = await setUp(allStagesBut(stage), ['--stages', stage]);
   const [id] = await Promise.all([submit(), killAt(stage, workers[0], out)]);
   await addWorker('--stages', stage);
   expect(await api.ending(id)).toMatchObject(allCompleted);
@@ -177,7 +177,7 @@ test('sources with one name and date meet on two workers, beside a corrupt file'
 });
 
 test('a batch is cancelled, and then retried', async () => {
-  const { out, api, reader, submit, addWorker } = await setUp(['--stages', 'chunk,summarize,combine,index']);
+  const { out, api, reader, submit, addWorker } = await setUp(allStagesBut('assemble'));
   const id = await submit();
   // With no worker to assemble, the first files wait there, and the rest are never fed.
   await until('files to assemble', async () => (await api.call(`/v1/jobs/${id}`)).json.stages.assemble === 4);
@@ -191,7 +191,7 @@ test('a batch is cancelled, and then retried', async () => {
 });
 
 test('SIGTERM drains a worker, and a long meeting has a job for each window', async () => {
-  const { out, api, workers, reader, submit, addWorker } = await setUp(['--stages', 'chunk,index']);
+  const { out, api, workers, reader, submit, addWorker } = await setUp(['--no-worker'], ['--stages', 'chunk,index']);
   const id = await submit(await putAll(minio.newLocation(), [['2024-01-01 long.txt', inventMeeting(1, 60_000)]]));
   const waiting = `gistree-${(await (await openArchive(out)).describe()).id}:summarize:wait`;
   await until('several windows', async () => (await redis.call('llen', waiting)) > 1);

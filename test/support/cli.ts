@@ -32,15 +32,12 @@ export interface Surroundings {
 const cleanEnvironment = () =>
   Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(GISTREE|OPENAI|REDIS|AWS)_/.test(name)));
 
-/** A test's command is over before optimised code would pay for its compiling. Servers and benchmarks run as usual. */
-const flagsFor = ([command]: string[]) =>
-  process.env.VITEST && command !== 'serve' && command !== 'worker'
-    ? ['--no-opt', '--no-wasm-dynamic-tiering', '--no-wasm-tier-up']
-    : [];
+/** A test's process is over before optimised code would pay for its compiling. Benchmarks run as usual. */
+const NODE_FLAGS = process.env.VITEST ? ['--no-opt', '--no-wasm-dynamic-tiering', '--no-wasm-tier-up'] : [];
 
 /** Starts the built command. The caller ends it. */
 export function spawnGistree(words: string[], { env, cwd = tmpdir() }: Surroundings = {}): Running {
-  const child = spawn(process.execPath, [...flagsFor(words), join(ROOT, 'bin/gistree.js'), ...words], {
+  const child = spawn(process.execPath, [...NODE_FLAGS, join(ROOT, 'bin/gistree.js'), ...words], {
     cwd,
     env: {
       ...cleanEnvironment(),

@@ -1,6 +1,6 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
-import pMap from 'p-map';
+import { createProgram } from '../../apps/cli/src/program.ts';
 import { ROOT, spawnGistree } from './cli.ts';
 import { spawnServer } from './service.ts';
 
@@ -80,27 +80,18 @@ function routesIn(document: Node): string[] {
 }
 
 /** Each command's flags, by its name, from its own help. */
-export async function flagsByCommand(): Promise<Map<string, string[]>> {
-  const helpOf = async (...words: string[]) => (await spawnGistree([...words, '--help']).ended).stdout;
-  const names = Array.from(
-    (await helpOf()).split('Commands:')[1]?.matchAll(/^ {2}([a-z]+) /gm) ?? [],
-    ([, name = '']) => name,
+export const flagsByCommand = (): Map<string, string[]> =>
+  new Map(
+    createProgram().commands.map((command) => [
+      command.name(),
+      Array.from(command.helpInformation().matchAll(/^ {2}(?:-\w, )?(--[a-z-]+)/gm), ([, flag = '']) => flag),
+    ]),
   );
-  const flagsOf = async (name: string) =>
-    Array.from((await helpOf(name)).matchAll(/^ {2}(?:-\w, )?(--[a-z-]+)/gm), ([, flag = '']) => flag);
-  return new Map(
-    await pMap(
-      names.filter((name) => name !== 'help'),
-      async (name) => [name, await flagsOf(name)] as const,
-      { concurrency: 2 },
-    ),
-  );
-}
 
 /** Uses the product in an empty folder, and gives the facts that it shows. */
 export async function surfaceIn(cwd: string): Promise<string[]> {
   cpSync(join(ROOT, 'examples'), join(cwd, 'examples'), { recursive: true });
-  const facts = [...(await flagsByCommand())].flatMap(([name, flags]) => flags.map((flag) => `flag ${name} ${flag}`));
+  const facts = [...flagsByCommand()].flatMap(([name, flags]) => flags.map((flag) => `flag ${name} ${flag}`));
   const note = async (command: string, env = {}) => {
     const { json, status } = await spawnGistree([...command.split(' '), '--json'], { cwd, env }).ended;
     facts.push(`exit ${command} = ${status}`, ...pathsIn(json, `json ${command} `));

@@ -1,10 +1,11 @@
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync, symlinkSync, truncateSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, symlinkSync, truncateSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { openSource } from '@gistree/storage';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { filesIn, gistree, scratch } from '../support/cli.ts';
+import { CASES } from '../support/library.ts';
 import { formOf, type Server, spawnServer } from '../support/service.ts';
 
 const LIMIT = ['--max-file-bytes', '5000'];
@@ -81,4 +82,21 @@ test("an upload's files are grouped as a folder's are, and none is left in the s
   const { items } = (await server.call(job.results.items)).json;
   expect(items).toContainEqual(expect.objectContaining({ status: 'skipped', partOf: '2026-02-02-00-00-ops-068' }));
   expect(uploads()).toEqual([]);
+});
+
+test('an upload that was cut short is marked, until the whole one takes its place', async () => {
+  const name = '2026-05-05 Pie orders.json';
+  const upload = (which: string) =>
+    server.finish('/v1/jobs', { body: formOf({ [name]: readFileSync(join(CASES, 'cut-short', which, name)) }) });
+  const listed = async () => (await server.call('/v1/meetings?from=2026-05-05&to=2026-05-05')).json.items;
+  const cut = await upload('cut');
+  const [item] = (await server.call(cut.results.items)).json.items;
+  const { sessionId } = item;
+  expect([cut.status, item.cutShort, await listed()]).toMatchObject(['partial', true, [{ sessionId, cutShort: true }]]);
+  expect([(await upload('whole')).status, await listed()]).toMatchObject([
+    'completed',
+    [{ sessionId, status: 'complete' }],
+  ]);
+  expect((await listed())[0].cutShort).toBeUndefined();
+  expect((await server.call(`/v1/meetings/${sessionId}`)).text).toContain('accountant');
 });

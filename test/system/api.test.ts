@@ -282,7 +282,6 @@ test('what cannot work is refused, with the way to mend it', async () => {
     const { status, stderr } = await gistree([...words, '--out', out], { env });
     return `${status} ${stderr}`;
   };
-  expect(await refusal(['serve', '--host', '192.0.2.1'])).toMatch(/^2 .*Set GISTREE_API_KEYS/);
   expect(await refusal(['worker'])).toMatch(/^2 .*needs REDIS_URL/);
   expect(await refusal(['serve', '--no-worker'])).toMatch(/^2 .*needs REDIS_URL/);
   expect(await refusal(['worker', '--stages', 'paint'], { REDIS_URL: redis.url })).toMatch(/^2 .*stages/);
@@ -290,6 +289,9 @@ test('what cannot work is refused, with the way to mend it', async () => {
     /^2 .*Cannot use Redis/,
   );
   const { url } = await startServer(out, [], { env: { GISTREE_LEASE_MS: '9000' } });
+  // On a port that is taken, so that not even a broken guard would listen beyond loopback.
+  const open = ['serve', '--host', '0.0.0.0', '--port', new URL(url).port];
+  expect(await refusal(open)).toMatch(/^2 .*Set GISTREE_API_KEYS/);
   expect(await refusal(['serve', '--port', '0'])).toMatch(/^2 .*Another gistree serve/);
   expect(await refusal(['serve', '--port', new URL(url).port], { REDIS_URL: redis.url })).toMatch(/^2 .*Cannot listen/);
 });

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { inventFolder, inventMeeting } from '../../bench/meetings.ts';
 import { EXAMPLES, filesIn, gistree, ROOT, scratch, snapshot } from '../support/cli.ts';
+import { open } from '../support/library.ts';
 
 const CHAT = 'Ann: I will send the agenda by Friday.\r\nBo:  Thanks.\r\n';
 
@@ -160,13 +161,14 @@ describe('bad input', () => {
 
 test('a long catalogue is split by period, and one more meeting rewrites only its own period', async () => {
   const [sources, out] = [inventFolder(scratch(), 500, 20), scratch()];
-  await gistree(['run', sources, '--out', out]);
+  const archive = await open(out);
+  await archive.run(sources);
   const pages = () => filesIn(join(out, 'catalogue')).map((name) => readFileSync(join(out, 'catalogue', name), 'utf8'));
   const before = pages();
   expect(readFileSync(join(out, 'index.md'), 'utf8')).toContain('- [2024-02](catalogue/2024-02.md): 29 meetings');
-  await gistree(['run', scratch({ '2024-02-03 late.txt': CHAT }), '--out', out]);
+  await archive.run(scratch({ '2024-02-03 late.txt': CHAT }));
   expect(pages().filter((page) => !before.includes(page))).toEqual([expect.stringContaining('2024-02-03-00-00-late')]);
-  expect((await gistree(['verify', out, '--json'])).json).toMatchObject({ checked: 501, faults: [] });
+  expect(await archive.verify()).toMatchObject({ checked: 501, faults: [] });
 });
 
 test('a dry run refuses what a run would refuse, and nothing else', async () => {

@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { gistree, ROOT, scratch } from '../support/cli.ts';
 import { startServer } from '../support/service.ts';
 import { flagsByCommand } from '../support/surface.ts';
@@ -32,10 +32,7 @@ function commandsOf(page: string): string[] {
   );
 }
 
-let flags: Map<string, string[]>;
-beforeAll(async () => {
-  flags = await flagsByCommand();
-});
+const flags = flagsByCommand();
 
 describe.each(PAGES)('%s', (page) => {
   test('has no dead link, and names only flags that exist', () => {

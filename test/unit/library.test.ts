@@ -1,0 +1,28 @@
+import { expect, test } from 'vitest';
+import { inventFile } from '../../bench/meetings.ts';
+import { setUp } from '../support/library.ts';
+
+const FILES = Object.fromEntries(Array.from({ length: 8 }, (_, index) => inventFile(index, 60)));
+
+test('progress counts every file, from none to all', async () => {
+  const { run } = await setUp(FILES);
+  const steps = [];
+  await run({ onProgress: (done, total) => steps.push([done, total]) });
+  expect(steps).toEqual(Array.from({ length: 9 }, (_, done) => [done, 8]));
+});
+
+test('an abort leaves a sound archive and the rest pending, which the next run does', async () => {
+  const { archive, run } = await setUp(FILES);
+  expect((await run({ signal: AbortSignal.abort() })).counts).toMatchObject({ completed: 0, pending: 8 });
+  const controller = new AbortController();
+  const { counts } = await run({ signal: controller.signal, onProgress: (done) => done && controller.abort() });
+  expect([counts.completed > 0, counts.pending > 0, counts.completed + counts.pending]).toEqual([true, true, 8]);
+  expect(await archive.verify()).toMatchObject({ checked: counts.completed, faults: [] });
+  expect((await run()).counts).toMatchObject({ completed: counts.pending, unchanged: counts.completed });
+});
+
+test("wrong usage rejects with the command's code", async () => {
+  const { archive, run } = await setUp(FILES);
+  await expect(run({ maxWords: 'many' })).rejects.toMatchObject({ code: 'usage' });
+  await expect(archive.run('absent')).rejects.toThrow('absent: it does not exist');
+});
