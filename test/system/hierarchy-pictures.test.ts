@@ -104,12 +104,14 @@ test.each(LAYOUTS)('%s has its root at the top or in the centre', async (layout)
   const labels = await page.$$eval('.entity text', (texts) =>
     texts.map((text) => {
       const { x, y, width, height } = text.getBoundingClientRect();
-      return { name: text.textContent, x: x + width / 2, y: y + height / 2 };
+      // A band has its level's name too, at the height of its entities' names.
+      const names = Array.from(text.closest('.entity').querySelectorAll('text'), (one) => one.textContent);
+      return { names, x: x + width / 2, y: y + height / 2 };
     }),
   );
   const mean = (axis) => labels.reduce((all, label) => all + label[axis], 0) / labels.length;
   const distanceOf = ({ x, y }) => (/radial|sunburst/.test(layout) ? Math.hypot(x - mean('x'), y - mean('y')) : y);
-  expect(labels.toSorted((a, b) => distanceOf(a) - distanceOf(b))[0].name).toBe('Root');
+  expect(labels.toSorted((a, b) => distanceOf(a) - distanceOf(b))[0].names).toContain('Root');
 });
 
 test('the inspection itself notices labels that outgrow their places', async () => {

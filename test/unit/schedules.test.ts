@@ -17,6 +17,7 @@ import {
 import { openStore } from '@gistree/storage';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { filesIn, scratch } from '../support/cli.ts';
+import { open } from '../support/library.ts';
 
 async function scheduleAt(now: string, cron = '0 2 * * *', timezone = 'Europe/Sofia') {
   vi.useFakeTimers({ toFake: ['Date'], now: new Date(now) });
@@ -112,7 +113,9 @@ test('of two uploads with one id, the job keeps the one that its stored request 
 
 test('finished jobs, their uploads and idempotency keys expire, and a job under way does not', async () => {
   const folder = scratch();
-  const store = await openStore(folder);
+  const archive = await open(folder);
+  await archive.prepare();
+  const { store } = archive;
   const [old, waiting] = await Promise.all(
     ['old', 'waiting'].map((uploadId) => acceptJob(store, { kind: 'meetings', options: {}, uploadId })),
   );
