@@ -5,19 +5,21 @@ import { verify } from '@gistree/pipeline/verify';
 import { expect, test } from 'vitest';
 import { inventFolder, randomOf } from '../../bench/meetings.ts';
 import { filesIn, gistree, scratch, snapshot, start, until } from '../support/cli.ts';
+import { open } from '../support/library.ts';
 
 const MEETINGS = 24;
 
-async function setUp(...flags: string[]) {
-  const [sources, undisturbed, out] = [inventFolder(scratch(), MEETINGS, 3000), scratch(), scratch()];
-  await gistree(['run', sources, '--out', undisturbed, ...flags]);
+/** From about 3,000 words each, a run uses threads. */
+async function setUp(words: number, options = {}) {
+  const [sources, undisturbed, out] = [inventFolder(scratch(), MEETINGS, words), scratch(), scratch()];
+  await (await open(undisturbed)).run(sources, options);
   return { out, words: ['run', sources, '--out', out, '--json'], expected: snapshot(undisturbed) };
 }
 
 const packetsIn = (out: string) => (existsSync(join(out, 'packets')) ? readdirSync(join(out, 'packets')) : []);
 
 test('a run that is killed at any moment leaves only whole packets with an index, and the rerun ends the same', async () => {
-  const { out, words, expected } = await setUp('--parent', 'LAST');
+  const { out, words, expected } = await setUp(700, { parent: 'LAST' });
   const random = randomOf(11);
   const unindexed = () => packetsIn(out).filter((name) => !existsSync(join(out, 'packets', name, '00-index.md')));
   let unfinished = 0;
@@ -46,7 +48,7 @@ test('a run that is killed at any moment leaves only whole packets with an index
 });
 
 test('Ctrl-C ends what is being written, and reports the rest as pending', async () => {
-  const { out, words, expected } = await setUp();
+  const { out, words, expected } = await setUp(3000);
   const { child, ended } = start(words);
   await until('a packet', () => packetsIn(out).length, 1);
   child.kill('SIGINT');
@@ -61,7 +63,7 @@ test('Ctrl-C ends what is being written, and reports the rest as pending', async
 });
 
 test('runs at once on one archive write each meeting once', async () => {
-  const { out, words, expected } = await setUp();
+  const { out, words, expected } = await setUp(700);
   const env = { GISTREE_LEASE_MS: '20000' };
   const results = await Promise.all([1, 2, 3].map(() => gistree(words, { env })));
   expect(results.map(({ status }) => status)).toEqual([0, 0, 0]);

@@ -5,15 +5,15 @@ import { verify } from '@gistree/pipeline/verify';
 import { openStore } from '@gistree/storage';
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { inventFile, inventMeeting } from '../../bench/meetings.ts';
-import { comparable, gistree, scratch, snapshot, start, until } from '../support/cli.ts';
-import { useEnvironment } from '../support/library.ts';
+import { comparable, scratch, snapshot, start, until } from '../support/cli.ts';
+import { open, useEnvironment } from '../support/library.ts';
 import { allStagesBut, formOf, type Process, startServer, startWorker } from '../support/service.ts';
 import { freePort, type MinioServer, type RedisServer, startMinio, startRedis } from '../support/services.ts';
 import { contentsOf, putAll } from '../support/stores.ts';
 
 const MEETINGS = 9;
-const FILES = Array.from({ length: MEETINGS }, (_, index) => inventFile(index, 700));
-const STAGES = ['chunk', 'summarize', 'combine', 'assemble', 'index'];
+const filesFrom = (first: number) => Array.from({ length: MEETINGS }, (_, index) => inventFile(first + index, 700));
+const FILES = filesFrom(0);
 
 let [redis, minio]: [RedisServer?, MinioServer?] = [];
 let [source, env] = ['', {}];
@@ -52,7 +52,7 @@ async function watch(out: string) {
   };
   onTestFinished(stop);
   return {
-    begun: () => until('the first meeting', () => written.size),
+    seen: (meetings: number) => until(`meeting ${meetings}`, () => written.size >= meetings),
     async expectWhole(meetings = MEETINGS) {
       await stop();
       await look();
@@ -93,10 +93,24 @@ async function killAt(stage: string, worker: Process, out: string) {
   await worker.kill();
 }
 
-test.each(STAGES)('a worker is killed at %s', async (stage) => {
-  const { out, api, workers, reader, submit, addWorker } = await setUp(allStagesBut(stage), ['--stages', stage]);
-  const [id] = await Promise.all([submit(), killAt(stage, workers[0], out)]);
-  await addWorker('--stages', stage);
+test('a worker is killed at each of a file’s stages in turn', async () => {
+  const { out, api, reader, submit, addWorker } = await setUp(['--stages', 'index']);
+  const id = await submit();
+  // Each worker goes one stage further than the last, and has to take up what that one held.
+  const stages: string[] = [];
+  for (const stage of ['chunk', 'summarize', 'combine', 'assemble']) {
+    stages.push(stage);
+    await killAt(stage, await addWorker('--stages', stages.join()), out);
+  }
+  await addWorker();
+  expect(await api.ending(id)).toMatchObject(allCompleted);
+  await reader.expectWhole();
+});
+
+test('the worker that runs the batch is killed', async () => {
+  const { out, api, workers, reader, submit, addWorker } = await setUp(allStagesBut('index'), ['--stages', 'index']);
+  const [id] = await Promise.all([submit(), killAt('index', workers[0], out)]);
+  await addWorker('--stages', 'index');
   expect(await api.ending(id)).toMatchObject(allCompleted);
   await reader.expectWhole();
 });
@@ -117,31 +131,28 @@ test('the API is killed just after a 202, with Redis away; a waiting client ride
   await reader.expectWhole();
 });
 
-test.each([
-  [
-    'Redis is restarted',
-    () =>
-      redis
-        .stop()
-        .then(() => setTimeout(1000))
-        .then(redis.start),
-  ],
-  ['Redis is emptied', () => redis.call('flushall')],
-  [
-    'MinIO is stopped for a while',
-    () =>
-      minio
-        .stop()
-        .then(() => setTimeout(3000))
-        .then(minio.start),
-  ],
-])('%s in mid-batch', async (_, disturb) => {
+test('one fleet rides out a disturbance in the middle of each of its batches', async () => {
+  const pause = (server: RedisServer | MinioServer, milliseconds: number) =>
+    server
+      .stop()
+      .then(() => setTimeout(milliseconds))
+      .then(server.start);
+  const disturbances = {
+    'Redis is restarted': () => pause(redis, 1000),
+    'Redis is emptied': () => redis.call('flushall'),
+    'MinIO is stopped for a while': () => pause(minio, 3000),
+  };
   const { api, reader, submit } = await setUp([], []);
-  const id = await submit();
-  await reader.begun();
-  await disturb();
-  expect(await api.ending(id)).toMatchObject(allCompleted);
-  await reader.expectWhole();
+  let archived = 0;
+  for (const [name, disturb] of Object.entries(disturbances)) {
+    const id = await submit(await putAll(minio.newLocation(), filesFrom(archived)));
+    await reader.seen(archived + 1);
+    await disturb();
+    expect(await api.ending(id), name).toMatchObject(allCompleted);
+    archived += MEETINGS;
+    await reader.seen(archived);
+  }
+  await reader.expectWhole(archived);
 });
 
 test('the embedded server is killed, and the next one ends with the archive that run gives', async () => {
@@ -149,11 +160,11 @@ test('the embedded server is killed, and the next one ends with the archive that
   const first = await startServer(out, [], embedded);
   const reader = await watch(out);
   const { json } = await first.call('/v1/jobs', { body: { source } });
-  await reader.begun();
+  await reader.seen(1);
   await first.kill();
   expect(await (await startServer(out, [], embedded)).ending(json.id)).toMatchObject(allCompleted);
   await reader.expectWhole();
-  await gistree(['run', source, '--out', byRun], { env });
+  await (await open(byRun)).run(source);
   expect(comparable(await contentsOf(out))).toEqual(snapshot(byRun));
 });
 
