@@ -93,9 +93,10 @@ export function writeFiles(folder: string, files: Record<string, string | Uint8A
   }
 }
 
+/** A server may be deleting its own files meanwhile. */
 export const filesIn = (folder: string): string[] =>
   readdirSync(folder, { recursive: true, encoding: 'utf8' })
-    .filter((path) => statSync(join(folder, path)).isFile())
+    .filter((path) => statSync(join(folder, path), { throwIfNoEntry: false })?.isFile())
     .sort();
 
 /** What two runs over the same sources must agree on. */

@@ -30,7 +30,7 @@ test('read prints the text that reconstruct gives back: for a plain file, the fi
     CHAT,
   );
   const [conversation] = (await gistree(['read', '2024-01-02 agenda.txt', '--json'], { cwd })).json;
-  expect(Object.keys(conversation).sort()).toEqual(['date', 'source', 'title', 'utterances', 'warnings']);
+  expect(Object.keys(conversation).sort()).toEqual(['date', 'series', 'source', 'title', 'utterances', 'warnings']);
 });
 
 test('--help describes every flag, and --version gives a version', async () => {
@@ -56,10 +56,11 @@ describe('bad input', () => {
       'empty.txt': '',
       'binary.vtt': new Uint8Array(4000).map((_, index) => (index * 7) % 251),
       'silent.vtt': 'WEBVTT\n\n',
-      'unknown.json': '{ "a": [1] }',
+      'transcript.json': '{ "a": [1] }',
       'wordy.txt': 'word '.repeat(101),
       'big.txt': 'x'.repeat(5001),
       'talk.mp4': 'video',
+      'unknown.json': '{ "b": [2] }',
       '.DS_Store': 'x',
     });
     const before = snapshot(sources);
@@ -82,13 +83,14 @@ describe('bad input', () => {
       ...{
         'good.txt': 'completed',
         'talk.mp4': 'skipped',
+        'unknown.json': 'skipped',
         '.DS_Store': 'skipped',
         'empty.txt': 'empty',
         'binary.vtt': 'binary',
       },
       ...{
         'silent.vtt': 'no_speech',
-        'unknown.json': 'unsupported_format',
+        'transcript.json': 'unsupported_format',
         'wordy.txt': 'limit_exceeded',
         'big.txt': 'limit_exceeded',
       },

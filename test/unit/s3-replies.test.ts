@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
 import { openStore } from '@gistree/storage';
-import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { afterAll, beforeAll, beforeEach, expect, test, vi } from 'vitest';
 import { listKeys } from '../../packages/pipeline/src/store/json.ts';
 
 // What S3 may answer, and a healthy MinIO never does.
@@ -12,8 +12,8 @@ const server = createServer((request, response) => {
   request.resume().on('end', () => (replies.length > 1 ? replies.shift() : replies[0])?.(response));
 });
 
-beforeAll(async () => {
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+beforeAll(async () => void (await once(server.listen(0, '127.0.0.1'), 'listening')));
+beforeEach(() => {
   vi.stubEnv('AWS_ENDPOINT_URL_S3', `http://127.0.0.1:${server.address().port}`);
   for (const name of ['AWS_ACCESS_KEY_ID', 'AWS_SECRET_ACCESS_KEY']) vi.stubEnv(name, 'dummy');
 });
