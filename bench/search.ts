@@ -80,25 +80,24 @@ export const benchSearch = (meetings: number): Promise<void> =>
 
     const server = await spawnServer(out, [], { env: { ...MEASURED, GISTREE_CACHE: cache } });
     try {
-      const slowest: Record<string, number> = {};
-      for (const [name, paths] of Object.entries(REQUESTS)) {
-        const times: number[] = [];
-        for (let round = 0; round <= ROUNDS; round++) {
+      const times = new Map<string, number[]>(Object.keys(REQUESTS).map((name) => [name, []]));
+      // In turns, so that a slow minute falls on every kind of request alike.
+      for (let round = 0; round <= ROUNDS; round++) {
+        for (const [name, paths] of Object.entries(REQUESTS)) {
           for (const path of paths) {
             const { seconds, value } = await timed(() => server.call(path));
             if (value.status !== 200) throw new Error(`${path}: ${value.text}`);
             // The first round starts the thread and loads the catalogue.
-            if (round) times.push(seconds * 1000);
+            if (round) times.get(name)?.push(seconds * 1000);
           }
         }
-        slowest[name] = percentile(times, 0.95);
-        report(
-          `p50 and p95 of ${name}`,
-          `${percentile(times, 0.5).toFixed(0)} and ${percentile(times, 0.95).toFixed(0)} ms`,
-          name === 'ask' ? '' : 'p95 under 100',
-        );
       }
-      report("ask's p95 against search's", (Number(slowest.ask) / Number(slowest.search)).toFixed(2), 'at most 3');
+      const p95 = (name: string): number => percentile(times.get(name) ?? [], 0.95);
+      for (const [name, own] of times) {
+        const figures = `${percentile(own, 0.5).toFixed(0)} and ${p95(name).toFixed(0)} ms`;
+        report(`p50 and p95 of ${name}`, figures, name === 'ask' ? '' : 'p95 under 100');
+      }
+      report("ask's p95 against search's", (p95('ask') / p95('search')).toFixed(2), 'at most 3');
       report(
         "The server's peak memory, with its embedded queue",
         `${resourcesOf(await server.kill('SIGTERM')).megabytes} MB`,

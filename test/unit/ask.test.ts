@@ -58,13 +58,14 @@ describe('offline', () => {
 
   test('a series that the question names comes first', async () => {
     const { archive } = await setUp({});
-    const series = ['Alpha', 'Beta', 'Gamma'];
-    for (const [day, name] of series.entries())
+    const series = ['Alpha', 'Beta', 'friendsofthehall'];
+    for (const [day, name] of series.toReversed().entries())
       await archive.run(scratch({ [`2024-01-0${day + 1} call.txt`]: `Ann: The roof needs ${day + 2} tiles.` }), {
         series: name,
       });
-    for (const name of series)
-      expect((await archive.ask(`What does the roof need, says ${name}?`)).passages[0].series).toBe(name);
+    const firstFor = async (name: string) =>
+      (await archive.ask(`What does the roof need, says ${name}?`)).passages[0].series;
+    expect(await Promise.all(['alpha', 'Beta', 'Friends of the Hall'].map(firstFor))).toEqual(series);
   });
 
   test('what was never said gets nothing, and what is no question is refused', async () => {

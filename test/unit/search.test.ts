@@ -131,7 +131,7 @@ describe('meetings', () => {
     [{}, [LONG, KITCHEN, APRIL, MARCH]],
     [{ from: '2024-04-08', to: '2024-05-06' }, [KITCHEN, APRIL]],
     [{ speaker: 'nunez' }, [MARCH]],
-    [{ series: 'protocol-guild' }, [APRIL, MARCH]],
+    [{ series: 'protocolguild' }, [APRIL, MARCH]],
     [{ speaker: 'bo', q: 'protocol' }, [APRIL]],
   ])('are listed by %j', async (filter, sessionIds) => {
     expect(meetingsOf(await forge.archive.list(filter))).toEqual(sessionIds);

@@ -9,7 +9,11 @@ import { KEYS, SESSION_ID } from '../store/keys.ts';
 
 const MOST_NAMED = 12;
 
-const keyOf = (name: string): string => folded(name.trim()).replace(/[\s_-]+/g, '-');
+/** Folders' names often run words together, so only numbers are kept apart. */
+const keyOf = (name: string): string =>
+  folded(name.trim())
+    .replace(/[\s_-]+/g, '-')
+    .replace(/(?<=\p{L})-(?=\p{L})/gu, '');
 
 function someOf(names: string[]): string {
   const rest = names.length - MOST_NAMED;

@@ -10,7 +10,7 @@ import { PASSAGE_WORDS } from './windows.ts';
 
 /** Of a common word, only the newest entries are read, until the likeliest meetings are known. */
 const MOST_READ = 4000;
-const MOST_WORDS = 16;
+const [MOST_WORDS, MOST_JOINED] = [16, 4];
 /** Two words of the question count as a pair in speech with at most this many between them. */
 const PAIR_GAP = 2;
 
@@ -116,6 +116,12 @@ const meetingRarityOf = (having: number, all: number): number => Math.log(1 + (a
 export const titleWeightOf = ({ titled }: WordClue, { sizes }: Clues): number =>
   meetingRarityOf(titled.total.meetings, sizes.size) / meetingRarityOf(0, sizes.size);
 
+/** A word, alone and run together with those that follow it, as folders are named: "rpc standards" is rpcstandards. */
+function titleFormsOf(word: string, typed: string[]): string {
+  const onwards = typed.slice(typed.indexOf(word)).slice(0, MOST_JOINED);
+  return onwards.map((_, index) => `"${nameTokensOf(onwards.slice(0, index + 1).join('')).join(' ')}"`).join(' OR ');
+}
+
 /** Looks up a question's words, and each pair of neighbours among them. */
 export function cluesIn(database: Database, question: string, filters: Filters): Clues {
   const scope = withinScope(database, filters);
@@ -141,7 +147,7 @@ export function cluesIn(database: Database, question: string, filters: Filters):
     const [said, spoken] = [inText('speech', match), find('speech', `speaker : ${name}`)];
     const mentions = /^[A-Z]$/.test(word) ? 0 : said.total.entries;
     const asName = spoken.total.entries && spoken.total.entries ** 2 / (spoken.total.entries ** 2 + mentions ** 2);
-    const [noted, titled] = [inText('notes', match), find('notes', `meeting : ${name}`)];
+    const [noted, titled] = [inText('notes', match), find('notes', `meeting : (${titleFormsOf(word, typed)})`)];
     return { ...clueOf(said, 1 - 0.9 * asName), word, noted, spoken, titled, asName };
   });
   const subjects = words.filter(({ asName, said }) => asName < 0.5 && said.entries.size);

@@ -15,7 +15,7 @@ export const WEIGHTS = {
   meeting: 1.25,
   meetingPairs: 0.25,
   /** The meeting's title or series has a word of the question. */
-  title: 1.5,
+  title: 3,
   /** A speaker whom the question names is in the meeting, and has this share of the passage. */
   present: 2.5,
   speaking: 5.1,
