@@ -119,15 +119,23 @@ test.for<[string, Record<string, string>, string[]]>([
     {
       'README.md': '# Calls\n\nNote: we meet on Mondays.\n\nContact: the office.\n',
       'crane.md': SPECIFICATION,
+      'release-notes.md': '# Release notes\n\n## Fixed\n\n- The crane stops at the edge.\n',
       'group.txt': 'Harbour board\n',
       'summary.json': '{"highlights": []}',
       'transcript_changes.tsv': 'original\tcorrected\nruf\troof\n',
       'server.log': 'GET /index 200\nGET /about 404\n',
       'chat.txt': '',
     },
-    ['README.md', 'crane.md', 'group.txt', 'summary.json', 'transcript_changes.tsv', 'server.log', 'chat.txt'].map(
-      (name) => `skipped ${name}`,
-    ),
+    [
+      'README.md',
+      'crane.md',
+      'release-notes.md',
+      'group.txt',
+      'summary.json',
+      'transcript_changes.tsv',
+      'server.log',
+      'chat.txt',
+    ].map((name) => `skipped ${name}`),
   ],
   [
     'damaged and unlabelled transcripts',

@@ -107,7 +107,7 @@ function affinityOf(guest: File, host: File): number {
   if (guest.number && host.number && !isSameNumber) return 0;
   // Notes that read like talk, and documents, must be named for the meeting.
   if (own.kind === 'talk') return Number(isSameName && guest.role === 'notes' && host.role !== 'notes');
-  if (own.kind === 'document') return Number(isSameName && guest.key.length > 0);
+  if (own.kind === 'document') return Number(isSameName && (guest.key.length > 0 || guest.role === 'notes'));
 
   const isWithin = (a: File, b: File): boolean => a.key.every((word) => b.key.includes(word));
   const agrees = isWithin(guest, host) || (isWithin(host, guest) && (own.kind !== 'chat' || host.key.length > 0));

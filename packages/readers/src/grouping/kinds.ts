@@ -33,7 +33,7 @@ function kindOfText(transcript: Transcript, path: string): Kind {
   const lines = text.split('\n').flatMap((line) => line.trim() || []);
   const headings = lines.flatMap((line, index) => headingIn(line, lines[index + 1]) ?? []);
   const has = (...kinds: string[]): boolean => headings.some(({ kind }) => kinds.includes(kind));
-  const [role, { number, date: dateInName }] = [roleInPath(path), cluesOfFile(path)];
+  const [role, { number, subject, date: dateInName }] = [roleInPath(path), cluesOfFile(path)];
   if (isSpoken(transcript, headings.length)) return 'talk';
   if (README.test(baseName(path)) && !foldersOf(path).own?.date) return 'readme';
   if (role === 'transcript' || has('transcript')) return 'talk';
@@ -43,12 +43,23 @@ function kindOfText(transcript: Transcript, path: string): Kind {
   const hasOutcome = has('decisions', 'actions', 'notes') || wordsIn(utterances) > MOST_AGENDA_WORDS;
   const opensAsAgenda = /\bagenda\b/i.test(lines[0]?.slice(0, 100) ?? '') && lines[0] === lines[0]?.slice(0, 100);
   if ((role === 'agenda' || (opensAsAgenda && role !== 'notes')) && !hasOutcome) return 'agenda';
-  if (role || has('details', 'agenda') || MEETING_WORD.test(`${baseName(path)} ${headings[0]?.title}`))
-    return 'minutes';
-  if (extensionOf(path) === 'log') return 'document';
+  const saysMeeting = MEETING_WORD.test(`${baseName(path)} ${headings[0]?.title}`);
   // Running text without headings may be a transcript that nobody labelled.
-  if (!headings.length) return utterances.some(isTalk) ? 'talk' : 'minutes';
-  return dateInName || (date && has('decisions', 'actions')) || (date && number) ? 'minutes' : 'document';
+  if (!headings.length && !role && !saysMeeting && extensionOf(path) !== 'log')
+    return utterances.some(isTalk) ? 'talk' : 'minutes';
+  // Release notes and design records have one sign of a meeting, and minutes have more.
+  const signs = [
+    saysMeeting,
+    saysMeeting && wordsIn(utterances) <= MOST_AGENDA_WORDS / 3,
+    role,
+    role && (!subject || !headings.length),
+    dateInName ?? foldersOf(path).own,
+    date ?? number,
+    has('details', 'agenda'),
+    has('decisions', 'actions'),
+  ];
+  const least = extensionOf(path) === 'log' || text.includes('```') ? 3 : 2;
+  return signs.filter(Boolean).length >= least ? 'minutes' : 'document';
 }
 
 export function kindOf(transcript: Transcript, path: string): Kind {

@@ -71,7 +71,7 @@ export function cluesIn(name: string): Clues {
   const to = numbered && first && numbered.index > first.index ? numbered.index : text.length;
   const inSubject = words.findLast(({ index }) => index < to) ?? last;
   const end = inSubject ? inSubject.index + inSubject[0].length : 0;
-  const noun = /^[ _-](?:meeting|call)s?(?!\p{L})/iu.exec(text.slice(end))?.[0] ?? '';
+  const noun = /^[)\]]?(?:[ _-](?:meeting|call)s?(?!\p{L}))?/iu.exec(text.slice(end))?.[0] ?? '';
   const role = ROLES.find((one) => all.some((text) => ROLE_WORDS[one].test(text)));
   return {
     subject: first ? text.slice(first.index, end) + noun : '',

@@ -52,6 +52,7 @@ export interface Place {
   title?: string;
   /** For when neither they nor the content do. */
   lastResort: string;
+  isZoom: boolean;
 }
 
 /** What a file's name and its nearest folders say about its meeting. */
@@ -75,7 +76,7 @@ export function placeOf(context: Context): Place {
   const [own, ofFolder] = [titleIn(stem, inName), titleIn(folder, inFolder)].map((title) => {
     return SAYS_NOTHING.test(title) ? undefined : title;
   });
-  const isZoom = isZoomCloud || /^meeting_saved_/i.test(stem);
+  const isZoom = !!isZoomCloud || /^meeting_saved_/i.test(stem);
   const lastResort = isZoom ? 'Zoom meeting' : /\p{L}/u.test(ofFolder ?? '') ? ofFolder : stem;
-  return { date, title: own ?? (inFolder && ofFolder), lastResort: lastResort || 'Untitled' };
+  return { date, title: own ?? (inFolder && ofFolder), lastResort: lastResort || 'Untitled', isZoom };
 }

@@ -20,7 +20,14 @@ export function nameAndDate(draft: Draft, context: Context): Pick<Transcript, 't
   const isGrouped = context.options.group !== false;
   const naming: Partial<Naming> = isGrouped ? namingOf(context.path, date) : {};
   const stated = isGrouped ? draft.title?.replace(DOCUMENT_NAME, '') : draft.title;
-  const titles = [stated, naming.title, place.title, draft.fallbackTitle, naming.lastResort, place.lastResort];
+  const titles = [
+    stated,
+    naming.title,
+    place.title,
+    draft.fallbackTitle,
+    place.isZoom ? '' : naming.lastResort,
+    place.lastResort,
+  ];
   const title = titles.map((title) => tidyLine(title?.slice(0, 1000) ?? '')).find(Boolean) ?? 'Untitled';
   const missing = naming.number && !holdsNumber(title, naming.number) && naming.number;
   const number = !missing ? '' : /\d$/.test(title) ? ` (${missing})` : ` ${missing}`;
