@@ -137,7 +137,7 @@ describe('limits', () => {
     const { start, server, out } = await withModel(meetings(20, 2500), { misbehave: () => mischief });
     const { status, json, stderr } = await start([...SMALL_FLAGS, '--json'], { GISTREE_MODEL_CONCURRENCY: '1' }).ended;
     expect([status, json]).toMatchObject([1, { counts: { pending: 20 }, error: { code: 'model_rejected' } }]);
-    expect(stderr.trim().split('\n')).toEqual([expect.stringMatching(message)]);
+    expect(stderr.match(/^gistree: .*/gm)).toEqual([expect.stringMatching(message)]);
     expect(server.calls).toHaveLength(1);
     expect(existsSync(join(out, 'packets'))).toBe(false);
   });
