@@ -51,7 +51,7 @@ describe.each(PAGES)('%s', (page) => {
       expect(slugs).toContain(anchor);
     }
     const unknown = commandsOf(page).flatMap((line) => {
-      const [name, ...words] = line.split(/ +/);
+      const [name, ...words] = line.replace(/'[^']*'/g, '').split(/ +/);
       return words
         .filter((word) => /^--[a-z]/.test(word) && !flags.get(name)?.includes(word))
         .map((flag) => `${name} ${flag}`);

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { gistree, scratch, start, until } from '../support/cli.ts';
 import { setUp } from '../support/library.ts';
@@ -27,33 +26,6 @@ test('a configuration file cannot name a command', async () => {
   expect(stderr).toContain('a file cannot name a command');
 });
 
-test('a job redoes one meeting from the archive alone', async () => {
-  const { run, out, archive } = await setUp({
-    '2026-03-02 Shed.txt': FILES['talk.txt'],
-    '2026-03-09 Shed.txt': FILES['talk.txt'],
-  });
-  await run();
-  const { url, call } = await startServer(out, ['--model-command', (await startCommand()).line]);
-  const { json } = await gistree([
-    'submit',
-    '--url',
-    url,
-    '--meeting',
-    '03-09',
-    '--engine',
-    'command',
-    '--wait',
-    '--json',
-  ]);
-  expect(json).toMatchObject({ status: 'completed', counts: { total: 1, completed: 1 } });
-  const engines = ['02', '09'].map(async (day) => (await archive.meeting(`2026-03-${day}-00-00-shed`)).engine);
-  expect(await Promise.all(engines)).toEqual(['offline', 'command']);
-  const refusals = [{ options: { meeting: 'barn' } }, {}, formOf(FILES, { meeting: '03-09' })];
-  expect(await Promise.all(refusals.map(async (body) => (await call('/v1/jobs', { body })).status))).toEqual([
-    404, 400, 400,
-  ]);
-});
-
 test('doctor tries the command', async () => {
   const env = { GISTREE_MODEL_COMMAND: `echo '{"ready":true}'` };
   const { json } = await gistree(['doctor', '--json', '--out', scratch(), '--engine', 'command'], { env });
@@ -61,23 +33,34 @@ test('doctor tries the command', async () => {
   expect(json.checks.at(-1).detail).toContain('answered a test prompt');
 });
 
-test("a job runs the server's command and never its own, and cancelling it ends that command", async () => {
-  const [hanging, log, root] = [hangingCommand(), newLog(), scratch(FILES)];
-  const flags = ['--model-command', hanging.line, '--source-root', root];
-  const { call, ending } = await startServer(join(scratch(), 'archive'), flags);
+test("a job runs the server's command and never its own, on a meeting of the archive too, until it is cancelled", async () => {
+  const shed = FILES['talk.txt'];
+  const { run, out, archive, sources } = await setUp({ '2026-03-02 Shed.txt': shed, '2026-03-09 Shed.txt': shed });
+  await run();
+  const [hanging, answering, log] = [hangingCommand(), await startCommand(), newLog()];
+  const line = `p=$(cat); case "$p" in *barn*) ${hanging.line};; *) printf %s "$p" | ${answering.line};; esac`;
+  const { call, ending, finish } = await startServer(out, ['--model-command', line, '--source-root', sources]);
+
   const options = { engine: 'command', modelCommand: `date > ${log.path}` };
+  const schedule = { cron: '0 2 * * *', timezone: 'UTC', source: sources, options };
   const refusals = await Promise.all([
     call('/v1/jobs', { body: formOf(FILES, options) }),
-    call('/v1/jobs', { body: { source: root, options } }),
-    call('/v1/schedules/nightly', {
-      method: 'PUT',
-      body: { cron: '0 2 * * *', timezone: 'UTC', source: root, options },
-    }),
+    call('/v1/jobs', { body: { source: sources, options } }),
+    call('/v1/schedules/nightly', { method: 'PUT', body: schedule }),
   ]);
   for (const { status, text } of refusals)
     expect([status, text]).toEqual([400, expect.stringContaining('modelCommand')]);
 
-  const { id } = (await call('/v1/jobs', { body: formOf(FILES, { engine: 'command' }) })).json;
+  const job = await finish('/v1/jobs', { body: { options: { meeting: '03-09', engine: 'command' } } });
+  expect(job).toMatchObject({ status: 'completed', counts: { total: 1, completed: 1 } });
+  const engines = ['02', '09'].map(async (day) => (await archive.meeting(`2026-03-${day}-00-00-shed`)).engine);
+  expect(await Promise.all(engines)).toEqual(['offline', 'command']);
+  const badChoices = [{ options: { meeting: 'barn' } }, {}, formOf(FILES, { meeting: '03-09' })];
+  const statuses = badChoices.map(async (body) => (await call('/v1/jobs', { body })).status);
+  expect(await Promise.all(statuses)).toEqual([404, 400, 400]);
+
+  const barn = formOf({ 'barn.txt': shed.replaceAll('shed', 'barn') }, { engine: 'command' });
+  const { id } = (await call('/v1/jobs', { body: barn })).json;
   await until('the command', hanging.started);
   await call(`/v1/jobs/${id}/cancel`, { method: 'POST' });
   expect(await ending(id)).toMatchObject({ status: 'cancelled', counts: { pending: 1 } });
