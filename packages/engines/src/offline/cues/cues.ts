@@ -178,6 +178,8 @@ export interface ChoiceCues {
   procedural: RegExp;
   /** Says that no decision is being made. */
   undecided: RegExp;
+  /** Makes a choice hang on something that is still open. */
+  proviso: RegExp;
   /** Puts a matter off, or gives only one person's view of it. */
   unsettled: RegExp;
   /** Speaks for the group, and settles something. In loose talk, no decision is clear without it. */

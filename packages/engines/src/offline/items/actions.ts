@@ -33,7 +33,9 @@ function isTask({ cue, task, deadline, named }: Clause, context: Context): boole
   const { tasks } = context.cues;
   // In loose talk, "Canada will…" foretells what an outsider does, and gives nobody a task.
   if ((named?.isSpeaker === false && context.isLoose) || (tasks.chore.test(task) && !deadline)) return false;
-  if (tasks.speechAct.test(task) && (!deadline || deadline.groups?.today || task.split(' ').length < 3)) return false;
+  // In loose talk, what looks like a deadline is mostly part of what is being said.
+  const isNow = !deadline || deadline.groups?.today || context.isLoose;
+  if (tasks.speechAct.test(task) && (isNow || task.split(' ').length < 3)) return false;
   if (!task.includes(' ') && !deadline && !tasks.standIn.test(task)) return false;
   if (named?.isSpeaker === false && named.isCommon) return deadline !== null && tasks.errand.test(task);
   if (cue === 'named' && named?.isSpeaker === false) return Boolean(deadline?.groups?.lead) || tasks.errand.test(task);

@@ -28,6 +28,8 @@ export interface Candidate<Item> {
 export interface Moment<Item> extends Candidate<Item> {
   /** What bears on whether it is true as it is shown, and understood alone. */
   clarity(): Features;
+  /** Whether it plainly commits somebody, to something that it names itself. */
+  isFirm(): boolean;
 }
 
 /** What other people say next, up to `most` sentences of it. It is empty if the speaker talks on for long. */

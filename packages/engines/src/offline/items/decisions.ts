@@ -106,7 +106,8 @@ export function decisionCandidates(sentences: readonly Sentence[], context: Cont
         evidence: [...new Set([sentence, closer ?? sentence])].flatMap(evidenceOf),
       };
     };
-    const isUnclear = (): boolean => context.cues.talk.condition.test(choice.lead) && !choice.agreed && !closer;
+    const isUnclear = (): boolean =>
+      cues.proviso.test(claim) || (context.cues.talk.condition.test(choice.lead) && !choice.agreed && !closer);
     return [{ sentence, features, isExplicit: Boolean(features.explicit), isUnclear, item }];
   });
 }

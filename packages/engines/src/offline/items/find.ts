@@ -12,15 +12,15 @@ import { questionCandidates } from './questions.ts';
 /** In plain talk: the chance from which a candidate is kept. */
 const LEAST_CHANCE = { actionItems: 0.4, decisions: 0.4, questions: 0.38 };
 /** In loose talk: the chance from which a moment is kept, and the chance and the clarity from which it is clear. */
-export const LIMITS = {
-  looseActionItems: { kept: 0.17, likely: 0.2, clear: 0.5, clarity: 'clearActionItems' },
-  looseDecisions: { kept: 0.075, likely: 0.1, clear: 0.4, clarity: 'clearDecisions' },
+const LIMITS = {
+  looseActionItems: { kept: 0.15, likely: 0.22, clear: 0.45, clarity: 'clearActionItems' },
+  looseDecisions: { kept: 0.062, likely: 0.09, clear: 0.2, clarity: 'clearDecisions' },
 } as const;
 const UNSURE = SURE - 0.05;
 /** Sentences on either side of a window in which a request, or its acceptance, may lie. */
 const MARGIN = 40;
 /** In loose talk one matter is put several ways. A doubtful item this many sentences from a likelier one is the same. */
-const SAME_MOMENT = 8;
+const SAME_MOMENT = 14;
 
 interface Found<Item> {
   sentence: Sentence;
@@ -50,11 +50,15 @@ function weigh<Item extends Finding>(name: keyof typeof LEAST_CHANCE, candidates
 function weighMoments<Item extends Finding>(name: keyof typeof LIMITS, moments: Moment<Item>[]): Found<Item>[] {
   const limits = LIMITS[name];
   const kept = moments.flatMap((moment) => {
-    const chance = probabilityOf(fitted[name], moment.features);
-    if (chance < limits.kept && !moment.isExplicit) return [];
+    const likelihood = probabilityOf(fitted[name], moment.features);
+    // Wording an item is slow, so one with too little chance is dropped before that.
+    if (likelihood < 0.85 * limits.kept && !moment.isExplicit) return [];
     const [clarity, isUnclear] = [probabilityOf(fitted[limits.clarity], moment.clarity()), moment.isUnclear()];
-    const isClear = !isUnclear && (moment.isExplicit || (chance >= limits.likely && clarity >= limits.clear));
-    const worth = Math.sqrt(chance * clarity * (isUnclear ? 0.6 : 1));
+    const chance = likelihood * (4 * clarity) ** 0.3;
+    if (chance < limits.kept && !moment.isExplicit) return [];
+    const isSound = likelihood >= limits.likely && clarity >= limits.clear && moment.isFirm();
+    const isClear = !isUnclear && (moment.isExplicit || isSound);
+    const worth = Math.sqrt(likelihood * clarity * (isUnclear ? 0.6 : 1));
     return { moment, chance, confidence: isClear ? SURE + (1 - SURE) * worth : UNSURE * Math.sqrt(worth) };
   });
   return kept.flatMap(({ moment, chance, confidence }, index) => {

@@ -145,6 +145,10 @@ export function actionMoments(sentences: readonly Sentence[], context: Context, 
           Boolean(features.need || features.plan || features.arranged || (features.asks && !features.accepted)) ||
           (isDoubtful(sentence, context) && !(features.due && plain())),
         clarity: () => ({ ...standing().features, ...features }),
+        isFirm() {
+          const { namesSubject = 0, namesNothing } = standing().features;
+          return namesSubject > 0.2 && !namesNothing && !features.pointsBack;
+        },
         item() {
           const { text, evidence } = standing();
           const owners = new Set(parsed.map((one) => one.item().assignee));
@@ -171,9 +175,20 @@ export function decisionMoments(sentences: readonly Sentence[], context: Context
           isDoubtful(sentence, context) ||
           sentence.mark === '?' ||
           Boolean(features.opposed) ||
+          choices.proviso.test(sentence.text) ||
           choices.unsettled.test(sentence.text) ||
           choices.earlier.test(sentence.text),
         clarity: () => ({ ...standing().features, ...features }),
+        isFirm() {
+          const { things = 0, withMatter, dangling, numbered, dated, onAgenda } = standing().features;
+          const { decisive, byChair, sumsUp, afterAssent, chosen, reports = 0 } = features;
+          if (dangling || reports > 0.5 || things < (byChair && withMatter && chosen ? 0.5 : 1)) return false;
+          if (decisive) return Boolean(byChair || sumsUp || afterAssent || chosen);
+          // Whoever runs the meeting can also settle a matter by stating it.
+          return Boolean(
+            byChair && (features.will || features.shall) && (numbered || dated) && !features.hedged && !onAgenda,
+          );
+        },
         item: () => ({
           text: standing().text,
           evidence: standing().evidence,

@@ -10,8 +10,8 @@ import { mentionsIn, type Phrase } from './phrases.ts';
 
 /** In words: how far back a subject may have been named, and how far ahead. */
 const REACH = { back: 900, ahead: 60 };
-/** The chance from which a phrase is put before an item: as the first name that it has, as the second, and as the third. */
-const LEAST_CHANCE = [0.14, 0.22, 0.35];
+/** The chance from which a phrase is put before an item: as the first name that it has, as the second, and so on. */
+const LEAST_CHANCE = [0.1, 0.125, 0.16, 0.22];
 const MOST_NAMES = 2;
 
 export interface InHand {

@@ -77,7 +77,7 @@ function measure(all: readonly Phrase[], reading: Reading): Features {
 
 /** From 0 to 1. A call's notes often use a word that heads many names, such as "PR". Alone, it tells a reader little. */
 export const tellingOf = ({ word, commonWord, whole = 1, brief }: Features): number =>
-  word ? whole * (commonWord || brief ? 0.3 : 0.6) : Math.min(1, Math.sqrt(0.2 + whole));
+  commonWord ? 0.3 * whole : brief ? 0.5 * whole : Math.min(1, Math.sqrt(whole + (word ? 0 : 0.4)));
 
 const measured = memoised((_: Reading) => new Map<number, Features>());
 

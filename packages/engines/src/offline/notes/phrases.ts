@@ -20,11 +20,14 @@ export interface Phrase {
 }
 
 const LONGEST_PHRASE = 3;
+const ADDRESS = /:\/\/|^www\.|@/;
 const BEFORE_NOUN = new Set<Kind | undefined>(['determiner', 'adjective', 'participle', 'preposition', 'number']);
 const AFTER_VERB = new Set<Kind | undefined>(['determiner', 'pronoun', 'subject', 'number', 'adjective']);
 const BEFORE_VERB =
   /^(?:to|i|we|you|they|can|could|should|would|will|might|must|don't|didn't|can't|not|just|gonna|wanna|да|ще)$|'ll$/;
 const PRONOUN_TOO = /^(?:that|this|these|those|all|both|each|much|like|to|as|than)$/;
+
+export const isAddress = ({ bare }: Word): boolean => bare.length > 8 && ADDRESS.test(bare);
 
 /** What a word is in its place: the possible head of a noun phrase, a word that can only lead up to one, or neither. */
 function roleOf(words: readonly Word[], index: number, inPhrase: boolean): 'head' | 'modifier' | null {
@@ -71,7 +74,7 @@ function roleOf(words: readonly Word[], index: number, inPhrase: boolean): 'head
 /** The key of a word that is put before a phrase, or before none (-1). */
 type KeyOf = (word: Word, rest: number) => number;
 
-/** The noun phrases of a sentence, and the shorter ones inside them. People's names are not subjects. */
+/** The noun phrases of a sentence, and the shorter ones inside them. People's names and web addresses are not subjects. */
 function findPhrases(sentence: Sentence, reading: Reading, keyOf: KeyOf): Phrase[] {
   const { words } = sentence;
   const { people, cues } = reading;
@@ -100,6 +103,7 @@ function findPhrases(sentence: Sentence, reading: Reading, keyOf: KeyOf): Phrase
     const skipped =
       (word.term < 0 && word.kind !== 'vague' && word.kind !== 'number') ||
       word.bare.length > 40 ||
+      isAddress(word) ||
       people.isName(word) ||
       (reading.isLoose && word.bare === word.lower && cues?.talk.slight.has(word.lower)) ||
       isBrokenOff(word, reading) ||

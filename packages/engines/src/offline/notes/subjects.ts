@@ -16,7 +16,7 @@ import {
   usageOf,
   usualNameOf,
 } from './names.ts';
-import { mentionsIn, type Phrase } from './phrases.ts';
+import { isAddress, mentionsIn, type Phrase } from './phrases.ts';
 
 /** Something that a stretch of talk is about. */
 export interface Subject {
@@ -54,7 +54,7 @@ export function announcedBy(sentence: Sentence, reading: Reading): Subject | nul
   for (const word of sentence.words.slice(from + Number(definite))) {
     const links = /^(?:of|in|on|for|and|the|на|за|в|и)$/.test(word.lower) && words.length > 0;
     const names = (word.term >= 0 && word.kind !== 'verb') || word.kind === 'vague' || word.kind === 'number';
-    if (!(links || names) || reading.people.isName(word) || /^M(?:rs?|s)\b/.test(word.bare)) break;
+    if (!(links || names) || isAddress(word) || reading.people.isName(word) || /^M(?:rs?|s)\b/.test(word.bare)) break;
     words.push(word);
     if (word.mark) break;
   }
@@ -155,9 +155,12 @@ export function namingsOf(sentences: readonly Sentence[], reading: Reading): Nam
   });
 }
 
-/** A name that runs through the whole call does not tell a topic apart. */
+/** One word seldom tells a topic apart, and nor does a name that runs through the whole call. */
 const worthOf = (features: Features): number =>
-  probabilityOf(fitted.subjects, features) * tellingOf(features) * (features.onlyHere ?? 1) ** 0.35;
+  probabilityOf(fitted.subjects, features) *
+  tellingOf(features) *
+  (features.word ? 0.6 : 1) *
+  (features.onlyHere ?? 1) ** 0.35;
 
 /** The noun phrases of a stretch, best first. No two share a word. */
 export function subjectsOf(sentences: readonly Sentence[], reading: Reading): Subject[] {

@@ -1,9 +1,9 @@
-import { at, clip, firstSentences, groupBy, type Span, sum, TREE_RULES, UNSPACED } from '@gistree/core';
+import { at, clip, firstSentences, groupBy, type Outline, type Span, sum, TREE_RULES, UNSPACED } from '@gistree/core';
 import { proseOf } from '../cues/index.ts';
 import { shortName } from '../reading/people.ts';
 import { capitalised, type Reading, unstopped } from '../reading/reading.ts';
 import type { Sentence } from '../reading/sentences.ts';
-import { isBookend, leadsOf, subjectsOfSiblings } from './headlines.ts';
+import { headlineOf, isBookend, leadsOf, subjectsOfSiblings } from './headlines.ts';
 import { keySentences } from './key-sentences.ts';
 import { type Stretch, stretchOf } from './stretch.ts';
 import type { Subject } from './subjects.ts';
@@ -93,29 +93,31 @@ function talkAmong(stretches: Stretch[], reading: Reading): Stretch[] {
 }
 
 /** What the meeting was about, and then a paragraph on each of its main topics, in order. */
-export function summaryOfMeeting(whole: Span, topics: readonly Span[], reading: Reading): string {
+export function summaryOfMeeting(whole: Span, topics: Outline['topics'], reading: Reading): string {
   const prose = proseOf(reading.cues);
   const all = topics.map((topic) => stretchOf(topic, reading));
   const talk = talkAmong(all, reading);
-  const business = talk.filter((stretch) => !isBookend(stretch));
+  const business = talk.filter((stretch) => topics[all.indexOf(stretch)]?.title || !isBookend(stretch));
   const stretches = business.length ? business : talk;
-  const leads = stretches.length > 1 ? leadsOf(stretches, MOST_LEADS) : [];
-  const main = leads.length > 1 ? leads : stretchOf(whole, reading).subjects.slice(0, 3);
-  const subjects = subjectsOfSiblings(topics, topics, reading);
-
   const chosen = groupBy(
     keySentences(stretches, { words: roomFor(sum(stretches.map(({ words }) => words)), reading) }),
     ({ stretch }) => stretch,
   );
-  const paragraphs = all.flatMap((stretch, index) => {
-    const sentences = narrated(chosen.get(stretch) ?? []).join(' ');
-    const names = at(subjects, index)
-      .filter(({ isPassing }) => !isPassing)
-      .slice(0, 2)
-      .map(({ name }) => name);
-    const label = stretches.length > 1 && names.length ? `${capitalised(prose.list(names))}: ` : '';
-    return sentences ? [label + sentences] : [];
+  const subjects = subjectsOfSiblings(topics, topics, reading);
+  const parts = topics.flatMap(({ title, ...span }, index) => {
+    const [own, text] = [at(subjects, index), narrated(chosen.get(at(all, index)) ?? []).join(' ')];
+    const isNamed = stretches.length > 1 && own.some(({ isPassing }) => !isPassing);
+    return text ? { title, label: title ?? (isNamed ? headlineOf(own, span, reading) : null), text } : [];
   });
-  const opening = main.length ? [capitalised(prose.about(listed(main, reading)))] : [];
-  return [...opening, ...paragraphs].join('\n\n') || joined([], stretchOf(whole, reading));
+
+  // The headings that people wrote name a meeting's business better than any phrase of its talk.
+  const headings = parts.flatMap(({ title }) => title?.replace(/^\d[\d.]*[.)]? /, '') ?? []).slice(0, MOST_LEADS);
+  const leads = stretches.length > 1 ? leadsOf(stretches, MOST_LEADS) : [];
+  const main = leads.length > 1 ? leads : stretchOf(whole, reading).subjects.slice(0, 3);
+  const about = headings.length > 1 ? prose.list(headings.map((heading) => `“${heading}”`)) : listed(main, reading);
+  const paragraphs = parts.map(({ label, text }) => (label ? `${label}: ${text}` : text));
+  return (
+    [...(about ? [capitalised(prose.about(about))] : []), ...paragraphs].join('\n\n') ||
+    joined([], stretchOf(whole, reading))
+  );
 }

@@ -41,7 +41,7 @@ export const talk: TalkCues = {
     |next slide|i don't know|i'm not (?:\w+ )?sure|(?:i|we)(?: just)?(?:'ll| will| want to| wanna|'d like to|'m going to|'m gonna) (?:just )?(?:ask|start|say|show|talk|tell|present|go)
     |talk(?:ing)? about|agenda|presentations?|(?:a|the|this|last|next) meeting|(?:my|your|the) question
     |i'm \w+ and i'm|am i starting|go ahead|mr\.? ?chair|madam chair|has the floor|have the floor|honourable (?:member|minister)|can i (?:just )?ask)\b`,
-  chairing: pattern`\b(?:wrap (?:it |this |things )?up|(?:wrap|end|close|keep|start|of) (?:up )?(?:the|this) (?:call|meeting)|call it a day|get started|kick (?:it |things |us )?off\W*$|mov(?:e|ing) on\b|move forward with the (?:next|second)|keep moving|next (?:agenda|topic|item|point|section|slide)|on the agenda\b(?! (?:again|for))
+  chairing: pattern`\b(?:wrap (?:it |this |things )?up|(?:wrap|end|close|keep|start|of) (?:up )?(?:the|this) (?:call|meeting)|call it a day|(?:shift|switch)(?:ing)? gears|keep going\W*$|jump (?:\w+ )?into|get started|kick (?:it |things |us )?off\W*$|mov(?:e|ing) on\b|move forward with the (?:next|second)|keep moving|next (?:agenda|topic|item|point|section|slide)|on the agenda\b(?! (?:again|for))
     |(?:go|jump|move|dive|get)(?: \w+)? (?:in)?to the (?:next|breakouts?)|(?:go|start|continue|begin) (?:for|to|with)(?: \w+){1,4} updates?|fill(?:ing)? in for|(?:give|leave) (?:the|a) floor|see you|say (?:good)?bye|today,? (?:we|i) (?:will|can)|i (?:want|wanted|'d like) to (?:share|say|mention))`,
   agenda: pattern`\b(?:agenda|topics?|items?|next|mov(?:e|ing) on|(?:start|begin) with|updates?|discuss\w*|talk\w* about|present\w*|overview|propos\w+)\b`,
   introducing: wordSet('about regarding on around discuss discussing is called'),
