@@ -5,6 +5,7 @@ import { join, parse } from 'node:path';
 import { at, type MeetingRecord, recordSchema, sum } from '@gistree/core';
 import type { Database } from 'node-sqlite3-wasm';
 import { z } from 'zod';
+import { standingsOf } from '../../packages/pipeline/src/knowledge/tracker.ts';
 import { likeliestMeetings } from '../../packages/search/src/ask/ask.ts';
 import { cluesIn } from '../../packages/search/src/ask/clues.ts';
 import { apart, type Candidate, meetingSigns, signsIn, WEIGHTS } from '../../packages/search/src/ask/rank.ts';
@@ -104,7 +105,10 @@ const labelsByName = new Map(readAll(labels, labelsSchema));
 const questions = await inScratch(async (scratch) => {
   const file = new IndexFile(join(scratch, 'index.sqlite'));
   const all = await file.transact((database) => {
-    for (const record of records) addMeeting(database, { record, files: NO_FILES, stamp: '' });
+    for (const record of records) {
+      const items = standingsOf(record, NO_FILES, []).map(({ item }) => item);
+      addMeeting(database, { record, files: NO_FILES, items, sequels: [], stamp: '' });
+    }
     return records.flatMap((record, number) => {
       const { sizes = [], queries = [] } = labelsByName.get(parse(record.source.name).name) ?? {};
       const starts = startsOf([...sizes, 0]);

@@ -4,6 +4,7 @@ import { guardOf } from './guard.ts';
 import { addMetrics } from './metrics.ts';
 import { describeRoutes } from './openapi.ts';
 import { handleError, sendProblem } from './problems.ts';
+import { acrossRoutes } from './routes/across.ts';
 import { boardRoutes } from './routes/board.ts';
 import { browseRoutes } from './routes/browse.ts';
 import { dialogueRoutes } from './routes/dialogues.ts';
@@ -26,6 +27,7 @@ const ROUTES: Routes[] = [
   scheduleRoutes,
   meetingRoutes,
   browseRoutes,
+  acrossRoutes,
   mcpRoutes,
   dialogueRoutes,
   hierarchyRoutes,

@@ -12,6 +12,25 @@ import {
 import { askQuerySchema, searchQuerySchema } from '@gistree/search/schema';
 import { Places } from '@gistree/storage';
 import { z } from 'zod';
+import {
+  type Brief,
+  type BriefFilter,
+  briefFilterSchema,
+  type Digest,
+  type DigestFilter,
+  digestFilterSchema,
+  type History,
+  type HistoryFilter,
+  historyFilterSchema,
+  type Mark,
+  type MarkedItem,
+  markSchema,
+  mergeSchema,
+  type People,
+  type PeopleFilter,
+  peopleFilterSchema,
+  splitSchema,
+} from './across/schema.ts';
 import { OpenArchive } from './archive/open-archive.ts';
 import { readMergePointer } from './archive/pointers.ts';
 import { loadPacketFile, loadRecord, loadTree } from './archive/records.ts';
@@ -66,6 +85,8 @@ const PROGRESS_MILLISECONDS = 300;
 const [PASSAGES, PASSAGES_FOR_A_MODEL] = [5, 10];
 
 const asked = <T>(schema: z.ZodType<T>, value: unknown, what: string): T => parseValue(schema, value, what, 'usage');
+
+const userName = (): string => process.env.USER || process.env.USERNAME || 'unknown';
 
 /** The one way in, for the command, the API, the workers and other people's programs. */
 export class Archive extends OpenArchive {
@@ -159,6 +180,50 @@ export class Archive extends OpenArchive {
     return this.fromIndex(() => this.reader.findItems(whole));
   }
 
+  /** Records a person's word on an item. It needs no search index. */
+  async mark(key: string, mark: Mark): Promise<MarkedItem> {
+    const [whole, change] = [asked(z.string().max(200), key, 'A key'), asked(markSchema, mark, 'The mark')];
+    await this.describe();
+    return this.reader.markItem(whole, { ...change, by: change.by ?? userName() });
+  }
+
+  async people(filter: PeopleFilter = {}): Promise<People & { indexing?: Indexing }> {
+    const whole = asked(peopleFilterSchema, filter, 'The filter');
+    return this.fromIndex(() => this.reader.listPeople(whole));
+  }
+
+  /** Gives the people whom it concerned, as they now are. So does `splitPeople`. */
+  async mergePeople(names: readonly string[], { by = userName() } = {}): Promise<People> {
+    const ruling = asked(mergeSchema, { names, by }, 'The merge');
+    return this.fromIndex(() => this.reader.ruleOnPeople('merge', ruling.names, by));
+  }
+
+  async splitPeople(names: readonly string[], { by = userName() } = {}): Promise<People> {
+    const ruling = asked(splitSchema, { names, by }, 'The split');
+    return this.fromIndex(() => this.reader.ruleOnPeople('split', ruling.names, by));
+  }
+
+  async history(subject: string, filter: HistoryFilter = {}): Promise<History & { indexing?: Indexing }> {
+    const [q, whole] = [
+      asked(searchQuerySchema.shape.q, subject, 'The subject'),
+      asked(historyFilterSchema, filter, 'The filter'),
+    ];
+    return this.fromIndex(() => this.reader.tellHistory(q, whole));
+  }
+
+  async brief(series: string, filter: BriefFilter = {}): Promise<Brief & { indexing?: Indexing }> {
+    const [name, whole] = [
+      asked(z.string().min(1).max(200), series, 'A series'),
+      asked(briefFilterSchema, filter, 'The filter'),
+    ];
+    return this.fromIndex(() => this.reader.writeBrief(name, whole));
+  }
+
+  async digest(filter: DigestFilter = {}): Promise<Digest & { indexing?: Indexing }> {
+    const whole = asked(digestFilterSchema, filter, 'The filter');
+    return this.fromIndex(() => this.reader.writeDigest(whole));
+  }
+
   show(sessionId: string, piece: { utterances: string }): Promise<ShownUtterances>;
   show(sessionId: string, piece?: { node?: string }): Promise<ShownNode>;
   async show(
@@ -225,6 +290,7 @@ export async function openArchive(store: string, options: ArchiveOptions = {}, w
   return new Archive(await places.store(store), settings, places, wiring);
 }
 
+export * from './across/schema.ts';
 export { requireFinished } from './archive/records.ts';
 export { type ArchiveOptions, settingsSchema } from './archive/settings.ts';
 export { type Listing, listingSchema } from './archive/state.ts';

@@ -6,7 +6,7 @@ import sqlite, { type Database } from 'node-sqlite3-wasm';
 import { PLUS, SHARP } from './terms.ts';
 
 /** Raise it when the tables or the terms change: the index is then built again. */
-const VERSION = 2;
+const VERSION = 3;
 /** No transaction takes this long, so the lock's holder is dead. */
 const DEAD_LOCK_MILLISECONDS = 20_000;
 
@@ -16,13 +16,17 @@ const TEXT_TABLE = `USING fts5(text, seam, tail, speaker, kind, meeting, place U
 const TABLES = `
   BEGIN;
   CREATE TABLE meetings (base INTEGER PRIMARY KEY, session TEXT UNIQUE, stamp TEXT, series TEXT, words INTEGER);
-  CREATE TABLE details (base INTEGER PRIMARY KEY, speakers TEXT, title TEXT, files TEXT, layout TEXT);
+  CREATE TABLE details (base INTEGER PRIMARY KEY, title TEXT, files TEXT, layout TEXT);
   CREATE VIRTUAL TABLE speech ${TEXT_TABLE};
   CREATE VIRTUAL TABLE notes ${TEXT_TABLE};
   CREATE VIRTUAL TABLE speech_stems USING fts5vocab(speech, row);
   CREATE VIRTUAL TABLE notes_stems USING fts5vocab(notes, row);
-  CREATE TABLE items (id INTEGER PRIMARY KEY, kind TEXT, owner TEXT, due TEXT, sure INTEGER, answered INTEGER, json TEXT);
-  CREATE INDEX items_by_kind ON items (kind, id, sure, answered, due, owner);
+  CREATE TABLE items (id INTEGER PRIMARY KEY, kind TEXT, owner TEXT, due TEXT, sure INTEGER, answered INTEGER,
+    status TEXT, inWords INTEGER, label TEXT, person TEXT, json TEXT);
+  CREATE INDEX items_by_kind ON items (kind, id, sure, answered, due, owner, status, inWords, person);
+  CREATE TABLE voices (id INTEGER PRIMARY KEY, label TEXT, name TEXT, person TEXT, talks INTEGER);
+  CREATE TABLE sequels (id INTEGER PRIMARY KEY, session TEXT, item TEXT, settles INTEGER, json TEXT);
+  CREATE INDEX sequels_by_item ON sequels (session, item);
   INSERT INTO speech (speech, rank) VALUES ('secure-delete', 1);
   INSERT INTO notes (notes, rank) VALUES ('secure-delete', 1);
   PRAGMA user_version = ${VERSION};

@@ -1,3 +1,3 @@
-export type { MeetingFiles } from './entries.ts';
+export type { LabelUse } from './items.ts';
 export { SearchIndex } from './search-index.ts';
 export type { IndexedMeeting } from './write.ts';

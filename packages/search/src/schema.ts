@@ -36,12 +36,20 @@ export const askQuerySchema = z.object({
   limit: limit.max(MOST_PASSAGES),
 });
 
+export const statusSchema = z.enum(['open', 'done', 'dismissed']);
+
 export const itemQuerySchema = z.object({
   kind: z.enum([...ITEM_KIND_NAMES, 'all']).describe('`question` gives the open ones; `all` gives every item'),
   owner: z.string().max(200).optional().describe('The start of any word of the name of who owns, decided or asked it'),
   dueBy: z.iso.date().optional().describe('Due on or before this day'),
   dueFrom: z.iso.date().optional().describe('Due on or after this day'),
   unsure: z.boolean().optional().describe('Include the items that the engine is unsure of'),
+  status: z
+    .enum([...statusSchema.options, 'all'])
+    .optional()
+    .describe('As people marked it. Default: open or done.'),
+  overdue: z.boolean().optional().describe('Only open items that were due before today'),
+  sort: z.enum(['newest', 'due']).optional().describe('`due`: the earliest first, then dates in words, then the rest'),
   sessionId: z.string().optional(),
   ...scopeSchema.shape,
   ...page,
@@ -109,6 +117,7 @@ export const passagesSchema = z.object({
   isCapped,
 });
 
+/** An item as its meeting has it. */
 export const foundItemSchema = z.object({
   kind: z.enum(ITEM_KIND_NAMES),
   id: z.string(),
@@ -123,15 +132,63 @@ export const foundItemSchema = z.object({
   origin: z.literal('written').nullable().describe('People wrote it down as an outcome; null if an engine found it'),
 });
 
+export const relationSchema = z.enum(['done', 'repeated', 'reversed', 'mentioned']);
+
+export const followUpSchema = z.object({
+  relation: relationSchema,
+  quote: z.string().describe("An exact part of the later meeting's utterance"),
+  ...place,
+  judgedBy: z.enum(['rules', 'model']),
+});
+
+export const itemChangeSchema = z.object({
+  at: z.string(),
+  by: z.string(),
+  status: statusSchema.optional(),
+  owner: z.string().nullable().optional(),
+  due: z.string().nullable().optional(),
+  note: z.string().nullable().optional(),
+});
+
+/** With people's corrections in `owner` and `due`, and with what later meetings say of it. */
+export const trackedItemSchema = foundItemSchema.extend({
+  key: z.string().describe('Lasts through reruns and edits, which may give it another `id`'),
+  series,
+  status: statusSchema.describe('Open until a person says otherwise'),
+  suggested: z.enum(['done', 'reversed']).nullable().describe('What a later meeting seems to say; only a suggestion'),
+  followUps: z.array(followUpSchema).describe('The oldest first, and none after one that is `done` or `reversed`'),
+  note: z.string().nullable(),
+  isFound: z.boolean().describe('False if it was marked, and its meeting no longer has it. Its `id` is then its key.'),
+  changes: z.array(itemChangeSchema).describe('Who changed what, and when'),
+});
+
+export const trackedItemsSchema = z.object({
+  items: z.array(trackedItemSchema),
+  hasMore: z.boolean(),
+  dueInWords: z
+    .int()
+    .optional()
+    .describe('With a filter by due date: how many items it could not judge, because their date is kept as spoken'),
+});
+
+/** Other labels of the person whom a filter names. */
+export interface WithAliases {
+  aliases?: string[];
+}
+
+export type FoundItem = z.infer<typeof foundItemSchema>;
+export type FollowUp = z.infer<typeof followUpSchema>;
+export type Relation = z.infer<typeof relationSchema>;
+export type TrackedItems = z.infer<typeof trackedItemsSchema>;
 export type HitKind = z.infer<typeof hitKindSchema>;
 export type Channel = z.infer<typeof channel>;
 export type Scope = z.infer<typeof scopeSchema>;
-export type Filters = z.infer<typeof filtersSchema>;
+export type Filters = z.infer<typeof filtersSchema> & WithAliases;
 export type SearchQuery = z.infer<typeof searchQuerySchema>;
 export type AskQuery = z.infer<typeof askQuerySchema>;
-export type ItemQuery = z.infer<typeof itemQuerySchema>;
+export type ItemQuery = z.infer<typeof itemQuerySchema> & WithAliases;
 export type Hit = z.infer<typeof hitSchema>;
 export type Hits = z.infer<typeof hitsSchema>;
 export type Passage = z.infer<typeof passageSchema>;
 export type Passages = z.infer<typeof passagesSchema>;
-export type FoundItem = z.infer<typeof foundItemSchema>;
+export type TrackedItem = z.infer<typeof trackedItemSchema>;

@@ -1,10 +1,11 @@
 import { dayOfSession } from '@gistree/core';
 import type { Database } from 'node-sqlite3-wasm';
-import type { Layout, MeetingFiles } from './entries.ts';
-import { nameKeyOf } from './names.ts';
+import type { Layout } from './entries.ts';
+import { nameKeyOf, personKeyOf } from './names.ts';
 import { matchOfSpeaker } from './query.ts';
 import { LAST_ROW, rowsOfDays } from './rows.ts';
 import type { Filters, Scope } from './schema.ts';
+import type { MeetingFiles } from './tracking.ts';
 
 export type Table = 'speech' | 'notes';
 export type Condition = [sql: string, ...values: (string | bigint)[]];
@@ -30,18 +31,20 @@ export const tablesFor = ({ kind }: Filters): Table[] =>
   kind === 'speech' ? ['speech'] : kind ? ['notes'] : ['notes', 'speech'];
 
 /** An FTS5 query, narrowed to a speaker and a kind. */
-export const narrowed = (match: string, table: Table, { speaker, kind }: Filters): string =>
+export const narrowed = (match: string, table: Table, { speaker, aliases, kind }: Filters): string =>
   [
     `(${match})`,
-    ...(speaker ? [matchOfSpeaker(speaker)] : []),
+    ...(speaker ? [matchOfSpeaker(speaker, aliases)] : []),
     ...(kind && table === 'notes' ? [`kind : ${kind}`] : []),
   ].join(' AND ');
 
 /** The session ids of the meetings in which someone spoke. */
-export const meetingsWith = (database: Database, speaker: string): string[] =>
-  database
-    .all('SELECT session FROM details JOIN meetings USING (base) WHERE instr(speakers, ?)', nameKeyOf(speaker))
-    .map(({ session }) => String(session));
+export function meetingsWith(database: Database, speaker: string, aliases: string[]): string[] {
+  const sql = `SELECT DISTINCT session FROM voices JOIN meetings ON base = id & ~${LAST_ROW}
+    WHERE talks AND (instr(name, ?) OR person IN (SELECT value FROM json_each(?)))`;
+  const rows = database.all(sql, [nameKeyOf(speaker), JSON.stringify(aliases.map(personKeyOf))]);
+  return rows.map(({ session }) => String(session));
+}
 
 export interface KnownMeeting {
   about: { sessionId: string; title: string; date: string; series: string | null };

@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { findPassages } from './ask/ask.ts';
 import { deleteDatabase, IndexFile } from './database.ts';
 import { findHits } from './find.ts';
-import { findItems } from './items.ts';
-import type { AskQuery, FoundItem, Hits, ItemQuery, Passages, SearchQuery } from './schema.ts';
+import { findItems, itemsSettledIn, type LabelUse, labelsIn } from './items.ts';
+import type { AskQuery, Hits, ItemQuery, Passages, Scope, SearchQuery, TrackedItem, TrackedItems } from './schema.ts';
 import { meetingsWith } from './scope.ts';
 import { addMeeting, dropMeeting, type IndexedMeeting, stampsIn } from './write.ts';
 
@@ -45,12 +45,20 @@ export class SearchIndex {
     return this.file.transact((database) => findPassages(database, query));
   }
 
-  meetingsWith(speaker: string): Promise<string[]> {
-    return this.file.transact((database) => meetingsWith(database, speaker));
+  meetingsWith(speaker: string, aliases: string[]): Promise<string[]> {
+    return this.file.transact((database) => meetingsWith(database, speaker, aliases));
   }
 
-  items(query: ItemQuery): Promise<{ items: FoundItem[]; hasMore: boolean }> {
+  items(query: ItemQuery): Promise<TrackedItems> {
     return this.file.transact((database) => findItems(database, query));
+  }
+
+  itemsSettledIn(scope: Scope): Promise<TrackedItem[]> {
+    return this.file.transact((database) => itemsSettledIn(database, scope));
+  }
+
+  labels(scope: Scope): Promise<LabelUse[]> {
+    return this.file.transact((database) => labelsIn(database, scope));
   }
 
   close(): void {

@@ -1,6 +1,6 @@
 import { at, groupBy, UNSPACED } from '@gistree/core';
 import type { Database } from 'node-sqlite3-wasm';
-import { folded } from './names.ts';
+import { folded, slipsTo } from './names.ts';
 import { markedOf } from './snippet.ts';
 import { CLOSE, OPEN, phraseOf } from './terms.ts';
 
@@ -8,20 +8,6 @@ const TABLES = ['speech', 'notes'];
 const [STEMS_TRIED, ENTRIES_READ, MOST_CORRECTED] = [6, 12, 4];
 /** What each letter of the ending that a stem leaves unexplained costs, in slips. */
 const COST_OF_ENDING = 0.3;
-
-/** How many slips of the hand lie between `known` and each start of `typed`. Swapping two letters is one. */
-function slipsTo(known: string, typed: string): number[] {
-  let [before, row] = [[] as number[], Array.from({ length: typed.length + 1 }, (_, index) => index)];
-  for (let i = 0; i < known.length; i++) {
-    const next = [i + 1];
-    for (let j = 0; j < typed.length; j++) {
-      const swap = i && j && known[i] === typed[j - 1] && known[i - 1] === typed[j] ? at(before, j - 1) + 1 : Infinity;
-      next.push(Math.min(at(row, j) + Number(known[i] !== typed[j]), at(row, j + 1) + 1, at(next, j) + 1, swap));
-    }
-    [before, row] = [row, next];
-  }
-  return row;
-}
 
 /** The words, as they were written, that match in a few entries. */
 function formsOf(database: Database, match: string): string[] {

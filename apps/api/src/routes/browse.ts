@@ -2,11 +2,12 @@ import { optionsSchema } from '@gistree/core';
 import { askFilterSchema, askResultSchema, shownNodeSchema, shownUtterancesSchema } from '@gistree/pipeline';
 import {
   askQuerySchema,
-  foundItemSchema,
   hitSchema,
   hitsSchema,
   itemQuerySchema,
   searchQuerySchema,
+  trackedItemSchema,
+  trackedItemsSchema,
 } from '@gistree/search/schema';
 import { z } from 'zod';
 import { settleOptions } from '../intake.ts';
@@ -96,16 +97,24 @@ export const browseRoutes: Routes = (app, service) => {
         querystring: itemQuerySchema.omit(paging).extend({
           kind: itemQuerySchema.shape.kind.default('action'),
           unsure: yesOrNo.describe('Include the items that the engine is unsure of'),
+          overdue: yesOrNo.describe('Only open items that were due before today'),
           limit: pageQuery.limit,
           cursor: numberedCursor,
         }),
-        response: { 200: pageOf(foundItemSchema).extend({ indexing, ...warningsField }) },
+        response: {
+          200: pageOf(trackedItemSchema).extend({
+            indexing,
+            dueInWords: trackedItemsSchema.shape.dueInWords,
+            ...warningsField,
+          }),
+        },
       },
     },
     async ({ query }) => {
       const found = await archive.items({
         ...query,
         unsure: query.unsure === 'true',
+        overdue: query.overdue === 'true',
         offset: query.cursor,
       });
       return { indexing: null, ...found, next: nextOf(found.hasMore, query) };

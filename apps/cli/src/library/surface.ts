@@ -4,10 +4,20 @@ import type {
   ArchiveOptions,
   AskFilter,
   AskResult,
+  Brief,
+  BriefFilter,
+  Digest,
+  DigestFilter,
+  History,
+  HistoryFilter,
   ItemFilter,
   ItemList,
+  Mark,
+  MarkedItem,
   MeetingFilter,
   MeetingPage,
+  People,
+  PeopleFilter,
   SearchFilter,
   SearchResult,
   ShownNode,
@@ -38,6 +48,19 @@ export interface Archive {
   ask(question: string, options?: AskFilter & Options): Promise<AskResult>;
   /** Action items, or the items of another `kind`, the newest first. */
   items(filter?: ItemFilter): Promise<ItemList>;
+  /** Sets an item's status, or corrects it. */
+  mark(key: string, mark: Mark): Promise<MarkedItem>;
+  people(filter?: PeopleFilter): Promise<People>;
+  /** Says that some labels are one person, whose name is the first. */
+  mergePeople(names: readonly string[], options?: { by?: string }): Promise<People>;
+  /** Takes one label from its person, or says that several are different people. */
+  splitPeople(names: readonly string[], options?: { by?: string }): Promise<People>;
+  /** Each meeting that dealt with a subject, the oldest first. */
+  history(subject: string, filter?: HistoryFilter): Promise<History>;
+  /** What to know before a series' next meeting. */
+  brief(series: string, filter?: BriefFilter): Promise<Brief>;
+  /** What happened in a period, by series. */
+  digest(filter?: DigestFilter): Promise<Digest>;
   /** A piece of the transcript, such as `120-140`. */
   show(sessionId: string, piece: { utterances: string }): Promise<ShownUtterances>;
   /** The top of the tree, or a node such as `2.3`. */

@@ -1,3 +1,4 @@
+import { GistreeError, localDayOf } from '@gistree/core';
 import type { AskQuery, Hits, ItemQuery, Passages, SearchQuery } from '@gistree/search/schema';
 import type { OpenArchive } from '../archive/open-archive.ts';
 import { finderOf, type Indexing } from './finder.ts';
@@ -26,8 +27,22 @@ export const search = async (archive: OpenArchive, query: SearchQuery): Promise<
 export const findPassages = async (archive: OpenArchive, query: AskQuery): Promise<Passages> =>
   archive.keep(finderOf).index.ask(await resolveScope(archive, query));
 
-export const findItems = async (archive: OpenArchive, query: ItemQuery): Promise<ItemList> =>
-  archive.keep(finderOf).index.items(await resolveScope(archive, query));
+/** In the archive's own time zone. */
+export const todayIn = async (archive: OpenArchive): Promise<string> =>
+  localDayOf(new Date().toISOString(), (await archive.describe()).timezone);
 
-export const meetingsWith = (archive: OpenArchive, speaker: string): Promise<string[]> =>
-  archive.keep(finderOf).index.meetingsWith(speaker);
+export const daysBefore = (day: string, days: number): string =>
+  new Date(Date.parse(day) - days * 86_400_000).toISOString().slice(0, 10);
+
+export async function findItems(archive: OpenArchive, asked: ItemQuery): Promise<ItemList> {
+  const query = await resolveScope(archive, asked);
+  if (query.overdue) {
+    if ((query.status ?? 'open') !== 'open') throw new GistreeError('usage', 'Only an open item can be overdue');
+    const yesterday = daysBefore(await todayIn(archive), 1);
+    Object.assign(query, { status: 'open', dueBy: query.dueBy && query.dueBy < yesterday ? query.dueBy : yesterday });
+  }
+  return archive.keep(finderOf).index.items(query);
+}
+
+export const meetingsWith = async (archive: OpenArchive, speaker: string): Promise<string[]> =>
+  archive.keep(finderOf).index.meetingsWith(speaker, (await resolveScope(archive, { speaker })).aliases ?? []);

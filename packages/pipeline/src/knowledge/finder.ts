@@ -1,38 +1,19 @@
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { digest, ITEM_KINDS, type MeetingRecord, recordSchema, type Store } from '@gistree/core';
-import { FILES } from '@gistree/packet';
-import { type IndexedMeeting, type MeetingFiles, SearchIndex } from '@gistree/search';
+import { digest, type Store } from '@gistree/core';
+import { SearchIndex } from '@gistree/search';
 import pMap from 'p-map';
 import type { CatalogueRow } from '../archive/catalogue.ts';
 import { type MeetingList, meetingListOf } from '../archive/meeting-list.ts';
 import type { OpenArchive } from '../archive/open-archive.ts';
-import { listKeys, readJson } from '../store/json.ts';
-import { KEYS } from '../store/keys.ts';
+import { stampsOfMarks } from '../told/marks.ts';
+import { inTheirSeries, type Tracker, trackerOf } from './tracker.ts';
 
 const MEETINGS_AT_ONCE = 25;
-/** Fewer items of a kind than this fit one file. */
-const ITEMS_THAT_MAY_SPLIT = 25;
 
 export interface Indexing {
   done: number;
   total: number;
-}
-
-async function filesOf(store: Store, record: MeetingRecord): Promise<MeetingFiles> {
-  const packet = KEYS.packet(record.sessionId);
-  const parts = new Map<string, string>();
-  for (const kind of ITEM_KINDS.filter((name) => record[name].length >= ITEMS_THAT_MAY_SPLIT)) {
-    for (const key of await listKeys(store, packet + FILES[kind].path.replace(/\.md$/, '-'))) {
-      for (const [, id = ''] of String((await store.get(key))?.bytes).matchAll(/<a id="([^"]+)">/g)) parts.set(id, key);
-    }
-  }
-  return {
-    summary: packet + FILES.summary.path,
-    topics: packet + FILES.topics.path,
-    transcript: packet + FILES.transcript.path,
-    item: (kind, id) => `${parts.get(id.toLowerCase()) ?? packet + FILES[kind].path}#${id.toLowerCase()}`,
-  };
 }
 
 /** An archive's search index on this machine, and what keeps it level with the catalogue, whoever wrote that. */
@@ -40,7 +21,8 @@ class Finder {
   readonly index: SearchIndex;
   private readonly store: Store;
   private readonly list: MeetingList;
-  private level: { rows: readonly CatalogueRow[]; generation: string } | undefined;
+  private readonly tracker: Tracker;
+  private level: { rows: readonly CatalogueRow[]; generation: string; marks: string } | undefined;
   private work: Promise<void> | undefined;
   private progress: Indexing = { done: 0, total: 0 };
 
@@ -49,6 +31,7 @@ class Finder {
     this.store = store;
     this.index = new SearchIndex(join(settings.cacheFolder, `search-${digest(store.location)}`, 'index.sqlite'));
     this.list = archive.keep(meetingListOf);
+    this.tracker = archive.keep(trackerOf);
   }
 
   close(): void {
@@ -63,10 +46,17 @@ class Finder {
       for (;;) {
         if (!this.work) {
           const [rows, generation] = [await this.list.rows(), await this.index.generation()];
-          if (rows === this.level?.rows && generation === this.level.generation) return null;
-          this.work ??= this.follow(rows, generation).finally(() => {
-            this.work = undefined;
-          });
+          const marked = await stampsOfMarks(this.store);
+          const marks = [...marked].sort().join();
+          if (rows === this.level?.rows && generation === this.level.generation && marks === this.level.marks)
+            return null;
+          this.work ??= this.follow(rows, marked)
+            .then(() => {
+              this.level = { rows, generation, marks };
+            })
+            .finally(() => {
+              this.work = undefined;
+            });
         }
         if (await Promise.race([this.work, late])) return this.progress;
       }
@@ -75,7 +65,7 @@ class Finder {
     }
   }
 
-  private async follow(rows: readonly CatalogueRow[], generation: string): Promise<void> {
+  private async follow(rows: readonly CatalogueRow[], marked: Map<string, string>): Promise<void> {
     const stamps = await this.index.stamps();
     const listed = new Set(rows.map(({ listing }) => listing.sessionId));
     await this.index.update(
@@ -83,19 +73,19 @@ class Finder {
       [...stamps.keys()].filter((sessionId) => !listed.has(sessionId)),
     );
     // The oldest first, which is the order of the index's own rows and by far the quickest to write.
-    const stale = rows.filter(({ listing, stamp }) => stamps.get(listing.sessionId) !== stamp).reverse();
+    const stale = inTheirSeries(rows).flatMap((place) => {
+      const { sessionId } = place.row.listing;
+      const stamp = `${place.stamp} ${marked.get(sessionId) ?? ''}`;
+      return stamps.get(sessionId) === stamp ? [] : [{ place, stamp, isMarked: marked.has(sessionId) }];
+    });
     for (let done = 0; done < stale.length; done += MEETINGS_AT_ONCE) {
       this.progress = { done, total: stale.length };
-      const meetings = await pMap(stale.slice(done, done + MEETINGS_AT_ONCE), (row) => this.load(row));
+      const meetings = await pMap(stale.slice(done, done + MEETINGS_AT_ONCE), async ({ place, stamp, isMarked }) => {
+        const meeting = await this.tracker.load(place, isMarked);
+        return meeting ? [{ ...meeting, stamp }] : [];
+      });
       await this.index.update(meetings.flat(), []);
     }
-    this.level = { rows, generation };
-  }
-
-  /** Nothing if it is being removed. A damaged record is an error, because a search that left it out would look whole. */
-  private async load({ listing, stamp }: CatalogueRow): Promise<IndexedMeeting[]> {
-    const record = await readJson(this.store, KEYS.record(listing.sessionId), recordSchema);
-    return record ? [{ record, stamp, files: await filesOf(this.store, record) }] : [];
   }
 }
 

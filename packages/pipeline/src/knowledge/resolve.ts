@@ -1,11 +1,12 @@
 import { clip, formatCount, GistreeError } from '@gistree/core';
 import { folded } from '@gistree/search/names';
-import type { Scope } from '@gistree/search/schema';
+import type { Scope, WithAliases } from '@gistree/search/schema';
 import { meetingListOf } from '../archive/meeting-list.ts';
 import type { OpenArchive } from '../archive/open-archive.ts';
 import { readMergePointer } from '../archive/pointers.ts';
 import { noSuchMeeting } from '../archive/records.ts';
 import { KEYS, SESSION_ID } from '../store/keys.ts';
+import { readAliases } from '../told/aliases.ts';
 
 const MOST_NAMED = 12;
 
@@ -53,7 +54,7 @@ export async function resolveMeeting(archive: OpenArchive, part: string, isFinal
   return only;
 }
 
-async function resolveSeries(archive: OpenArchive, part: string): Promise<string> {
+export async function resolveSeries(archive: OpenArchive, part: string): Promise<string> {
   const rows = await archive.keep(meetingListOf).rows();
   const names = [...new Set(rows.flatMap(({ listing }) => listing.series ?? []))];
   if (names.includes(part)) return part;
@@ -64,11 +65,15 @@ async function resolveSeries(archive: OpenArchive, part: string): Promise<string
   throw new GistreeError('not_found', `The archive has no series "${part}"; it has ${someOf(names) || 'none'}`);
 }
 
-/** The same filter, with whole names for its series and its meeting. */
-export async function resolveScope<Filter extends Scope>(archive: OpenArchive, filter: Filter): Promise<Filter> {
-  const { series, meeting } = filter;
+/** The same filter, with whole names for its series and its meeting, and the aliases of its person. */
+export async function resolveScope<Filter extends Scope & { speaker?: string; owner?: string }>(
+  archive: OpenArchive,
+  filter: Filter,
+): Promise<Filter & WithAliases> {
+  const { series, meeting, speaker, owner = speaker } = filter;
   return {
     ...filter,
+    ...(owner && { aliases: (await readAliases(archive.store)).labelsLike(owner) }),
     ...(series && { series: await resolveSeries(archive, series) }),
     ...(meeting && { meeting: await resolveMeeting(archive, meeting) }),
   };

@@ -2,12 +2,12 @@
 import { spanSchema, usageSchema, utteranceSchema } from '@gistree/core';
 import {
   askQuerySchema,
-  foundItemSchema,
   hitSchema,
   hitsSchema,
   itemQuerySchema,
   passagesSchema,
   searchQuerySchema,
+  trackedItemsSchema,
 } from '@gistree/search/schema';
 import { z } from 'zod';
 
@@ -47,7 +47,7 @@ export const askResultSchema = passagesSchema.extend({
   usage: usageSchema.optional(),
 });
 
-export const itemListSchema = z.object({ items: z.array(foundItemSchema), hasMore: z.boolean() });
+export const itemListSchema = trackedItemsSchema;
 
 const branchSchema = z.object({
   node: z.string().describe("Such as 2.3; 'root' for the top"),

@@ -9,6 +9,7 @@ import { identityOf, type MeetingState, readState } from '../archive/state.ts';
 import type { Run } from '../run/run.ts';
 import { listKeys, readAll, writeJson } from '../store/json.ts';
 import { KEYS } from '../store/keys.ts';
+import { handOverMarks } from '../told/marks.ts';
 import { rescueEdits } from './rescue.ts';
 
 /** One of a meeting's files as it reads alone, with what the ledger says was at its place. */
@@ -78,6 +79,7 @@ function absorb({ archive, store }: Run, sessionId: string, taker: string): Prom
         await copy(key, key.replace(folderOf(sessionId), `${folderOf(taker)}${sessionId}/earlier/`));
     // An id that was free again may have led here, and two ids must never lead to each other.
     await store.delete([KEYS.merged(taker)]);
+    await handOverMarks(store, sessionId, taker);
     await writeJson(store, KEYS.merged(sessionId), { sessionId: taker });
     await eraseMeeting(store, sessionId);
     await store.delete([KEYS.state(sessionId)]);

@@ -12,6 +12,7 @@ import { finderOf } from '../knowledge/finder.ts';
 import { REMOVED } from '../run/outcomes.ts';
 import { deleteAll, listKeys, readJson, unlessDamaged, writeJson } from '../store/json.ts';
 import { KEYS, sessionOfKey } from '../store/keys.ts';
+import { forgetInAliases } from '../told/aliases.ts';
 
 type Trace = Omit<Tombstone, 'identity'>;
 
@@ -42,6 +43,7 @@ function removeOne(archive: OpenArchive, sessionId: string): Promise<Trace> {
     if (record?.cutShort) await store.delete([KEYS.cutShort(openingOf(record))]);
     await writeJson(store, KEYS.state(sessionId), { ...state, written: undefined, trace, isRemoved: true });
     await eraseMeeting(store, sessionId);
+    await store.delete([KEYS.marks(sessionId)]);
     return trace ?? {};
   });
 }
@@ -70,6 +72,7 @@ export async function removeMeetings(archive: OpenArchive, selection: Selection,
   const traces = await pMap(sessionIds, async (id) => [id, await removeOne(archive, id)] as const, { concurrency: 4 });
   await forgetInLedgers(store, new Map(traces));
   await forgetInJobs(store, new Set(sessionIds));
+  await forgetInAliases(store, new Set(sessionIds));
   // Any of these may quote a removed meeting.
   await deleteAll(store, KEYS.questionAnswers);
   await updateCatalogue(archive, [...new Set(sessionIds.map(periodOf))]);

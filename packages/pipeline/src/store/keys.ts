@@ -1,10 +1,19 @@
-import { digest } from '@gistree/core';
+import { digest, slugOf } from '@gistree/core';
+
+/** A name's slug. Where that is not the name itself, a hash keeps two names apart. */
+function fileNameOf(name: string): string {
+  const slug = slugOf(name, 'series');
+  return slug === name ? slug : `${slug}-${digest(name).slice(0, 6)}`;
+}
 
 /** Where everything lives. A name that ends in `/` is a prefix. */
 export const KEYS = {
   catalogueIndex: 'index.md',
   agentsGuide: 'AGENTS.md',
   cataloguePages: 'catalogue/',
+  seriesIndex: 'series.md',
+  seriesPage: (name: string): string => `series/${fileNameOf(name)}.md`,
+  digests: 'digests/',
   packets: 'packets/',
   packet: (sessionId: string): string => `packets/${sessionId}-transcript-output/`,
   packetIndex: (sessionId: string): string => `packets/${sessionId}-transcript-output/00-index.md`,
@@ -28,10 +37,15 @@ export const KEYS = {
   state: (sessionId: string): string => `.gistree/meetings/${sessionId}.json`,
   identity: (identity: string): string => `.gistree/texts/${identity}.json`,
   tombstone: (origin: string): string => `.gistree/removed/${origin}.json`,
+  allMerged: '.gistree/merged/',
   merged: (sessionId: string): string => `.gistree/merged/${sessionId}.json`,
   cutShort: (opening: string): string => `.gistree/cut-short/${digest(opening)}.json`,
   answers: (sessionId: string): string => `.gistree/answers/${sessionId}/`,
   keptAnalysis: (sessionId: string): string => `.gistree/answers/${sessionId}/analysis.json`,
+  verdicts: (sessionId: string): string => `.gistree/answers/${sessionId}/follow-ups.json`,
+  allMarks: '.gistree/marks/',
+  marks: (sessionId: string): string => `.gistree/marks/${sessionId}.json`,
+  people: '.gistree/people.json',
   hierarchyAnswers: '.gistree/answers/hierarchies/',
   questionAnswers: '.gistree/answers/questions/',
   gate: '.gistree/rate-limits.json',

@@ -1,0 +1,127 @@
+import { at, compareText, groupBy, plural } from '@gistree/core';
+import { isUnnamed, labelIn } from '@gistree/search/names';
+import type { TrackedItem } from '@gistree/search/schema';
+import { followedUp, isClear } from '@gistree/search/tracking';
+import { type Entry, ownerLead, type Pen, words } from './page.ts';
+import type { Aliases } from './people.ts';
+import type { Brief, Meeting, Page } from './schema.ts';
+
+/** How many of the latest meetings count as recent. */
+const [FOR_QUESTIONS, FOR_DECISIONS] = [2, 6];
+const SUMMARY_CHARACTERS = 700;
+
+type Content = Omit<Brief, keyof Page>;
+
+export interface SeriesFacts {
+  series: string;
+  /** The newest first. */
+  meetings: Meeting[];
+  /** Of the newest. */
+  summary: string;
+  /** Of every kind, the newest first. */
+  items: TrackedItem[];
+  aliases: Aliases;
+}
+
+const isOverdue = ({ due }: TrackedItem, asOf: string): boolean =>
+  /^\d{4}-\d\d-\d\d/.test(due ?? '') && String(due) < asOf;
+
+function byOwner(items: TrackedItem[], aliases: Aliases, asOf: string): Content['people'] {
+  const labelOf = ({ sessionId, owner }: TrackedItem): string => labelIn(sessionId, owner ?? '');
+  const people = [...groupBy(items, (item) => item.owner && aliases.idOf(labelOf(item)))].map(([id, own]) => {
+    const name = id ? aliases.nameOf(own.map(labelOf)) : null;
+    const { owner, date } = at(own, 0);
+    return {
+      name: name && isUnnamed(name) ? `${owner} (${date})` : name,
+      items: own
+        .map((item) => ({ ...item, isOverdue: isOverdue(item, asOf) }))
+        .sort((a, b) => Number(b.isOverdue) - Number(a.isOverdue)),
+    };
+  });
+  return people.sort((a, b) => Number(!a.name) - Number(!b.name) || compareText(a.name ?? '', b.name ?? ''));
+}
+
+export function briefOf({ series, meetings, summary, items, aliases }: SeriesFacts, asOf: string): Content {
+  const last = at(meetings, 0);
+  const known = items
+    .filter(({ status }) => status !== 'dismissed')
+    .map((item) =>
+      followedUp(
+        item,
+        item.followUps.filter(({ date }) => date <= asOf),
+      ),
+    );
+  const recent = (kind: TrackedItem['kind'], count: number): TrackedItem[] => {
+    const since = meetings.slice(0, count).at(-1)?.sessionId ?? '';
+    return known.filter((item) => item.kind === kind && item.sessionId >= since && isClear(item));
+  };
+  const open = recent('action', Infinity).filter(({ status }) => status === 'open');
+  // A task that was promised again is listed once, with its latest words.
+  const isRestated = ({ followUps, changes }: TrackedItem): boolean =>
+    !changes.length &&
+    followUps.some(({ relation, sessionId, utterance }) => {
+      return (
+        relation === 'repeated' &&
+        known.some(
+          (other) =>
+            other.kind === 'action' && isClear(other) && other.sessionId === sessionId && other.utterance === utterance,
+        )
+      );
+    });
+  const current = open.filter((item) => !isRestated(item));
+  return {
+    ...{ series, asOf, last: { ...last, summary } },
+    people: byOwner(
+      current.filter(({ suggested }) => !suggested),
+      aliases,
+      asOf,
+    ),
+    seemSettled: current.filter(({ suggested }) => suggested),
+    questions: recent('question', FOR_QUESTIONS).filter(({ answer, status }) => !answer && status === 'open'),
+    decisions: recent('decision', FOR_DECISIONS),
+    unsure: known.filter(
+      (item) => item.sessionId === last.sessionId && !isClear(item) && ['action', 'decision'].includes(item.kind),
+    ),
+  };
+}
+
+/** An older entry goes before a newer one, and no section is left out for the sake of another's long tail. */
+export function briefEntries(brief: Content, meetings: readonly Meeting[], pen: Pen): Entry[] {
+  const { last, people, seemSettled, questions, decisions, unsure } = brief;
+  const ages = new Map(meetings.map(({ sessionId }, age) => [sessionId, age]));
+  const ageOf = ({ sessionId, followUps, changes }: TrackedItem): number =>
+    changes.length ? 0 : (ages.get(followUps.at(-1)?.sessionId ?? sessionId) ?? 0);
+  const section = (heading: string, items: TrackedItem[], first: number, step: number): Entry[] =>
+    items.map((item, index) => {
+      return { headings: [heading], text: pen.item(item, ownerLead(item)), rank: first + ageOf(item) + index * step };
+    });
+  const paragraphs = last.summary.split(/\n+/).filter(Boolean);
+  const open = people.flatMap(({ name, items }) =>
+    items.map((item) => ({
+      headings: ['Open action items', name ? words(name) : 'No owner named'],
+      text: pen.item(item, item.isOverdue ? '**Overdue:** ' : ''),
+      rank: 1 + ageOf(item) / (item.isOverdue ? 2 : 1),
+    })),
+  );
+  return [
+    { headings: ['Last time'], text: pen.meeting(last), rank: -1 },
+    ...paragraphs.map((text, index) => ({
+      headings: ['Last time'],
+      text: words(text, SUMMARY_CHARACTERS),
+      rank: index / 3,
+    })),
+    ...(open.length ? open : [{ headings: ['Open action items'], text: 'None were found.', rank: 0 }]),
+    ...section('Seem done or called off: mark them to confirm', seemSettled, 2, 0.2),
+    ...section('Open questions', questions, 2, 0.7),
+    ...section('Recent decisions', decisions, 1, 0.1),
+    ...section(
+      'Last time, perhaps also',
+      unsure.toSorted((a, b) => b.confidence - a.confidence),
+      3,
+      0.7,
+    ),
+  ];
+}
+
+export const briefTop = ({ series, asOf }: Content, meetings: number): string =>
+  `# Brief: ${words(series)}\n\nAs of ${asOf}, after ${plural(meetings, 'meeting')}. An item is open until someone marks it.`;

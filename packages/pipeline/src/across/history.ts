@@ -1,0 +1,128 @@
+// A subject's story: in each meeting, the few passages that say most of it, and the items that belong to it.
+import { at, countWords, type MeetingRecord, plural, type Span, sum } from '@gistree/core';
+import { pattern } from '@gistree/core/language';
+import type { TrackedItem } from '@gistree/search/schema';
+import { isClear } from '@gistree/search/tracking';
+import { type Entry, ownerLead, type Pen, pageOf, words } from './page.ts';
+import type { Excerpt, History, Page } from './schema.ts';
+
+const [FEWEST_WORDS, MOST_WORDS, PASSAGE_CHARACTERS] = [35, 70, 600];
+/** The talk is still about a subject for this many words after it was named, or until its topic ends. */
+const REACH_WORDS = 350;
+const [MOST_NAMING, MOST_OUTCOMES] = [3, 2];
+
+const OUTCOME = pattern`\b(?:
+  (?:we|i)(?:'ve| have)? (?:all |just |also )?(?:decided|agreed|resolved|voted)|(?:decision|consensus|agreement|conclusion|plan) (?:is|was|here)|(?:have|there's|is) (?:a |an |rough |general )?(?:consensus|agreement)
+  |(?:no|any) objections?|(?:nobody|no one) (?:is )?(?:object|oppos|against)\w*|(?:is|was|been|it) (?:approved|rejected|accepted|declined|agreed|carried|settled)
+  |(?:let's|we(?:'ll| will| should| can|'re going to| are going to|'re gonna))(?: (?:just|then|also|not|probably|definitely))* (?:go (?:with|ahead|for)|keep|include|add|drop|remove|merge|ship|stick|leave|target|adopt|move forward|do (?:it|that|this))
+)\b`;
+const NEWS = pattern`\b(?:propos\w+|will|'ll|going to|needs?|should|target\w*|includ\w+|ready|merged|approv\w+|block\w+|because|problem|issue)\b`;
+
+/** One speaker's words from an utterance on, back to the start of its sentence. */
+function spanAt({ utterances }: MeetingRecord, index: number): Span {
+  const { speaker, channel } = at(utterances, index);
+  const span = { first: index, last: index };
+  const ends = (place: number): boolean => /[.!?。]["”)]?\s*$/.test(at(utterances, place).text);
+  let count = countWords(at(utterances, index).text);
+  const takes = (place: number): boolean => {
+    const other = utterances[place];
+    if (!other || channel || other.speaker !== speaker || other.channel) return false;
+    if (count + countWords(other.text) > MOST_WORDS) return false;
+    count += countWords(other.text);
+    return true;
+  };
+  while (span.first > 0 && count < FEWEST_WORDS && !ends(span.first - 1) && takes(span.first - 1)) span.first--;
+  while ((count < FEWEST_WORDS || !ends(span.last)) && takes(span.last + 1)) span.last++;
+  return span;
+}
+
+/** For each utterance in which the subject is under discussion, how near it is to a mention: from 1 down to 0. */
+function nearnessOf({ utterances, topics }: MeetingRecord, mentions: readonly number[]): Map<number, number> {
+  const nearness = new Map<number, number>();
+  for (const mention of mentions) {
+    const end = topics.find(({ last }) => last >= mention)?.last ?? mention;
+    const company = mentions.filter((other) => other <= end && Math.abs(other - mention) < 60).length;
+    // A passing mention reaches no further than its own turn would.
+    const reach = Math.min(REACH_WORDS, 60 * company ** 1.5);
+    for (let [index, count] = [mention, 0]; index <= end && count < reach; index++) {
+      const { text, channel } = at(utterances, index);
+      if (channel && index !== mention) continue;
+      nearness.set(index, Math.max(nearness.get(index) ?? 0, 1 - count / reach));
+      if (channel) break;
+      count += countWords(text);
+    }
+  }
+  return nearness;
+}
+
+type Passage = Omit<Excerpt, 'link' | 'file'>;
+
+/** `mentions` are the utterances that name the subject, and `named` the ids of the items that do. */
+export function storyIn(
+  record: MeetingRecord,
+  mentions: readonly number[],
+  all: readonly TrackedItem[],
+  named: ReadonlySet<string>,
+): { passages: Passage[]; items: TrackedItem[] } {
+  const nearness = nearnessOf(record, mentions);
+  // In a short meeting the subject changes with every sentence.
+  const isNear = (utterance: number): boolean =>
+    mentions.includes(utterance) || (record.topics.length > 1 && nearness.has(utterance));
+  const items = all.filter(
+    (item) =>
+      ['action', 'decision'].includes(item.kind) && (named.has(item.id) || (isClear(item) && isNear(item.utterance))),
+  );
+  const candidates = [...nearness].flatMap(([index, near]) => {
+    const { text, channel } = at(record.utterances, index);
+    if (!isNear(index) || (!mentions.includes(index) && !OUTCOME.test(text))) return [];
+    const { first, last } = spanAt(record, index);
+    const own = record.utterances.slice(first, last + 1);
+    const [{ speaker, start: time }, quote] = [at(own, 0), own.map((one) => one.text).join(' ')];
+    const [isOutcome, names] = [OUTCOME.test(quote), mentions.some((one) => one >= first && one <= last)];
+    const score = sum([
+      near + Number(isOutcome) + (NEWS.test(quote) ? 0.5 : 0),
+      Math.min(1, countWords(quote) / FEWEST_WORDS),
+      index === mentions.find((one) => !at(record.utterances, one).channel) ? 0.7 : 0,
+      channel === 'chat' ? -1 : 0,
+    ]);
+    const passage: Passage = { utterance: first, last, speaker, time, channel: channel ?? 'talk', quote, isOutcome };
+    return [{ passage, names, score }];
+  });
+  const chosen: typeof candidates = [];
+  for (const next of candidates.sort((a, b) => b.score - a.score)) {
+    const { utterance, last } = next.passage;
+    const isTold = items.some((item) => item.utterance === utterance && utterance === last);
+    const overlaps = chosen.some(({ passage }) => passage.utterance <= last && passage.last >= utterance);
+    const room = (next.names ? MOST_NAMING : MOST_OUTCOMES) - chosen.filter(({ names }) => names === next.names).length;
+    if (!isTold && !overlaps && room > 0) chosen.push(next);
+  }
+  return { passages: chosen.map(({ passage }) => passage).sort((a, b) => a.utterance - b.utterance), items };
+}
+
+export function historyPage(history: Omit<History, keyof Page>, maxTokens: number, pen: Pen): Page {
+  const { subject, suggestion, entries, total, isCapped } = history;
+  const lines = entries.flatMap(({ date, title, file, passages, items, isPartial }): Entry[] => {
+    const headings = [`${pen.link(`${date} ${words(title)}`, file)}${isPartial ? ' (PARTIAL)' : ''}`];
+    const told = items.map((item) => {
+      const lead = item.kind === 'decision' ? '**Decided:** ' : `**To do:** ${ownerLead(item)}`;
+      return { utterance: item.utterance, text: pen.item(item, lead), worth: isClear(item) ? 3 : 1 };
+    });
+    const said = passages.map((passage) => {
+      const text = `- ${passage.channel === 'talk' ? '' : `In the ${passage.channel}: `}${pen.quote(passage, PASSAGE_CHARACTERS)}`;
+      return { utterance: passage.utterance, text, worth: passage.isOutcome ? 2 : 1 };
+    });
+    // Each meeting gets its best line before any gets its second.
+    return [...told, ...said]
+      .sort((a, b) => b.worth - a.worth)
+      .map((line, rank) => ({ ...line, headings, rank: rank - line.worth / 10 }))
+      .sort((a, b) => a.utterance - b.utterance);
+  });
+  const remarks = [
+    suggestion && `Spelled as ${words(suggestion)}.`,
+    total ? `It came up in ${plural(total, 'meeting')}.` : 'No meeting has these words.',
+    total > entries.length && `These are the ${entries.length} that say most of it.`,
+    isCapped && 'It is so common that older meetings were not looked at.',
+  ];
+  const top = `# History: ${words(subject)}\n\n${remarks.filter(Boolean).join(' ')}`;
+  return pageOf(top, lines, maxTokens, 'Ask for a shorter period, one series or more tokens.');
+}

@@ -1,0 +1,103 @@
+// Markdown pages within a token budget.
+import { clip, countTokens, escapeMarkdown, formatClock, lettersOf, plural } from '@gistree/core';
+import type { FollowUp, TrackedItem } from '@gistree/search/schema';
+import { isClear } from '@gistree/search/tracking';
+import type { Meeting, Page } from './schema.ts';
+
+const [TEXT_CHARACTERS, QUOTE_CHARACTERS, NAME_CHARACTERS] = [240, 320, 100];
+const SEEMS: Record<FollowUp['relation'], string> = {
+  done: 'Seems done',
+  reversed: 'Seems reversed',
+  repeated: 'Said again',
+  mentioned: 'Came up again',
+};
+
+/** One entry of a page, under its headings. Where there is too little room, those of the highest rank go. */
+export interface Entry {
+  headings: string[];
+  text: string;
+  rank: number;
+}
+
+export const words = (text: string, characters = NAME_CHARACTERS): string => escapeMarkdown(clip(text, characters));
+
+/** Writes the lines that pages share. `root` leads from the page to the top of the archive. */
+export class Pen {
+  constructor(private readonly root = '') {}
+
+  link(text: string, file: string): string {
+    return `[${text}](${this.root}${file})`;
+  }
+
+  meeting({ date, title, file, headline, isPartial, itemsSought }: Meeting): string {
+    const remarks = [isPartial && ' PARTIAL.', !itemsSought && ' Items were not looked for.'].filter(Boolean).join('');
+    const about = headline === title ? '' : `: ${words(headline, TEXT_CHARACTERS)}`;
+    return `${this.link(`${date} ${words(title)}`, file)}${about}${remarks && ` —${remarks}`}`;
+  }
+
+  quote(
+    said: Pick<FollowUp, 'quote' | 'speaker' | 'time' | 'file'> & { date?: string },
+    most = QUOTE_CHARACTERS,
+  ): string {
+    const { quote, speaker, time, file, date } = said;
+    const when = [date, time !== null && formatClock(time)].filter(Boolean).join(' ') || 'transcript';
+    return `“${words(quote, most)}” (${speaker ? `${words(speaker)}, ` : ''}${this.link(when, file)})`;
+  }
+
+  /** With its quote, its key, and the latest that is known of it. `lead` is Markdown. */
+  item(item: TrackedItem, lead = ''): string {
+    const { text, quote, due, status, note, key, isFound, followUps, suggested } = item;
+    const remarks = [
+      due && `due ${words(due)}`,
+      status !== 'open' && `marked ${status}`,
+      !isClear(item) && 'unsure',
+      !isFound && 'no longer found in its meeting',
+      note && `note: ${words(note, TEXT_CHARACTERS)}`,
+    ].filter(Boolean);
+    const isQuote = lettersOf(quote).toLowerCase().includes(lettersOf(text).toLowerCase());
+    const own = isQuote ? '' : `${words(text, TEXT_CHARACTERS)} — `;
+    const telling = followUps.filter(({ relation }) => relation === 'repeated' || relation === suggested);
+    const latest = telling.at(-1) ?? followUps.findLast(({ relation }) => relation === 'mentioned');
+    const sequel = latest && status === 'open' ? `\n  - ${SEEMS[latest.relation]}: ${this.quote(latest)}` : '';
+    return `- ${lead}${own}${this.quote(item)}${remarks.length ? `; ${remarks.join('; ')}` : ''} \`${key}\`${sequel}`;
+  }
+}
+
+export const ownerLead = ({ kind, owner }: TrackedItem): string =>
+  kind === 'action' && owner ? `${words(owner)}: ` : '';
+
+function render(top: string, entries: Entry[], end: string): string {
+  const parts = entries.map(({ headings, text }, index) => {
+    const before = entries[index - 1];
+    const first = headings.findIndex((heading, depth) => heading !== before?.headings[depth]);
+    const opened = headings.map((heading, depth) => `${'#'.repeat(depth + 2)} ${heading}\n\n`);
+    const isListed = first < 0 && text.startsWith('- ') && before?.text.startsWith('- ');
+    return `${isListed ? '' : '\n'}${first < 0 ? '' : opened.slice(first).join('')}${text}\n`;
+  });
+  return `${top}\n${parts.join('')}${end && `\n${end}\n`}`;
+}
+
+/** As many entries as fit, in their own order. The page says how many it leaves out, and then `wayToMore`. */
+export function pageOf(top: string, entries: Entry[], maxTokens: number, wayToMore: string): Page {
+  const ranked = entries.toSorted((a, b) => a.rank - b.rank);
+  function withBest(count: number): Page {
+    const [kept, omitted] = [new Set(ranked.slice(0, count)), entries.length - count];
+    const end = omitted ? `_Left out for room: ${plural(omitted, 'entry', 'entries')}. ${wayToMore}_` : '';
+    const markdown = render(
+      top,
+      entries.filter((entry) => kept.has(entry)),
+      end,
+    );
+    return { markdown, tokens: countTokens(markdown), omitted };
+  }
+  // No entry is shorter than ten tokens.
+  let [low, high] = [0, Math.min(entries.length, Math.ceil(maxTokens / 10))];
+  const whole = withBest(high);
+  if (whole.tokens <= maxTokens) return whole;
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if (withBest(middle).tokens <= maxTokens) low = middle;
+    else high = middle - 1;
+  }
+  return withBest(low);
+}

@@ -1,0 +1,61 @@
+import { at, dayOfSession, GistreeError } from '@gistree/core';
+import { FILES } from '@gistree/packet';
+import type { Scope, TrackedItem } from '@gistree/search/schema';
+import { viewerLink } from '@gistree/search/tracking';
+import type { z } from 'zod';
+import { briefEntries, briefOf, briefTop } from '../across/brief.ts';
+import { bySeries, digestPage } from '../across/digest.ts';
+import { Pen, pageOf, words } from '../across/page.ts';
+import type { Brief, briefFilterSchema, Digest, digestFilterSchema, Meeting } from '../across/schema.ts';
+import type { OpenArchive } from '../archive/open-archive.ts';
+import { loadRecord } from '../archive/records.ts';
+import type { Listing } from '../archive/state.ts';
+import { KEYS } from '../store/keys.ts';
+import { readAliases } from '../told/aliases.ts';
+import { daysBefore, todayIn } from './find.ts';
+import { finderOf } from './finder.ts';
+import { listMeetings } from './list.ts';
+import { resolveScope, resolveSeries } from './resolve.ts';
+
+export const meetingOf = ({ sessionId, title, series = null, headline, status, actionItems }: Listing): Meeting => ({
+  ...{ sessionId, title, date: dayOfSession(sessionId), series, headline },
+  isPartial: status === 'partial',
+  itemsSought: actionItems !== null,
+  link: viewerLink(sessionId),
+  file: KEYS.packet(sessionId) + FILES.summary.path,
+});
+
+/** Of every kind, sure or not. */
+export async function itemsIn(archive: OpenArchive, scope: Scope, unsure = true): Promise<TrackedItem[]> {
+  const query = { ...scope, kind: 'all', unsure, limit: 2 ** 30, offset: 0 } as const;
+  return (await archive.keep(finderOf).index.items(query)).items;
+}
+
+export async function writeBrief(
+  archive: OpenArchive,
+  part: string,
+  filter: z.infer<typeof briefFilterSchema>,
+): Promise<Brief> {
+  const [series, asOf] = [await resolveSeries(archive, part), filter.asOf ?? (await todayIn(archive))];
+  const scope = { series, to: filter.asOf };
+  const meetings = (await listMeetings(archive, scope)).items.map(meetingOf);
+  if (!meetings.length) throw new GistreeError('not_found', `The series ${series} had no meeting by ${asOf}`);
+  const { summary } = await loadRecord(archive.store, at(meetings, 0).sessionId);
+  const [items, aliases] = [await itemsIn(archive, scope), await readAliases(archive.store)];
+  const brief = briefOf({ series, meetings, summary, items, aliases }, asOf);
+  const entries = briefEntries(brief, meetings, new Pen());
+  const wayToMore = '`gistree actions --series` lists every item.';
+  return { ...brief, ...pageOf(briefTop(brief, meetings.length), entries, filter.maxTokens, wayToMore) };
+}
+
+export async function writeDigest(archive: OpenArchive, filter: z.infer<typeof digestFilterSchema>): Promise<Digest> {
+  const to = filter.to ?? (await todayIn(archive));
+  const from = filter.from ?? daysBefore(to, 6);
+  if (from > to) throw new GistreeError('usage', `The period ends on ${to}, before it starts on ${from}`);
+  const scope = await resolveScope(archive, { from, to, series: filter.series });
+  const meetings = (await listMeetings(archive, scope)).items.map(meetingOf);
+  const settled = await archive.keep(finderOf).index.itemsSettledIn(scope);
+  const series = bySeries(meetings, [...(await itemsIn(archive, scope, false)), ...settled]);
+  const title = `Digest${scope.series ? ` of ${words(scope.series)}` : ''}: ${from} to ${to}`;
+  return { from, to, series, ...digestPage(title, series, filter.maxTokens, new Pen()) };
+}

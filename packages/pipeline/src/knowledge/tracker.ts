@@ -1,0 +1,143 @@
+// Puts together a meeting's items, people's marks on them, and what it says of earlier meetings' items.
+import { at, compareText, dayOfSession, digest, type MeetingRecord, recordSchema, type Store } from '@gistree/core';
+import type { IndexedMeeting } from '@gistree/search';
+import { isUnnamed, labelIn, personKeyOf } from '@gistree/search/names';
+import type { TrackedItem } from '@gistree/search/schema';
+import { followedUp, itemsOf, type MeetingFiles, type Sequel, viewerLink } from '@gistree/search/tracking';
+import { LRUCache } from 'lru-cache';
+import pMap from 'p-map';
+import { findLinks, type Link, Talk } from '../across/follow-ups/find.ts';
+import { type Subject, sentencesOf, subjectsOf } from '../across/follow-ups/subjects.ts';
+import { verdictsSchema, withVerdicts } from '../across/follow-ups/verdicts.ts';
+import { applyMarks, type Standing, type StoredMark } from '../across/marks.ts';
+import type { CatalogueRow } from '../archive/catalogue.ts';
+import type { OpenArchive } from '../archive/open-archive.ts';
+import { readJson, unlessDamaged } from '../store/json.ts';
+import { KEYS } from '../store/keys.ts';
+import { readMarks } from '../told/marks.ts';
+import { filesOf } from './packet-files.ts';
+
+/** A meeting is compared with this many before it, which bounds the work that one meeting causes. */
+export const HORIZON = 24;
+const MEETINGS_REMEMBERED = 3000;
+
+/** A meeting with the ones before it in its series. Those of no series count as one. */
+export interface Place {
+  row: CatalogueRow;
+  earlier: CatalogueRow[];
+  /** Changes whenever one of them does. */
+  stamp: string;
+}
+
+/** The oldest first. */
+export function inTheirSeries(rows: readonly CatalogueRow[]): Place[] {
+  const latest = new Map<string, CatalogueRow[]>();
+  return rows
+    .toSorted((a, b) => compareText(a.listing.sessionId, b.listing.sessionId))
+    .map((row) => {
+      const series = row.listing.series ?? '';
+      const earlier = latest.get(series) ?? [];
+      const all = [...earlier, row];
+      latest.set(series, all.slice(-HORIZON));
+      return { row, earlier, stamp: digest(all.map(({ stamp }) => stamp).join()) };
+    });
+}
+
+export function standingsOf(record: MeetingRecord, files: MeetingFiles, marks: readonly StoredMark[]): Standing[] {
+  const { sessionId, title } = record;
+  const top = { sessionId, title, date: dayOfSession(sessionId), link: viewerLink(sessionId), file: files.transcript };
+  return applyMarks(record, itemsOf(record, files), marks, top);
+}
+
+/** What later meetings need to know of one. */
+interface Past {
+  subjects: Subject[];
+  /** Its title and its named speakers. Meetings of no series are linked only if they share one of these. */
+  ties: string[];
+}
+
+function tiesOf({ sessionId, title, utterances }: MeetingRecord): string[] {
+  const labels = [...new Set(utterances.map(({ speaker }) => speaker))].flatMap((label) => label ?? []);
+  return [title, ...labels.filter((label) => !isUnnamed(labelIn(sessionId, label))).map(personKeyOf)];
+}
+
+export class Tracker {
+  private readonly pasts = new LRUCache<string, Promise<Past>>({ max: MEETINGS_REMEMBERED });
+
+  constructor(private readonly store: Store) {}
+
+  /** Null if it is being removed. A damaged record is an error, because a list that left it out would look whole. */
+  async read(row: CatalogueRow): Promise<MeetingRecord | null> {
+    const reading = readJson(this.store, KEYS.record(row.listing.sessionId), recordSchema);
+    this.pastOf(row, reading);
+    return reading;
+  }
+
+  /** The earlier items that a meeting could say something of. */
+  async subjectsBefore({ earlier }: Place, record: MeetingRecord): Promise<Subject[]> {
+    const ties = new Set(tiesOf(record));
+    const pasts = await pMap(earlier, (row) => this.pastOf(row), { concurrency: 8 });
+    return pasts.flatMap((past) => (record.series || past.ties.some((tie) => ties.has(tie)) ? past.subjects : []));
+  }
+
+  async load(place: Place, isMarked = true): Promise<Omit<IndexedMeeting, 'stamp'> | null> {
+    const record = await this.read(place.row);
+    if (!record) return null;
+    const files = await filesOf(this.store, record);
+    const marks = isMarked ? await readMarks(this.store, record.sessionId) : [];
+    const items = standingsOf(record, files, marks).map(({ item }) => item);
+    const sequels = (await this.linksOf(place, record)).map((link) => sequelOf(record, files, link));
+    return { record, files, items, sequels };
+  }
+
+  /** Without the search index: some meetings' records, and their items as those meetings leave them. */
+  async follow(places: readonly Place[]): Promise<{ records: MeetingRecord[]; items: TrackedItem[] }> {
+    const meetings = (await pMap(places, (place) => this.load(place), { concurrency: 8 })).filter(
+      (one) => one !== null,
+    );
+    const sequels = meetings.flatMap((meeting) => meeting.sequels);
+    const items = meetings.toReversed().flatMap((meeting) =>
+      meeting.items.map((item) => {
+        const own = sequels.filter(({ sessionId, id }) => sessionId === item.sessionId && id === item.id);
+        return followedUp(
+          item,
+          own.map(({ followUp }) => followUp),
+        );
+      }),
+    );
+    return { records: meetings.map(({ record }) => record), items };
+  }
+
+  private async linksOf(place: Place, record: MeetingRecord): Promise<Link[]> {
+    const subjects = await this.subjectsBefore(place, record);
+    if (!subjects.length) return [];
+    const links = findLinks(subjects, new Talk(sentencesOf(record.utterances)));
+    if (!record.model) return links;
+    const verdicts = await unlessDamaged(readJson(this.store, KEYS.verdicts(record.sessionId), verdictsSchema), null);
+    return verdicts ? withVerdicts(links, subjects, verdicts, record) : links;
+  }
+
+  private pastOf({ listing, stamp }: CatalogueRow, reading?: Promise<MeetingRecord | null>): Promise<Past> {
+    const name = `${listing.sessionId} ${stamp}`;
+    let past = this.pasts.get(name);
+    if (!past) {
+      past = (reading ?? readJson(this.store, KEYS.record(listing.sessionId), recordSchema)).then((record) =>
+        record ? { subjects: subjectsOf(record), ties: tiesOf(record) } : { subjects: [], ties: [] },
+      );
+      this.pasts.set(name, past);
+      past.catch(() => this.pasts.delete(name));
+    }
+    return past;
+  }
+}
+
+function sequelOf({ sessionId, title, utterances }: MeetingRecord, files: MeetingFiles, link: Link): Sequel {
+  const { subject, relation, utterance, quote, judgedBy } = link;
+  const { speaker, start: time } = at(utterances, utterance);
+  const where = { link: viewerLink(sessionId, `?u=${utterance}`), file: files.transcript };
+  const date = dayOfSession(sessionId);
+  const followUp = { relation, sessionId, utterance, quote, title, date, speaker, time, ...where, judgedBy };
+  return { sessionId: subject.sessionId, id: subject.id, followUp };
+}
+
+export const trackerOf = ({ store }: OpenArchive): Tracker => new Tracker(store);
