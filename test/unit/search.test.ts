@@ -56,6 +56,20 @@ describe('when nothing matches', () => {
     expect(found.items.length > 0).toBe(Boolean(suggestion));
   });
 
+  test('a word is suggested for as long as a meeting has it', async () => {
+    const { archive, run } = await setUp({
+      '2024-01-01 a.txt': 'Ann: The zeppelin is late.\nBo: So it is.',
+      '2024-02-01 b.txt': 'Cy: Who pays for a zeppelin in winter?\nDi: Nobody knows.',
+    });
+    await run();
+    const suggestions = [];
+    for (const { sessionId } of (await archive.list()).items) {
+      suggestions.push((await archive.search('zepelin')).suggestion);
+      await archive.remove(sessionId);
+    }
+    expect([...suggestions, (await archive.search('zepelin')).suggestion]).toEqual(['zeppelin', 'zeppelin', null]);
+  });
+
   test('a word too many gives the hits that have the others, and says so', async () => {
     expect(await inSpeech('dishwasher hose zeppelin')).toMatchObject({ fallback: 'partial', items: [{ first: 0 }] });
   });

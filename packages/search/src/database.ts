@@ -6,7 +6,7 @@ import sqlite, { type Database } from 'node-sqlite3-wasm';
 import { PLUS, SHARP } from './terms.ts';
 
 /** Raise it when the tables or the terms change: the index is then built again. */
-const VERSION = 3;
+const VERSION = 4;
 /** No transaction takes this long, so the lock's holder is dead. */
 const DEAD_LOCK_MILLISECONDS = 20_000;
 
@@ -19,8 +19,7 @@ const TABLES = `
   CREATE TABLE details (base INTEGER PRIMARY KEY, title TEXT, files TEXT, layout TEXT);
   CREATE VIRTUAL TABLE speech ${TEXT_TABLE};
   CREATE VIRTUAL TABLE notes ${TEXT_TABLE};
-  CREATE VIRTUAL TABLE speech_stems USING fts5vocab(speech, row);
-  CREATE VIRTUAL TABLE notes_stems USING fts5vocab(notes, row);
+  CREATE TABLE words (plain TEXT, word TEXT, meetings INTEGER, PRIMARY KEY (plain, word)) WITHOUT ROWID;
   CREATE TABLE items (id INTEGER PRIMARY KEY, kind TEXT, owner TEXT, due TEXT, sure INTEGER, answered INTEGER,
     status TEXT, inWords INTEGER, label TEXT, person TEXT, json TEXT);
   CREATE INDEX items_by_kind ON items (kind, id, sure, answered, due, owner, status, inWords, person);

@@ -3,11 +3,10 @@ import type { Database } from 'node-sqlite3-wasm';
 import { folded, slipsTo } from './names.ts';
 import { markedOf } from './snippet.ts';
 import { CLOSE, OPEN, phraseOf } from './terms.ts';
+import { wordsStartingWith } from './vocabulary.ts';
 
 const TABLES = ['speech', 'notes'];
-const [STEMS_TRIED, ENTRIES_READ, MOST_CORRECTED] = [6, 12, 4];
-/** What each letter of the ending that a stem leaves unexplained costs, in slips. */
-const COST_OF_ENDING = 0.3;
+const [ENTRIES_READ, MOST_CORRECTED] = [12, 4];
 
 /** The words, as they were written, that match in a few entries. */
 function formsOf(database: Database, match: string): string[] {
@@ -20,39 +19,22 @@ function formsOf(database: Database, match: string): string[] {
   });
 }
 
-/** The index knows only stems, so these lead to the words. They start with the word's first letter or its second. */
-function stemsNear(database: Database, typed: string, allowed: number): string[] {
-  const stems = [...new Set(typed.slice(0, 2))].flatMap((letter) =>
-    TABLES.flatMap((table) => {
-      const sql = `SELECT term, doc FROM ${table}_stems WHERE term >= ? AND term < ? AND length(term) BETWEEN ? AND ?`;
-      const next = String.fromCharCode(letter.charCodeAt(0) + 1);
-      return database.all(sql, [letter, next, Math.max(3, typed.length - 8), typed.length + allowed]);
-    }),
-  );
-  const near = stems.map(({ term, doc }) => {
-    const costs = slipsTo(String(term), typed).map((slips, length) =>
-      slips > allowed ? Infinity : slips + (typed.length - length) * COST_OF_ENDING,
-    );
-    return { stem: String(term), cost: Math.min(...costs), entries: Number(doc) };
-  });
-  const best = near.filter(({ cost }) => cost < Infinity).sort((a, b) => a.cost - b.cost || b.entries - a.entries);
-  return [...new Set(best.map(({ stem }) => stem))].slice(0, STEMS_TRIED);
-}
-
-function spellingOf(database: Database, word: string): string | undefined {
-  const typed = folded(word);
+/** The nearest word, or pair of words, and of those the commonest. A word starts with the first or second letter typed. */
+function spellingOf(database: Database, misspelt: string): string | undefined {
+  const typed = folded(misspelt);
   const allowed = typed.length < 8 ? 1 : 2;
+  const words = [...new Set([...typed].slice(0, 2))]
+    .flatMap((letter) => wordsStartingWith(database, letter, typed.length - allowed, typed.length + allowed))
+    .map(({ word, plain, meetings }) => ({
+      form: word,
+      uses: meetings,
+      slips: at(slipsTo(plain, typed), typed.length),
+    }));
   const halves = [...typed.slice(3)].map((_, index) => `${typed.slice(0, index + 2)} ${typed.slice(index + 2)}`);
-  const forms = [
-    ...stemsNear(database, typed, allowed).flatMap((stem) => {
-      const found = formsOf(database, phraseOf(stem));
-      // A stem's own stem may be shorter still.
-      return found.length ? found : formsOf(database, `${phraseOf(stem)}*`);
-    }),
-    ...formsOf(database, halves.map(phraseOf).join(' OR ')),
-  ];
-  return [...groupBy(forms, (form) => form)]
-    .map(([form, uses]) => ({ form, uses: uses.length, slips: at(slipsTo(folded(form), typed), typed.length) }))
+  const pairs = [...groupBy(formsOf(database, halves.map(phraseOf).join(' OR ')), (form) => form)].map(
+    ([form, uses]) => ({ form, uses: uses.length, slips: at(slipsTo(folded(form), typed), typed.length) }),
+  );
+  return [...words, ...pairs]
     .filter(({ slips }) => slips <= allowed)
     .sort((a, b) => a.slips - b.slips || b.uses - a.uses)[0]?.form;
 }

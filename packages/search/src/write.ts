@@ -5,6 +5,7 @@ import { labelIn, nameKeyOf, nameTokensOf, personKeyOf } from './names.ts';
 import { LAST_ROW, rowsOfDays } from './rows.ts';
 import { indexable } from './terms.ts';
 import { isClear, type MarkedItem, type MeetingFiles, type Sequel, settles } from './tracking.ts';
+import { forgetWords, learnWords } from './vocabulary.ts';
 
 export interface IndexedMeeting {
   record: MeetingRecord;
@@ -16,11 +17,17 @@ export interface IndexedMeeting {
   stamp: string;
 }
 
+const textsOf = (database: Database, base: bigint): string[] =>
+  ['speech', 'notes']
+    .flatMap((table) => database.all(`SELECT text FROM ${table} WHERE rowid BETWEEN ? AND ?`, [base, base + LAST_ROW]))
+    .map(({ text }) => String(text));
+
 /** Its words are overwritten, not only unlinked. */
 export function dropMeeting(database: Database, sessionId: string): void {
   const base = database.get('DELETE FROM meetings WHERE session = ? RETURNING base', sessionId)?.base;
   if (base === undefined) return;
   const rows = [BigInt(String(base)), BigInt(String(base)) + LAST_ROW];
+  forgetWords(database, textsOf(database, BigInt(String(base))));
   for (const table of ['speech', 'notes', 'items', 'details', 'voices', 'sequels'])
     database.run(`DELETE FROM ${table} WHERE rowid BETWEEN ? AND ?`, rows);
 }
@@ -62,6 +69,7 @@ export function addMeeting(database: Database, { record, files, items, sequels, 
       rows,
     );
   }
+  learnWords(database, textsOf(database, base));
   // From the top down, because they are listed by falling id.
   const rows = items.map((item, index) => {
     const { kind, owner, due, answer, status } = item;
