@@ -36,9 +36,9 @@ export const hierarchySchema = z.object({
   rendering_hints: z.object({
     recommended_layout: z.enum(LAYOUTS),
     level_colors: z.array(z.string()),
-    detail_level: z.enum(['Standard', 'Concise']),
+    detail_level: z.enum(['Standard', 'Concise']).describe('Concise above 40 entities'),
   }),
-  warnings: z.array(z.string()),
+  warnings: z.array(z.string()).describe('In English'),
 });
 
 export const answersSchema = z
