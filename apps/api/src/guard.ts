@@ -7,8 +7,11 @@ declare module 'fastify' {
   interface FastifyContextConfig {
     /** It needs no key, and so shows nothing of the archive. */
     isPublic?: boolean;
-    /** Whatever its method, it changes nothing. */
+    /** Whatever its method, it changes nothing unless the request `mayWrite`. */
     onlyReads?: boolean;
+  }
+  interface FastifyRequest {
+    mayWrite?: boolean;
   }
 }
 
@@ -53,12 +56,14 @@ export function guardOf({ keys }: Service): (request: FastifyRequest, reply: Fas
     });
     if (!writeKeys.length && !readKeys.length) {
       const reason = foreignness(request);
+      request.mayWrite = true;
       return reason && sendProblem(reply, 403, 'forbidden', reason);
     }
     if (request.routeOptions.config.isPublic) return;
     const isBoard = request.routeOptions.url?.startsWith(BOARD_PATH) ?? false;
     const key = keyOf(request, isBoard);
     const [mayWrite, mayRead] = [isAmong(key, writeKeys), isAmong(key, readKeys)];
+    request.mayWrite = mayWrite;
     const onlyReads = request.routeOptions.config.onlyReads || ['GET', 'HEAD'].includes(request.method);
     if (mayWrite || (mayRead && !isBoard && onlyReads)) return;
     if (mayRead) return sendProblem(reply, 403, 'forbidden', 'This key can only read');

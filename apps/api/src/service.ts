@@ -15,7 +15,7 @@ export interface Service {
   archive: Archive;
   queues: Queues;
   /** Answers the requests of the Model Context Protocol. */
-  mcp: { fetch(request: Request): Promise<Response>; close(): Promise<void> };
+  mcp: { fetch(request: Request, mayWrite: boolean): Promise<Response>; close(): Promise<void> };
   log: FastifyBaseLogger;
   version: string;
   /** What a job gets unless it says otherwise. Its limits are also the most that a job may ask for. */

@@ -1,6 +1,7 @@
+import { plural } from '@gistree/core';
 import type { Archive, ItemList, Wiring } from '@gistree/pipeline';
 import { builtFile, type Configuration, type Flags, settingsOf } from './configuration.ts';
-import { startProgress } from './output.ts';
+import { printNote, startProgress } from './output.ts';
 
 /** Has the archive open for as long as `work` lasts. The pipeline is loaded only now. */
 export async function withArchive<T>(
@@ -23,8 +24,13 @@ export async function withArchive<T>(
   }
 }
 
-export function itemsFor(archive: Archive, flags: Flags, limit: number): Promise<ItemList> {
+export async function itemsFor(archive: Archive, flags: Flags, limit: number): Promise<ItemList> {
   // People write both "decision" and "decisions".
   const filter: Flags = { ...flags, kind: String(flags.kind).replace(/s$/, ''), limit };
-  return archive.items(filter);
+  const list = await archive.items(filter);
+  if (list.dueInWords) {
+    const count = plural(list.dueInWords, 'item');
+    printNote(`Not judged, because the date is kept as spoken: ${count}. --sort due, with no date filter, lists them.`);
+  }
+  return list;
 }

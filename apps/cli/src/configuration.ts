@@ -27,6 +27,7 @@ const settingsSchema = z.object({
   modelAttempts: count.optional(),
   modelBackoffMs: count.optional(),
   mcpTokens: count.min(1000).default(4000),
+  allowWrites: z.union([z.boolean(), z.stringbool()]).default(false),
 
   host: z.string().min(1).default('127.0.0.1'),
   port: z.coerce.number().int().min(0).max(65_535).default(8080),
@@ -56,6 +57,7 @@ const fileSchema = z.strictObject({
   ...settingsSchema.partial().shape,
   // The file comes with whatever folder one stands in, and must not be able to run anything.
   modelCommand: z.never('a file cannot name a command; use --model-command or GISTREE_MODEL_COMMAND').optional(),
+  allowWrites: z.never('a file cannot allow writes; use --allow-writes or GISTREE_ALLOW_WRITES').optional(),
 });
 
 /** A file that the build puts beside the bundle. */

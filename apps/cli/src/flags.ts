@@ -11,7 +11,7 @@ import {
 } from '@gistree/core';
 import { STAGES } from '@gistree/queue/stages';
 import { FORMATS } from '@gistree/readers/names';
-import { hitKindSchema, type ItemQuery } from '@gistree/search/schema';
+import { hitKindSchema, type ItemQuery, itemQuerySchema } from '@gistree/search/schema';
 import { type Command, Option } from 'commander';
 import { z } from 'zod';
 
@@ -119,6 +119,11 @@ export const outFlag = (): Option =>
 
 export const jsonFlag = (): Option => new Option('--json', 'print one JSON value');
 
+export const byFlag = (): Option => new Option('--by <name>', 'who says so (default: your user name)');
+
+export const allowWritesFlag = (): Option =>
+  new Option('--allow-writes', 'let MCP clients mark items, and merge and split people');
+
 /** For the commands that talk to a server. Its key comes from GISTREE_API_KEY, because others can see a command line. */
 export const withClientFlags = (command: Command): Command =>
   command
@@ -145,6 +150,13 @@ export const withItemFlags = (command: Command, kind: ItemQuery['kind']): Comman
     .option('--owner <name>', 'who owns, decided or asked it')
     .option('--due-by <date>', 'due on or before this day')
     .option('--due-from <date>', 'due on or after this day')
+    .option('--overdue', 'open, and due before today')
+    .addOption(
+      new Option('--status <status>', 'as people marked it (default: open or done)').choices(
+        itemQuerySchema.shape.status.unwrap().options,
+      ),
+    )
+    .addOption(new Option('--sort <order>', 'by due date, or the newest first').choices(['newest', 'due']))
     .option('--unsure', 'include the items that the engine is unsure of');
 
 export const withWorkerFlags = (command: Command): Command =>

@@ -8,7 +8,10 @@ import { addExport } from './commands/export.ts';
 import { addHierarchy } from './commands/hierarchy.ts';
 import { addJobCommands } from './commands/jobs.ts';
 import { addList } from './commands/list.ts';
+import { addMark } from './commands/mark.ts';
 import { addMcp } from './commands/mcp.ts';
+import { addPages } from './commands/pages.ts';
+import { addPeople } from './commands/people.ts';
 import { addRead } from './commands/read.ts';
 import { addReconstruct } from './commands/reconstruct.ts';
 import { addRemove } from './commands/remove.ts';
@@ -30,6 +33,9 @@ const COMMANDS = [
   addAsk,
   addSearch,
   addActions,
+  addMark,
+  addPeople,
+  addPages,
   addShow,
   addExport,
   addRemove,

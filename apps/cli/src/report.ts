@@ -1,5 +1,5 @@
 import { type Counts, formatClock, formatCount, type Outcome, plural, type Usage } from '@gistree/core';
-import type { FoundItem, Hit } from '@gistree/search/schema';
+import type { Hit } from '@gistree/search/schema';
 
 const MOST_LINES = 20;
 
@@ -58,7 +58,7 @@ export function describeOutcomes(outcomes: readonly Outcome[]): string[] {
   ];
 }
 
-export const whoAndWhen = ({ speaker, time }: Hit | FoundItem): string[] => [
+export const whoAndWhen = ({ speaker, time }: Pick<Hit, 'speaker' | 'time'>): string[] => [
   ...(speaker ? [speaker] : []),
   ...(time === null ? [] : [formatClock(time)]),
 ];

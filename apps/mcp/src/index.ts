@@ -1,5 +1,6 @@
-import { createMcpHandler, type McpHttpHandler, McpServer } from '@modelcontextprotocol/server';
+import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import { ACROSS_TOOLS } from './across.ts';
 import { addResources } from './resources.ts';
 import { addTool, type Setup } from './tool.ts';
 import { TOOLS } from './tools.ts';
@@ -14,7 +15,8 @@ function createServer(setup: Setup): McpServer {
     { name: 'gistree', version: setup.version },
     { instructions: INSTRUCTIONS, capabilities },
   );
-  for (const [name, tool] of Object.entries(TOOLS)) addTool(server, name, tool, setup);
+  for (const [name, tool] of Object.entries({ ...TOOLS, ...ACROSS_TOOLS }))
+    if (!tool.writes || setup.allowsWrites) addTool(server, name, tool, setup);
   addResources(server, setup.archive);
   return server;
 }
@@ -27,5 +29,17 @@ export async function serveOverStdio(setup: Setup): Promise<void> {
   await connection.close();
 }
 
-/** It checks neither keys nor origins: whoever mounts it does. */
-export const httpHandlerOf = (setup: Setup): McpHttpHandler => createMcpHandler(() => createServer(setup));
+export interface HttpHandler {
+  fetch(request: Request, mayWrite?: boolean): Promise<Response>;
+  close(): Promise<void>;
+}
+
+/** It checks neither keys nor origins: whoever mounts it does, and says whether the caller may write. */
+export function httpHandlerOf(setup: Setup): HttpHandler {
+  const reading = createMcpHandler(() => createServer({ ...setup, allowsWrites: false }));
+  const writing = createMcpHandler(() => createServer(setup));
+  return {
+    fetch: (request, mayWrite) => (mayWrite ? writing : reading).fetch(request),
+    close: async () => void (await Promise.all([reading.close(), writing.close()])),
+  };
+}

@@ -11,17 +11,19 @@ export interface Setup {
   version: string;
   /** The most tokens of a reply, unless a call says otherwise. */
   budget: number;
+  /** Without it, the tools that write are not offered. */
+  allowsWrites?: boolean;
   onError(error: Error): void;
 }
 
-/** A tool only reads: over HTTP, a key that cannot write may call every one. */
 export interface Tool<Input extends z.ZodObject = z.ZodObject, Output extends z.ZodObject = z.ZodObject> {
   title: string;
   /** Tells an agent when to use it. */
   description: string;
+  writes?: true;
   input: Input;
   output: Output;
-  run(archive: Archive, input: z.output<Input>): Promise<Draft<z.input<Output>>>;
+  run(archive: Archive, input: z.output<Input>, budget: number): Promise<Draft<z.input<Output>>>;
 }
 
 export const tool = <Input extends z.ZodObject, Output extends z.ZodObject>(entry: Tool<Input, Output>): Tool => entry;
@@ -32,7 +34,7 @@ const remarks = {
 };
 
 export function addTool(server: McpServer, name: string, entry: Tool, { archive, budget, onError }: Setup): void {
-  const { title, description, input, output, run } = entry;
+  const { title, description, writes, input, output, run } = entry;
   const maxTokens = z
     .int()
     .min(FEWEST_TOKENS)
@@ -47,13 +49,14 @@ export function addTool(server: McpServer, name: string, entry: Tool, { archive,
       // Strict, so that a misspelt filter is refused and not ignored.
       inputSchema: z.strictObject({ ...input.shape, maxTokens }),
       outputSchema: output.extend(remarks),
-      annotations: { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false },
+      annotations: { readOnlyHint: !writes, destructiveHint: false, idempotentHint: !writes, openWorldHint: false },
     },
     async ({ maxTokens, ...given }) => {
       try {
-        const draft = await run(archive, given);
+        const tokens = Number(maxTokens ?? budget);
+        const draft = await run(archive, given, tokens);
         // Parsing keeps only the fields that the tool promises.
-        return fitted({ ...draft, take: (count) => output.parse(draft.take(count)) }, Number(maxTokens ?? budget));
+        return fitted({ ...draft, take: (count) => output.parse(draft.take(count)) }, tokens);
       } catch (error) {
         if (!(error instanceof GistreeError)) onError(new Error(`${name}: ${messageOf(error)}`));
         return { isError: true, content: [{ type: 'text', text: messageOf(error) }] };

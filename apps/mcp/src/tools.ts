@@ -1,6 +1,5 @@
-import { at, durationOf, groupBy, plural, recordSchema, SURE, spanSchema } from '@gistree/core';
+import { at, durationOf, groupBy, plural, recordSchema, spanSchema } from '@gistree/core';
 import {
-  type Indexing,
   itemFilterSchema,
   listingSchema,
   meetingFilterSchema,
@@ -11,43 +10,28 @@ import {
 import {
   askQuerySchema,
   filtersSchema,
-  foundItemSchema,
+  followUpSchema,
   hitSchema,
   hitsSchema,
   MOST_PASSAGES,
   passageSchema,
   passagesSchema,
   searchQuerySchema,
+  trackedItemSchema,
 } from '@gistree/search/schema';
+import { isClear } from '@gistree/search/tracking';
 import { z } from 'zod';
 import { quoted, quotedSchema, quotedTurns } from './quoted.ts';
 import { packetIndexUri } from './resources.ts';
+import { lean, limitOf, offset, rest } from './rows.ts';
 import { type Tool, tool } from './tool.ts';
 
-const [MOST_SERIES, MOST_SPEAKERS, MOST_UTTERANCES] = [20, 15, 2000];
+const [MOST_SERIES, MOST_SPEAKERS, MOST_UTTERANCES, MOST_FOLLOW_UPS] = [20, 15, 2000, 2];
 
 const sessionId = z.string().min(1).max(200).describe('A session id, or a unique part of one');
-const limitOf = (usual: number): z.ZodDefault<z.ZodInt> => z.int().min(1).max(100).default(usual);
-const offset = z.int().min(0).max(1e6).default(0).describe('How many to skip');
 const index = z.int().min(0).max(1e7);
 
-/** Null and false are left out of rows, which saves a third of their tokens. */
-const lean = <Row extends object>(row: Row): { [Key in keyof Row]: Exclude<Row[Key], null> } =>
-  Object.fromEntries(Object.entries(row).filter(([, value]) => value !== null && value !== false)) as never;
-
-/** What to say after `count` rows of a page that began at `from`. */
-function rest(page: { hasMore: boolean; indexing?: Indexing }, rows: number, count: number, from: number): string {
-  const { hasMore, indexing } = page;
-  return [
-    (hasMore || count < rows) && `There are more: call again with offset ${from + count}.`,
-    indexing &&
-      `Only ${indexing.done} of ${indexing.total} new meetings are indexed yet: call again soon for the rest.`,
-  ]
-    .filter(Boolean)
-    .join(' ');
-}
-
-/** Every tool, by name. */
+/** The tools that find and read what was said. */
 export const TOOLS: Record<string, Tool> = {
   ask: tool({
     title: 'Ask the archive',
@@ -212,29 +196,36 @@ export const TOOLS: Record<string, Tool> = {
   list_items: tool({
     title: 'List action items and decisions',
     description:
-      'Use for who owes what, what was decided, or what is still unanswered, across meetings or in one; the newest first, each with its quote. An engine found them and misses some, so use ask before you say that there is none.',
+      "Use for who owes what, what was decided, or what is still unanswered, across meetings or in one; the newest first, each with its quote. `status` is a person's word; `suggested` and `followUps` are what later meetings seem to say. An engine found them and misses some, so use ask before you say that there is none.",
     input: itemFilterSchema.omit({ sessionId: true }).extend({ limit: limitOf(20), offset }),
     output: z.object({
       items: z.array(
-        foundItemSchema
-          .pick({ owner: true, due: true, answer: true, speaker: true })
-          .extend({ unsure: hitSchema.shape.unsure })
+        trackedItemSchema
+          .pick({ owner: true, due: true, answer: true, speaker: true, suggested: true, note: true })
+          .extend({
+            unsure: hitSchema.shape.unsure,
+            isLost: z.boolean().describe('It was marked, and its meeting no longer has it'),
+            followUps: z.array(followUpSchema.pick({ relation: true, sessionId: true, utterance: true, quote: true })),
+          })
           .partial()
-          .extend(
-            foundItemSchema.pick({ kind: true, id: true, text: true, quote: true, sessionId: true, utterance: true })
-              .shape,
-          ),
+          .extend(trackedItemSchema.pick({ kind: true, id: true, key: true, status: true, text: true }).shape)
+          .extend(trackedItemSchema.pick({ quote: true, sessionId: true, utterance: true }).shape),
       ),
     }),
     async run(archive, filter) {
       const found = await archive.items(filter);
-      const items = found.items.map((item) =>
-        lean({ ...item, quote: quoted(item.quote), unsure: item.confidence < SURE }),
-      );
+      const items = found.items.map((item) => {
+        const latest = item.followUps.slice(-MOST_FOLLOW_UPS).map((one) => ({ ...one, quote: quoted(one.quote) }));
+        const flags = { unsure: !isClear(item), isLost: !item.isFound };
+        return lean({ ...item, ...flags, quote: quoted(item.quote), followUps: latest.length ? latest : null });
+      });
+      const unjudged = found.dueInWords
+        ? ` Not judged, because their date is kept as spoken: ${plural(found.dueInWords, 'item')}. Sort by due, with no date filter, to see them.`
+        : '';
       return {
         rows: items.length,
         take: (count) => ({ items: items.slice(0, count) }),
-        more: (count) => rest(found, items.length, count, filter.offset),
+        more: (count) => (rest(found, items.length, count, filter.offset) + unjudged).trim(),
       };
     },
   }),

@@ -27,3 +27,29 @@ export function followedUp(item: MarkedItem, all: readonly FollowUp[]): TrackedI
   const suggested = !last || isAnswered ? null : last.relation === 'done' ? 'done' : 'reversed';
   return { ...item, suggested, followUps };
 }
+
+export const SEEMS: Record<FollowUp['relation'], string> = {
+  done: 'Seems done',
+  reversed: 'Seems reversed',
+  repeated: 'Said again',
+  mentioned: 'Came up again',
+};
+
+/** The one follow-up to show with an open item. */
+export function latestOn({ status, followUps, suggested }: TrackedItem): FollowUp | undefined {
+  if (status !== 'open') return undefined;
+  return (
+    followUps.findLast(({ relation }) => relation === 'repeated' || relation === suggested) ??
+    followUps.findLast(({ relation }) => relation === 'mentioned')
+  );
+}
+
+/** What a reader must know beside an item's words, as plain text. */
+export const remarksOn = (item: MarkedItem): string[] =>
+  [
+    item.due && `due ${item.due}`,
+    item.status !== 'open' && `marked ${item.status}`,
+    !isClear(item) && 'unsure',
+    !item.isFound && 'no longer found in its meeting',
+    item.note && `note: ${item.note}`,
+  ].flatMap((remark) => remark || []);

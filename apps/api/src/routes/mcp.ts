@@ -1,7 +1,7 @@
 import { sendProblem } from '../problems.ts';
 import type { Routes } from '../service.ts';
 
-/** The MCP server, over Streamable HTTP. Its messages are POSTs, but its tools only read. */
+/** The MCP server, over Streamable HTTP. Its messages are POSTs, but a key that only reads is offered no tool that writes. */
 export const mcpRoutes: Routes = (app, { mcp }) => {
   // The protocol has its own errors for a body that is not what it should be.
   app.removeAllContentTypeParsers();
@@ -13,7 +13,7 @@ export const mcpRoutes: Routes = (app, { mcp }) => {
     url: '/mcp',
     config: { onlyReads: true },
     schema: { hide: true },
-    async handler({ method, headers, body }, reply) {
+    async handler({ method, headers, body, mayWrite }, reply) {
       // The protocol asks this even of a server with keys.
       if (headers.origin !== undefined && headers.origin.replace(/^https?:\/\//, '') !== headers.host)
         return sendProblem(reply, 403, 'forbidden', 'MCP takes no request from another site');
@@ -25,7 +25,7 @@ export const mcpRoutes: Routes = (app, { mcp }) => {
         body: typeof body === 'string' ? body : undefined,
         signal: leaving.signal,
       });
-      return mcp.fetch(request);
+      return mcp.fetch(request, mayWrite === true);
     },
   });
 };

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { GistreeError, groupBy, messageOf, plural } from '@gistree/core';
 import type { Archive } from '@gistree/pipeline';
-import { foundItemSchema } from '@gistree/search/schema';
+import { foundItemSchema, type TrackedItem } from '@gistree/search/schema';
 import { type Command, Option } from 'commander';
 import { itemsFor, withArchive } from '../archive.ts';
 import { configure, type Flags } from '../configuration.ts';
@@ -10,6 +10,7 @@ import { jsonFlag, outFlag, withItemFlags } from '../flags.ts';
 import { print, printJson } from '../output.ts';
 
 const ALL = 2 ** 31;
+const COLUMNS: (keyof TrackedItem)[] = [...foundItemSchema.keyof().options, 'key', 'status', 'suggested', 'note'];
 
 async function textOf(archive: Archive, flags: Flags): Promise<string> {
   const { format, sessionId } = flags;
@@ -19,12 +20,12 @@ async function textOf(archive: Archive, flags: Flags): Promise<string> {
   }
   const { items } = await itemsFor(archive, flags, ALL);
   if (format === 'jsonl') return items.map((item) => `${JSON.stringify(item)}\n`).join('');
-  return (await import('@gistree/packet/exports')).csvOf(foundItemSchema.keyof().options, items);
+  return (await import('@gistree/packet/exports')).csvOf(COLUMNS, items);
 }
 
 /** Numbers go on from the tasks that the folder has, so that none of them is overwritten. */
 async function writeTasks(archive: Archive, flags: Flags, folder: string, parent?: string): Promise<string[]> {
-  const { items } = await itemsFor(archive, { ...flags, kind: 'action' }, ALL);
+  const { items } = await itemsFor(archive, { status: 'open', ...flags, kind: 'action' }, ALL);
   const taken = (existsSync(folder) ? readdirSync(folder) : []).map((name) =>
     Number(/^TASK-(\d+)/.exec(name)?.[1] ?? 0),
   );
@@ -32,8 +33,7 @@ async function writeTasks(archive: Archive, flags: Flags, folder: string, parent
   const written: string[] = [];
   mkdirSync(folder, { recursive: true });
   for (const [sessionId, own] of [...groupBy(items, (item) => item.sessionId)].reverse()) {
-    const ids = own.map(({ id }) => id);
-    const tasks = await archive.reader.exportTasks(sessionId, ids, first + written.length, parent);
+    const tasks = await archive.reader.exportTasks(sessionId, own, first + written.length, parent);
     for (const { name, text } of tasks) {
       writeFileSync(join(folder, name), text, { flag: 'wx' });
       written.push(join(folder, name));

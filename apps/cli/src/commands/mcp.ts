@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import manifest from '../../../../package.json' with { type: 'json' };
 import { withArchive } from '../archive.ts';
 import { configure, type Flags } from '../configuration.ts';
-import { outFlag } from '../flags.ts';
+import { allowWritesFlag, outFlag } from '../flags.ts';
 import { printProblem } from '../output.ts';
 
 /** Clients give a call about a minute. */
@@ -15,11 +15,12 @@ async function mcp(flags: Flags): Promise<void> {
     configuration,
     async (archive) => {
       await archive.describe();
-      const { mcpTokens: budget } = configuration;
+      const { mcpTokens: budget, allowWrites: allowsWrites } = configuration;
       await serveOverStdio({
         archive,
         version: manifest.version,
         budget,
+        allowsWrites,
         onError: ({ message }) => printProblem(message),
       });
     },
@@ -31,11 +32,12 @@ export function addMcp(program: Command): void {
   program
     .command('mcp')
     .summary('serve the archive to an agent')
-    .description('Serves the archive over standard input and output, by the Model Context Protocol. It only reads.')
+    .description('Serves the archive over standard input and output, by the Model Context Protocol.')
     .option(
       '--mcp-tokens <number>',
       'the most tokens in a reply, unless a call asks for another budget (default: 4,000)',
     )
+    .addOption(allowWritesFlag())
     .addOption(outFlag())
     .action(mcp);
 }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { configure, type Flags } from '../configuration.ts';
-import { addOptionFlags, jsonFlag, withWorkerFlags } from '../flags.ts';
+import { addOptionFlags, allowWritesFlag, jsonFlag, withWorkerFlags } from '../flags.ts';
 import { print } from '../output.ts';
 
 async function serve(flags: Flags): Promise<void> {
@@ -37,6 +37,7 @@ export function addServe(program: Command): void {
     )
     .option('--max-upload-bytes <number>', 'the largest request (default: 2 GB)')
     .option('--no-worker', 'leave the workers to other processes')
+    .addOption(allowWritesFlag())
     .addOption(jsonFlag())
     .action(serve);
   addOptionFlags(withWorkerFlags(command), ['Reading', 'Notes', 'Model', 'Limits']);

@@ -29,7 +29,13 @@ async function listen({ configuration, archive, queues, log, defer }: Host): Pro
   const onError = (error: Error): void => log.error({ err: error }, 'an MCP call failed');
   const api = await createApi({
     ...{ archive, queues, log, options, maxUploadBytes, version },
-    mcp: httpHandlerOf({ archive, version, budget: configuration.mcpTokens, onError }),
+    mcp: httpHandlerOf({
+      archive,
+      version,
+      budget: configuration.mcpTokens,
+      allowsWrites: configuration.allowWrites,
+      onError,
+    }),
     keys: { write: apiKeys, read: readKeys },
     sourceRoots: sourceRoots.map((root) => (parseBucketAddress(root) ? root : resolve(root))),
     boardFolder: builtFile('board'),

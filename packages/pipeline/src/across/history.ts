@@ -101,14 +101,15 @@ export function storyIn(
 
 export function historyPage(history: Omit<History, keyof Page>, maxTokens: number, pen: Pen): Page {
   const { subject, suggestion, entries, total, isCapped } = history;
-  const lines = entries.flatMap(({ date, title, file, passages, items, isPartial }): Entry[] => {
-    const headings = [`${pen.link(`${date} ${words(title)}`, file)}${isPartial ? ' (PARTIAL)' : ''}`];
+  const lines = entries.flatMap((entry): Entry[] => {
+    const { sessionId, passages, items, isPartial } = entry;
+    const headings = [`${pen.title(entry)}${isPartial ? ' (PARTIAL)' : ''}`];
     const told = items.map((item) => {
       const lead = item.kind === 'decision' ? '**Decided:** ' : `**To do:** ${ownerLead(item)}`;
       return { utterance: item.utterance, text: pen.item(item, lead), worth: isClear(item) ? 3 : 1 };
     });
     const said = passages.map((passage) => {
-      const text = `- ${passage.channel === 'talk' ? '' : `In the ${passage.channel}: `}${pen.quote(passage, PASSAGE_CHARACTERS)}`;
+      const text = `- ${passage.channel === 'talk' ? '' : `In the ${passage.channel}: `}${pen.quote({ ...passage, sessionId }, PASSAGE_CHARACTERS)}`;
       return { utterance: passage.utterance, text, worth: passage.isOutcome ? 2 : 1 };
     });
     // Each meeting gets its best line before any gets its second.

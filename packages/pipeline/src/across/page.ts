@@ -1,16 +1,10 @@
 // Markdown pages within a token budget.
 import { clip, countTokens, escapeMarkdown, formatClock, lettersOf, plural } from '@gistree/core';
 import type { FollowUp, TrackedItem } from '@gistree/search/schema';
-import { isClear } from '@gistree/search/tracking';
-import type { Meeting, Page } from './schema.ts';
+import { latestOn, remarksOn, SEEMS } from '@gistree/search/tracking';
+import type { Layout, Meeting, Page } from './schema.ts';
 
 const [TEXT_CHARACTERS, QUOTE_CHARACTERS, NAME_CHARACTERS] = [240, 320, 100];
-const SEEMS: Record<FollowUp['relation'], string> = {
-  done: 'Seems done',
-  reversed: 'Seems reversed',
-  repeated: 'Said again',
-  mentioned: 'Came up again',
-};
 
 /** One entry of a page, under its headings. Where there is too little room, those of the highest rank go. */
 export interface Entry {
@@ -21,44 +15,40 @@ export interface Entry {
 
 export const words = (text: string, characters = NAME_CHARACTERS): string => escapeMarkdown(clip(text, characters));
 
+type Said = Pick<FollowUp, 'quote' | 'speaker' | 'time' | 'file' | 'sessionId' | 'utterance'> & { date?: string };
+
 /** Writes the lines that pages share. `root` leads from the page to the top of the archive. */
 export class Pen {
-  constructor(private readonly root = '') {}
+  constructor(
+    private readonly links: Layout['links'],
+    private readonly root = '',
+  ) {}
 
-  link(text: string, file: string): string {
-    return `[${text}](${this.root}${file})`;
+  title({ sessionId, date, title, file }: Pick<Meeting, 'sessionId' | 'date' | 'title' | 'file'>): string {
+    return this.links === 'ids' ? `${words(title)} (${sessionId})` : `[${date} ${words(title)}](${this.root}${file})`;
   }
 
-  meeting({ date, title, file, headline, isPartial, itemsSought }: Meeting): string {
+  meeting(meeting: Meeting): string {
+    const { title, headline, isPartial, itemsSought } = meeting;
     const remarks = [isPartial && ' PARTIAL.', !itemsSought && ' Items were not looked for.'].filter(Boolean).join('');
     const about = headline === title ? '' : `: ${words(headline, TEXT_CHARACTERS)}`;
-    return `${this.link(`${date} ${words(title)}`, file)}${about}${remarks && ` —${remarks}`}`;
+    return `${this.title(meeting)}${about}${remarks && ` —${remarks}`}`;
   }
 
-  quote(
-    said: Pick<FollowUp, 'quote' | 'speaker' | 'time' | 'file'> & { date?: string },
-    most = QUOTE_CHARACTERS,
-  ): string {
-    const { quote, speaker, time, file, date } = said;
+  quote({ quote, speaker, time, file, date, sessionId, utterance }: Said, most = QUOTE_CHARACTERS): string {
     const when = [date, time !== null && formatClock(time)].filter(Boolean).join(' ') || 'transcript';
-    return `“${words(quote, most)}” (${speaker ? `${words(speaker)}, ` : ''}${this.link(when, file)})`;
+    const where = this.links === 'ids' ? `${sessionId} #${utterance}` : `[${when}](${this.root}${file})`;
+    return `“${words(quote, most)}” (${speaker ? `${words(speaker)}, ` : ''}${where})`;
   }
 
   /** With its quote, its key, and the latest that is known of it. `lead` is Markdown. */
   item(item: TrackedItem, lead = ''): string {
-    const { text, quote, due, status, note, key, isFound, followUps, suggested } = item;
-    const remarks = [
-      due && `due ${words(due)}`,
-      status !== 'open' && `marked ${status}`,
-      !isClear(item) && 'unsure',
-      !isFound && 'no longer found in its meeting',
-      note && `note: ${words(note, TEXT_CHARACTERS)}`,
-    ].filter(Boolean);
+    const { text, quote, key } = item;
+    const remarks = remarksOn(item).map((remark) => words(remark, TEXT_CHARACTERS));
     const isQuote = lettersOf(quote).toLowerCase().includes(lettersOf(text).toLowerCase());
     const own = isQuote ? '' : `${words(text, TEXT_CHARACTERS)} — `;
-    const telling = followUps.filter(({ relation }) => relation === 'repeated' || relation === suggested);
-    const latest = telling.at(-1) ?? followUps.findLast(({ relation }) => relation === 'mentioned');
-    const sequel = latest && status === 'open' ? `\n  - ${SEEMS[latest.relation]}: ${this.quote(latest)}` : '';
+    const latest = latestOn(item);
+    const sequel = latest ? `\n  - ${SEEMS[latest.relation]}: ${this.quote(latest)}` : '';
     return `- ${lead}${own}${this.quote(item)}${remarks.length ? `; ${remarks.join('; ')}` : ''} \`${key}\`${sequel}`;
   }
 }

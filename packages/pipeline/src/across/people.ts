@@ -1,7 +1,7 @@
 // Which labels are one person: by their spelling, and then by what people have told us.
 import { at, compareText, GistreeError, groupBy } from '@gistree/core';
 import type { LabelUse } from '@gistree/search';
-import { bareNameOf, isNear, isUnnamed, nameKeyOf, personKeyOf } from '@gistree/search/names';
+import { bareNameOf, folded, isNear, isUnnamed, nameKeyOf, personKeyOf } from '@gistree/search/names';
 import { z } from 'zod';
 import type { People, Person } from './schema.ts';
 
@@ -65,8 +65,15 @@ export class Aliases {
   }
 }
 
+/** Of two labels that are used as often, the one with both cases and its accents makes the better name. */
+const careOf = (label: string): number =>
+  2 * Number(/\p{Lu}\p{Ll}/u.test(label)) + Number(folded(label) !== label.toLowerCase());
+
 export function peopleOf(uses: readonly LabelUse[], aliases: Aliases): Person[] {
-  const ordered = uses.toSorted((a, b) => b.sessionIds.length - a.sessionIds.length || compareText(a.label, b.label));
+  const ordered = uses.toSorted(
+    (a, b) =>
+      b.sessionIds.length - a.sessionIds.length || careOf(b.label) - careOf(a.label) || compareText(a.label, b.label),
+  );
   const people = [...groupBy(ordered, ({ label }) => aliases.idOf(label)).values()].map((own): Person => {
     const labels = own.map(({ label }) => label);
     const sessionIds = [...new Set(own.flatMap((use) => use.sessionIds))].sort().reverse();

@@ -52,10 +52,17 @@ export const splitSchema = z.strictObject({
   by,
 });
 
-const maxTokens = z.int().min(500).max(100_000).default(3000).describe("The page's budget");
+const layoutSchema = z.object({
+  maxTokens: z.int().min(300).max(100_000).default(3000).describe("The page's budget"),
+  links: z
+    .enum(['files', 'ids'])
+    .default('files')
+    .describe('How the page cites: by links from the top of the archive, or by session id and utterance'),
+});
+const layout = layoutSchema.shape;
 
 const page = {
-  markdown: z.string().describe('The page. Its links start from the top of the archive.'),
+  markdown: z.string().describe('The page'),
   tokens: z.int(),
   omitted: z.int().describe('How many entries the page leaves out to keep its budget. The other fields have them all.'),
 };
@@ -66,7 +73,8 @@ const meetingSchema = hitSchema
 
 export const historyFilterSchema = scopeSchema.omit({ meeting: true }).extend({
   limit: z.int().min(1).max(200).default(30).describe('How many meetings; those that say least of it are left out'),
-  maxTokens: maxTokens.unwrap().default(6000).describe("The page's budget"),
+  ...layout,
+  maxTokens: layout.maxTokens.unwrap().default(6000).describe("The page's budget"),
 });
 
 const excerptSchema = hitSchema
@@ -96,7 +104,7 @@ export const historySchema = z.object({
 
 export const briefFilterSchema = z.object({
   asOf: z.iso.date().optional().describe('The day on which it is read; later meetings are left out. Default: today.'),
-  maxTokens,
+  ...layout,
 });
 
 const items = z.array(trackedItemSchema);
@@ -120,7 +128,7 @@ export const briefSchema = z.object({
 export const digestFilterSchema = scopeSchema.omit({ meeting: true }).extend({
   from: scopeSchema.shape.from.describe('The first day. Default: six days before `to`.'),
   to: scopeSchema.shape.to.describe('The last day. Default: today.'),
-  maxTokens,
+  ...layout,
 });
 
 export const digestSchema = z.object({
@@ -144,6 +152,7 @@ export type Person = z.infer<typeof personSchema>;
 export type PeopleFilter = z.input<typeof peopleFilterSchema>;
 export type People = z.infer<typeof peopleSchema>;
 export type Meeting = z.infer<typeof meetingSchema>;
+export type Layout = z.infer<typeof layoutSchema>;
 export type Page = Pick<History, keyof typeof page>;
 export type Excerpt = z.infer<typeof excerptSchema>;
 export type HistoryFilter = z.input<typeof historyFilterSchema>;

@@ -43,7 +43,7 @@ export async function writeBrief(
   const { summary } = await loadRecord(archive.store, at(meetings, 0).sessionId);
   const [items, aliases] = [await itemsIn(archive, scope), await readAliases(archive.store)];
   const brief = briefOf({ series, meetings, summary, items, aliases }, asOf);
-  const entries = briefEntries(brief, meetings, new Pen());
+  const entries = briefEntries(brief, meetings, new Pen(filter.links));
   const wayToMore = '`gistree actions --series` lists every item.';
   return { ...brief, ...pageOf(briefTop(brief, meetings.length), entries, filter.maxTokens, wayToMore) };
 }
@@ -57,5 +57,5 @@ export async function writeDigest(archive: OpenArchive, filter: z.infer<typeof d
   const settled = await archive.keep(finderOf).index.itemsSettledIn(scope);
   const series = bySeries(meetings, [...(await itemsIn(archive, scope, false)), ...settled]);
   const title = `Digest${scope.series ? ` of ${words(scope.series)}` : ''}: ${from} to ${to}`;
-  return { from, to, series, ...digestPage(title, series, filter.maxTokens, new Pen()) };
+  return { from, to, series, ...digestPage(title, series, filter.maxTokens, new Pen(filter.links)) };
 }

@@ -62,5 +62,5 @@ export async function tellHistory(
   );
   const isCapped = hits.length > 0 && found.isCapped;
   const history = { subject, suggestion, total: hits.length, isCapped, entries: entries.flat() };
-  return { ...history, ...historyPage(history, filter.maxTokens, new Pen()) };
+  return { ...history, ...historyPage(history, filter.maxTokens, new Pen(filter.links)) };
 }
