@@ -107,7 +107,7 @@ describe('a batch that is held up', () => {
     ['before its record', 'putIf', /^records\//],
     ['among its files', 'putIf', /transcript\.md$/],
     ['before its index', 'putIf', /00-index\.md$/],
-    ['before its ledger', 'put', /sources\//],
+    ['before its ledger', 'putIf', /sources\//],
   ] as const;
 
   describe.each([

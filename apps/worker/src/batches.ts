@@ -9,7 +9,7 @@ import {
   stopBatch,
 } from '@gistree/pipeline/jobs';
 import type { Ticket } from '@gistree/queue';
-import type { Workshop } from './workshop.ts';
+import { POLLS_PER_READING, type Workshop } from './workshop.ts';
 
 /** A job's options are those it was accepted with. Only the settings are this worker's own. */
 export async function batchOfJob({ archive }: Workshop, { id, attempt, options, progress }: StoredJob): Promise<Batch> {
@@ -28,7 +28,7 @@ export class OpenBatches {
   private readonly timer: NodeJS.Timeout;
 
   constructor(private readonly workshop: Workshop) {
-    this.timer = setInterval(() => this.review(), workshop.pollMilliseconds);
+    this.timer = setInterval(() => this.review(), workshop.pollMilliseconds * POLLS_PER_READING);
   }
 
   async with<T>(ticket: Ticket, work: (batch: Batch) => Promise<T>): Promise<T> {

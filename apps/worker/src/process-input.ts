@@ -1,5 +1,12 @@
 import { type Outcome, outcomeSchema, parseJson } from '@gistree/core';
-import { type Batch, inputAt, outcomeOfFailure, type StagedInput, type Waiting } from '@gistree/pipeline/jobs';
+import {
+  type Batch,
+  fileStageSchema,
+  inputAt,
+  outcomeOfFailure,
+  type StagedInput,
+  type Waiting,
+} from '@gistree/pipeline/jobs';
 import {
   BULK_PRIORITY,
   conversationFlow,
@@ -35,20 +42,25 @@ async function childrenOf(
 }
 
 /**
- * The chunk stage. It reads an input, adds a flow for each conversation that needs work, and waits for them; then it runs
+ * The chunk stage. It reads an input, adds a flow for each conversation that it has not finished itself, and waits for them; then it runs
  * again to write the ledger. Results go as JSON text, which both backends keep whatever characters it holds.
  */
 export async function processInput(
-  { archive, queues, feed }: Workshop,
+  { archive, queues, stages, feed }: Workshop,
   batch: Batch,
   job: QueueJob,
   token = '',
 ): Promise<string> {
   const data = inputJobSchema.parse(job.data);
   const input = await inputAt(archive, batch.id, data, data.index);
-  const staged: StagedInput = data.staged ? JSON.parse(data.staged) : await archive.onThreads.chunkInput(batch, input);
+  // A worker that was given only some stages leaves the others to theirs, however short the meeting.
+  const mostHere = fileStageSchema.options.every((stage) => stages.includes(stage)) ? MOST_WITHOUT_WAITING : 0;
+  const staged: StagedInput | Outcome[] = data.staged
+    ? JSON.parse(data.staged)
+    : await archive.onThreads.chunkInput(batch, input, mostHere);
+  if (Array.isArray(staged)) return JSON.stringify(staged);
   const waiting = staged.entries.filter((entry) => 'work' in entry);
-  if (!data.staged && waiting.length) {
+  if (!data.staged) {
     await Promise.all([
       job.updateData({ ...data, staged: JSON.stringify(staged) }),
       job.updateProgress({ stage: 'summarize' }),

@@ -1,12 +1,28 @@
 import { failureOf, hasCode } from '@gistree/core';
 import { changeJob, ended, findJob, isUnderWay, runOf, tickBatch, ticketKey } from '@gistree/pipeline/jobs';
 import { DelayedError, type QueueJob, type Ticket, ticketSchema } from '@gistree/queue';
+import { z } from 'zod';
 import { batchOfJob, type OpenBatches } from './batches.ts';
 import { fleetOf } from './fleet.ts';
-import type { Workshop } from './workshop.ts';
+import { POLLS_PER_READING, type Workshop } from './workshop.ts';
 
-/** Takes a job one step further. Gives the milliseconds until its next step, or null if there is none. */
-async function step(workshop: Workshop, batches: OpenBatches, ticket: Ticket): Promise<number | null> {
+/** The inputs that a batch waits for, and how often it has found too few of them ended. */
+const watchSchema = z.object({ inputs: z.array(z.int()), polls: z.int() }).catch({ inputs: [], polls: 0 });
+/** A batch's next step is worth its requests to the store once this share of its inputs in the queue has ended. */
+const WORTH_A_STEP = 1 / 4;
+
+async function mayWaitOn(
+  workshop: Workshop,
+  ticket: Ticket,
+  { inputs, polls }: z.infer<typeof watchSchema>,
+): Promise<boolean> {
+  if (!inputs.length || polls + 1 >= POLLS_PER_READING) return false;
+  const flights = await fleetOf(workshop, ticket).look(inputs);
+  return flights.filter((flight) => !flight || 'outcomes' in flight).length < inputs.length * WORTH_A_STEP;
+}
+
+/** Takes a job one step further. Gives the inputs that its next step waits for, or null if there is no next step. */
+async function step(workshop: Workshop, batches: OpenBatches, ticket: Ticket): Promise<number[] | null> {
   const { archive, log } = workshop;
   const { store } = archive;
   const job = await findJob(store, ticket.id);
@@ -24,11 +40,10 @@ async function step(workshop: Workshop, batches: OpenBatches, ticket: Ticket): P
         if (!hasCode(error, 'internal')) throw error;
         return changeJob(store, job.id, (current) => ended({ ...current, error: failureOf(error) }));
       });
-    return 0;
+    return [];
   }
   const run = runOf(archive, await batchOfJob(workshop, job));
-  const isWaiting = await tickBatch(run, job, fleetOf(workshop, ticket), archive.onThreads);
-  return isWaiting ? workshop.pollMilliseconds : 0;
+  return tickBatch(run, job, fleetOf(workshop, ticket), archive.onThreads);
 }
 
 /** An accepted job never fails here: whatever is away, it waits and tries again. */
@@ -39,7 +54,15 @@ export async function processTicket(
   token?: string,
 ): Promise<void> {
   const ticket = ticketSchema.parse(queued.data);
-  const pause = await step(workshop, batches, ticket).catch((error) => {
+  async function poll(): Promise<number | null> {
+    const watch = watchSchema.parse(queued.data.watch);
+    const isWaiting = await mayWaitOn(workshop, ticket, watch);
+    const inputs = isWaiting ? watch.inputs : await step(workshop, batches, ticket);
+    if (!inputs) return null;
+    await queued.updateData({ ...ticket, watch: { inputs, polls: isWaiting ? watch.polls + 1 : 0 } });
+    return inputs.length ? workshop.pollMilliseconds : 0;
+  }
+  const pause = await poll().catch((error) => {
     workshop.log.warn({ job: ticket.id, error: failureOf(error) }, 'a job must wait');
     return workshop.queues.settings.backoffMilliseconds;
   });

@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { failureOf } from '@gistree/core';
-import { type QueueJob, type Stage, ticketSchema, UnrecoverableError, WaitingChildrenError } from '@gistree/queue';
+import { type QueueJob, ticketSchema, UnrecoverableError, WaitingChildrenError } from '@gistree/queue';
 import { OpenBatches } from './batches.ts';
 import { toQueueError } from './failures.ts';
 import { processInput } from './process-input.ts';
@@ -13,7 +13,7 @@ export interface Workers {
   drain(deadlineMilliseconds: number): Promise<boolean>;
 }
 
-export function startWorkers(workshop: Workshop, stages: readonly Stage[], concurrency: number): Workers {
+export function startWorkers(workshop: Workshop, concurrency: number): Workers {
   const batches = new OpenBatches(workshop);
 
   async function processJob(job: QueueJob, token?: string): Promise<unknown> {
@@ -32,7 +32,7 @@ export function startWorkers(workshop: Workshop, stages: readonly Stage[], concu
   }
 
   // Summarizing may be little but waiting for a model, whose own limits then decide.
-  const workers = stages.map((stage) =>
+  const workers = workshop.stages.map((stage) =>
     workshop.queues.startWorker(stage, processJob, concurrency * (stage === 'summarize' ? 2 : 1)),
   );
   return {

@@ -2,7 +2,7 @@ import { GistreeError, hasCode, type Store } from '@gistree/core';
 import { FolderStore } from './folder-store.ts';
 import { type BucketSettings, parseBucketAddress } from './locations.ts';
 import type { Buckets } from './s3-store.ts';
-import { describeProblem, readLocalFile, type ScanRules, type Source, scanSources } from './sources.ts';
+import { describeProblem, readLocalFile, type ScanRules, type Source, scanSources, walkSource } from './sources.ts';
 
 /** The folders and buckets that one set of credentials reaches. The S3 SDK is loaded only for a bucket. */
 export class Places {
@@ -21,6 +21,11 @@ export class Places {
   /** Every file at or below the locations, once, in the order of their places. It reads no file's content. */
   scan(locations: readonly string[], rules: ScanRules): Promise<Source[]> {
     return scanSources(locations, rules, (bucket) => this.store(`s3://${bucket}`));
+  }
+
+  /** The same for one location, as they are found, so that no list of them is held. */
+  walk(location: string, rules: ScanRules): AsyncIterable<Source> {
+    return walkSource(location, rules, (bucket) => this.store(`s3://${bucket}`));
   }
 
   /** With `roots`, a local file is read only if it lies under one of them as it is opened. */

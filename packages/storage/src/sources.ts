@@ -58,87 +58,104 @@ export function describeProblem(error: unknown): string {
   return hasCode(error, 'EACCES', 'EPERM') ? 'permission is denied' : messageOf(error);
 }
 
-async function scanFolder(location: string, { archive, roots }: ScanRules): Promise<Source[]> {
-  const found: Source[] = [];
+async function* orElse(sources: AsyncIterable<Source>, instead: (error: unknown) => Source): AsyncIterable<Source> {
+  try {
+    yield* sources;
+  } catch (error) {
+    yield instead(error);
+  }
+}
+
+async function* walkFolder(location: string, { archive, roots }: ScanRules): AsyncIterable<Source> {
   const visited = new Set(archive ? [await fs.realpath(archive).catch(() => archive)] : []);
   const links: [string, string][] = [];
   const show = (relative: string): string => join(location, relative);
-  const refuse = (place: string, relative: string, status: 'skipped' | 'failed', reason: string): void => {
+  const refuse = (place: string, relative: string, status: 'skipped' | 'failed', reason: string): Source => {
     const refusal = { status, reason };
-    found.push({ place, shown: show(relative), relative, direct: false, size: 0, modified: 0, stamp: '', refusal });
+    return { place, shown: show(relative), relative, direct: false, size: 0, modified: 0, stamp: '', refusal };
   };
 
-  async function visit(place: string, relative: string): Promise<void> {
+  async function* visit(place: string, relative: string): AsyncIterable<Source> {
     const stats = await fs.stat(place);
     if (stats.isFile()) {
       const { key, ...facts } = describeFile(relative || basename(place), stats);
-      return void found.push({ place, shown: show(relative), relative: key, direct: !relative, ...facts });
+      return yield { place, shown: show(relative), relative: key, direct: !relative, ...facts };
     }
-    if (!stats.isDirectory()) return refuse(place, relative, relative ? 'skipped' : 'failed', 'not a regular file');
-    if (relative && basename(place).startsWith('.')) return refuse(place, relative, 'skipped', 'a hidden folder');
+    if (!stats.isDirectory())
+      return yield refuse(place, relative, relative ? 'skipped' : 'failed', 'not a regular file');
+    if (relative && basename(place).startsWith('.')) return yield refuse(place, relative, 'skipped', 'a hidden folder');
     const real = await fs.realpath(place);
     if (visited.has(real)) return;
     visited.add(real);
     const entries = (await fs.readdir(place, { withFileTypes: true })).sort((a, b) => compareText(a.name, b.name));
     if (await fs.stat(join(place, '.gistree/archive.json')).catch(() => null)) {
-      return refuse(place, relative, 'skipped', 'a gistree archive');
+      return yield refuse(place, relative, 'skipped', 'a gistree archive');
     }
     for (const entry of entries) {
       const child: [string, string] = [join(place, entry.name), relative ? `${relative}/${entry.name}` : entry.name];
       if (entry.isSymbolicLink()) links.push(child);
-      else await visit(...child).catch((error) => refuse(...child, 'failed', describeProblem(error)));
+      else yield* orElse(visit(...child), (error) => refuse(...child, 'failed', describeProblem(error)));
     }
   }
 
-  await visit(resolve(location), '').catch((error) => {
+  yield* orElse(visit(resolve(location), ''), (error) => {
     throw new GistreeError('not_found', `Cannot read the source ${location}: ${describeProblem(error)}`);
   });
   // Links go last, so that a folder is known by its real name where it has one. Visiting one may add more.
   for (const link of links) {
     if (roots && !(await isUnderRoots(link[0], roots)))
-      refuse(...link, 'skipped', 'a link that leaves the source roots');
-    else await visit(...link).catch(() => refuse(...link, 'skipped', 'a link that leads nowhere'));
+      yield refuse(...link, 'skipped', 'a link that leaves the source roots');
+    else yield* orElse(visit(...link), () => refuse(...link, 'skipped', 'a link that leads nowhere'));
   }
-  return found;
 }
 
-async function scanBucket(
+/** So many objects are held back, because another archive's first ones are listed before the one that gives it away. */
+const HELD_BACK = 1000;
+
+async function* walkBucket(
   { bucket, key: wanted }: BucketAddress,
   { archive }: ScanRules,
   store: Store,
-): Promise<Source[]> {
-  const found: Source[] = [];
+): AsyncIterable<Source> {
+  const held: Source[] = [];
   const archives = archive ? [archive] : [];
+  const isOutside = ({ place }: Source): boolean => !archives.some((other) => isWithin(place, other, '/'));
   for await (const { key, ...facts } of store.list(wanted)) {
     const place = `s3://${bucket}/${key}`;
     if (key.endsWith('/.gistree/archive.json')) archives.push(dirname(dirname(place)));
     if ((wanted && !isWithin(key, wanted, '/')) || (archive && isWithin(place, archive, '/'))) continue;
     const direct = key === wanted;
     const relative = direct ? basename(key) : key.slice(wanted ? wanted.length + 1 : 0);
-    found.push({ place, shown: place, relative, direct, ...facts });
+    held.push({ place, shown: place, relative, direct, ...facts });
+    if (held.length > 2 * HELD_BACK && !key.includes('/.gistree/')) yield* held.splice(0, HELD_BACK).filter(isOutside);
   }
-  if (!found.length && wanted) throw new GistreeError('not_found', `Nothing is stored at s3://${bucket}/${wanted}`);
-  return found.filter(({ place }) => !archives.some((other) => isWithin(place, other, '/')));
+  if (!held.length && wanted) throw new GistreeError('not_found', `Nothing is stored at s3://${bucket}/${wanted}`);
+  yield* held.filter(isOutside);
+}
+
+type OpenBucket = (name: string) => Promise<Store>;
+
+const isInArchive = async (location: string, { archive }: ScanRules): Promise<boolean> =>
+  !!archive && isUnderRoots(location, [archive]);
+
+export async function* walkSource(location: string, rules: ScanRules, openBucket: OpenBucket): AsyncIterable<Source> {
+  if (await isInArchive(location, rules))
+    throw new GistreeError('usage', `The source ${location} lies in the archive; choose another --out`);
+  const address = parseBucketAddress(location);
+  yield* address ? walkBucket(address, rules, await openBucket(address.bucket)) : walkFolder(location, rules);
 }
 
 export async function scanSources(
   locations: readonly string[],
   rules: ScanRules,
-  openBucket: (name: string) => Promise<Store>,
+  openBucket: OpenBucket,
 ): Promise<Source[]> {
   const found = new Map<string, Source>();
   for (const location of locations) {
-    if (rules.archive && (await isUnderRoots(location, [rules.archive]))) {
-      // A shell's * finds the archive too, from the second run on.
-      if (locations.length > 1) continue;
-      throw new GistreeError('usage', `The source ${location} lies in the archive; choose another --out`);
-    }
-    const address = parseBucketAddress(location);
-    for (const source of await (address
-      ? scanBucket(address, rules, await openBucket(address.bucket))
-      : scanFolder(location, rules))) {
+    // A shell's * finds the archive too, from the second run on.
+    if (locations.length > 1 && (await isInArchive(location, rules))) continue;
+    for await (const source of walkSource(location, rules, openBucket))
       if (source.direct || !found.has(source.place)) found.set(source.place, source);
-    }
   }
   return [...found.values()].sort((a, b) => compareText(a.place, b.place));
 }

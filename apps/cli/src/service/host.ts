@@ -78,8 +78,8 @@ export async function runHost(
 
 export function addWorkers({ configuration, archive, queues, log, defer }: Host): void {
   const { stages, concurrency, feed, pollMs, drainMs } = configuration;
-  const workshop = { archive, queues, log, feed, pollMilliseconds: pollMs };
-  const workers = startWorkers(workshop, stages, concurrency);
+  const workshop = { archive, queues, log, stages, feed, pollMilliseconds: pollMs };
+  const workers = startWorkers(workshop, concurrency);
   defer(async () => {
     if (await workers.drain(drainMs)) return;
     log.warn('some jobs missed the deadline; they will be taken up again');

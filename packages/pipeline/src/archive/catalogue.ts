@@ -1,8 +1,10 @@
-import { at, compareText, digest, groupBy, type ListedObject, type Store, sum } from '@gistree/core';
+import { at, compareText, groupBy, type ListedObject, type Store, sum } from '@gistree/core';
 import pMap from 'p-map';
 import { z } from 'zod';
-import { listKeys, readJson, unlessDamaged, writeJson } from '../store/json.ts';
-import { KEYS, sessionOfKey } from '../store/keys.ts';
+import { Census, markOf } from '../store/census.ts';
+import { listKeys, readJson, readReplaceable, unlessDamaged } from '../store/json.ts';
+import { INDEX_FILE, KEYS, sessionOfKey } from '../store/keys.ts';
+import type { Lease } from '../store/lease.ts';
 import {
   AGENTS_GUIDE,
   INDEX_ROOM,
@@ -33,6 +35,9 @@ export type CatalogueRow = z.infer<typeof rowSchema>;
 export type CatalogueHead = z.infer<typeof headSchema>;
 
 const HEADING_TOKENS = 10;
+const MOST_ROWS_HELD = 50_000;
+/** How many meetings' packets one request lists. */
+const PACKETS_PER_LISTING = 60;
 
 export const periodOf = (sessionId: string): string => sessionId.slice(0, 7);
 
@@ -42,20 +47,52 @@ export const readCatalogueHead = async (store: Store): Promise<CatalogueHead> =>
 export const readCataloguePart = async (store: Store, period: string): Promise<CatalogueRow[]> =>
   (await readJson(store, KEYS.cataloguePart(period), partSchema)) ?? [];
 
-const stampOf = (objects: { stamp: string }[]): string => digest(objects.map(({ stamp }) => stamp).join());
+export const meetingsIn = (head: CatalogueHead): number => sum(Object.values(head).map(({ meetings }) => meetings));
+
+/** A period's stamp is the same in whatever order its states' are added, so a listing need not be held. */
+const addStamp = (total: number, { stamp }: { stamp: string }): number => (total + markOf(stamp)) % 2 ** 52;
+
+async function statesOf(store: Store, period: string): Promise<ListedObject[]> {
+  const states: ListedObject[] = [];
+  for await (const state of store.list(KEYS.states + period)) states.push(state);
+  return states.sort((a, b) => compareText(sessionOfKey(a.key), sessionOfKey(b.key)));
+}
+
+/** The periods whose states are not those that the head stands for. */
+async function stalePeriods(store: Store, head: CatalogueHead): Promise<string[]> {
+  const stamps = new Map(Object.keys(head).map((period) => [period, 0]));
+  for await (const state of store.list(KEYS.states)) {
+    const period = periodOf(sessionOfKey(state.key));
+    stamps.set(period, addStamp(stamps.get(period) ?? 0, state));
+  }
+  return [...stamps].flatMap(([period, stamp]) => (head[period]?.stamp === String(stamp) ? [] : period));
+}
+
+/** Conditional, so that a holder who stalls cannot write over its successor's page. */
+async function putPage(store: Store, lease: Lease, key: string, text: string): Promise<void> {
+  const found = await store.get(key);
+  if (found?.bytes.toString() !== text) await lease.put(key, text, found?.version ?? null);
+}
 
 /** Reads only the meetings whose state has changed since the part was written. */
-async function refreshPart(store: Store, period: string, states: ListedObject[]): Promise<CatalogueRow[]> {
-  const before = new Map(
-    (await unlessDamaged(readCataloguePart(store, period), [])).map((row) => [row.listing.sessionId, row]),
-  );
+async function refreshPart(
+  store: Store,
+  lease: Lease,
+  period: string,
+  states: ListedObject[],
+): Promise<CatalogueRow[]> {
+  const part = await readReplaceable(store, KEYS.cataloguePart(period), partSchema);
+  const before = new Map(part?.value?.map((row) => [row.listing.sessionId, row]));
+  const changed = states.filter(({ key, stamp }) => before.get(sessionOfKey(key))?.stamp !== stamp).length;
+  const indexes =
+    changed > 1 + states.length / PACKETS_PER_LISTING && (await Census.of(store, KEYS.packets + period, INDEX_FILE));
   const rowOf = async ({ key, stamp }: ListedObject): Promise<CatalogueRow | undefined> => {
     const sessionId = sessionOfKey(key);
     const old = before.get(sessionId);
     if (old?.stamp === stamp) return old;
     const [state, isFinished] = await Promise.all([
       readState(store, sessionId),
-      store.has(KEYS.packetIndex(sessionId)),
+      indexes ? indexes.markAt(KEYS.packetIndex(sessionId)) !== undefined : store.has(KEYS.packetIndex(sessionId)),
     ]);
     if (state?.isRemoved) return undefined;
     if (!isFinished || !state?.written) return old;
@@ -64,15 +101,23 @@ async function refreshPart(store: Store, period: string, states: ListedObject[])
       stamp,
       tokens: lineTokens(listing),
       listing,
-      making: { origin: state.origin, by, attempt, options, versions, hasGaps },
+      making: { origin: state.origin, identity: state.identity, by, attempt, options, versions, hasGaps },
     };
   };
   const rows = (await pMap(states, rowOf, { concurrency: 16 })).filter((row) => row !== undefined);
-  await (rows.length ? writeJson(store, KEYS.cataloguePart(period), rows) : store.delete([KEYS.cataloguePart(period)]));
+  const key = KEYS.cataloguePart(period);
+  if (rows.length) await lease.put(key, JSON.stringify(rows), part?.version ?? null);
+  else await lease.confirm().then(() => store.delete([key]));
   return rows;
 }
 
-async function writePages(store: Store, head: CatalogueHead, changed: Map<string, CatalogueRow[]>): Promise<void> {
+/** `changed` has each changed period, with its rows if they are still at hand. */
+async function writePages(
+  store: Store,
+  lease: Lease,
+  head: CatalogueHead,
+  changed: Map<string, CatalogueRow[] | null>,
+): Promise<void> {
   const periods = Object.entries(head).sort(([a], [b]) => compareText(b, a));
   const rowsOf = async (period: string): Promise<CatalogueRow[]> =>
     changed.get(period) ?? readCataloguePart(store, period);
@@ -82,7 +127,7 @@ async function writePages(store: Store, head: CatalogueHead, changed: Map<string
   const existing = await listKeys(store, KEYS.cataloguePages);
   if (sum(periods.map(([, { tokens }]) => tokens + HEADING_TOKENS)) <= INDEX_ROOM) {
     const listings = await pMap(periods, ([period]) => listingsOf(period), { concurrency: 16 });
-    await store.put(KEYS.catalogueIndex, wholeIndex(periods, listings));
+    await putPage(store, lease, KEYS.catalogueIndex, wholeIndex(periods, listings));
     return store.delete(existing);
   }
   const pagesBefore = groupBy(existing, (key) => periodOf(key.slice(KEYS.cataloguePages.length)));
@@ -90,37 +135,33 @@ async function writePages(store: Store, head: CatalogueHead, changed: Map<string
   for (const period of new Set([...changed.keys(), ...Object.keys(head).filter((name) => !pagesBefore.has(name))])) {
     const pages = periodPages(period, await rowsOf(period));
     // Backwards, so that no page links to a next one that is not there yet.
-    for (const [key, text] of [...pages].reverse()) await store.put(key, text);
+    for (const [key, text] of [...pages].reverse()) await putPage(store, lease, key, text);
     stale.push(...(pagesBefore.get(period) ?? []).filter((key) => !pages.has(key)));
   }
-  await store.put(KEYS.catalogueIndex, splitIndex(periods, await listingsOf(at(periods, 0)[0])));
+  await putPage(store, lease, KEYS.catalogueIndex, splitIndex(periods, await listingsOf(at(periods, 0)[0])));
   await store.delete(stale);
 }
 
-/** Brings the catalogue up to date with the meetings of some periods, or of all. It rewrites only what has changed. */
-export function updateCatalogue(archive: OpenArchive, periods?: readonly string[]): Promise<void> {
-  const { store } = archive;
-  return archive.withLease('the catalogue', async (lease) => {
-    const head = await readCatalogueHead(store);
-    const objects: ListedObject[] = [];
-    for (const prefix of periods ?? [''])
-      for await (const object of store.list(KEYS.states + prefix)) objects.push(object);
-    objects.sort((a, b) => compareText(sessionOfKey(a.key), sessionOfKey(b.key)));
-    const byPeriod = groupBy(objects, ({ key }) => periodOf(sessionOfKey(key)));
-
-    const changed = new Map<string, CatalogueRow[]>();
-    for (const period of periods ?? new Set([...byPeriod.keys(), ...Object.keys(head)])) {
-      const states = byPeriod.get(period) ?? [];
-      if (head[period]?.stamp === stampOf(states)) continue;
-      await lease.confirm();
-      const rows = await refreshPart(store, period, states);
-      changed.set(period, rows);
-      head[period] = { stamp: stampOf(rows), ...totalsOf(rows) };
-      if (!rows.length) delete head[period];
-    }
-    if (!changed.size && (await store.has(KEYS.catalogueIndex))) return;
-    await lease.confirm();
-    await writePages(store, head, changed);
-    await writeJson(store, KEYS.catalogueHead, head);
-  });
+async function update(store: Store, lease: Lease, periods?: readonly string[]): Promise<void> {
+  const found = await readReplaceable(store, KEYS.catalogueHead, headSchema);
+  const head = found?.value ?? {};
+  const changed = new Map<string, CatalogueRow[] | null>();
+  let held = 0;
+  // Without its head, a catalogue of some periods would pass for a whole one.
+  for (const period of (found?.value && periods) || (await stalePeriods(store, head))) {
+    const states = await statesOf(store, period);
+    if (head[period]?.stamp === String(states.reduce(addStamp, 0))) continue;
+    const rows = await refreshPart(store, lease, period, states);
+    held += rows.length;
+    changed.set(period, held <= MOST_ROWS_HELD ? rows : null);
+    head[period] = { stamp: String(rows.reduce(addStamp, 0)), ...totalsOf(rows) };
+    if (!rows.length) delete head[period];
+  }
+  if (!changed.size && (await store.has(KEYS.catalogueIndex)) && (await store.has(KEYS.agentsGuide))) return;
+  await writePages(store, lease, head, changed);
+  await lease.put(KEYS.catalogueHead, JSON.stringify(head), found?.version ?? null);
 }
+
+/** Brings the catalogue up to date with the meetings of some periods, or of all. It rewrites only what has changed. */
+export const updateCatalogue = (archive: OpenArchive, periods?: readonly string[]): Promise<void> =>
+  archive.withLeaseKept('the catalogue', (lease) => update(archive.store, lease, periods));

@@ -1,6 +1,7 @@
 import { failureSchema, readOptionsSchema, type Store } from '@gistree/core';
+import { surveySchema } from '@gistree/readers/grouping';
 import { z } from 'zod';
-import { readJson, unlessDamaged } from '../store/json.ts';
+import { readJson, readReplaceable, unlessDamaged } from '../store/json.ts';
 import { KEYS } from '../store/keys.ts';
 import { traceSchema } from './state.ts';
 
@@ -25,6 +26,9 @@ const knownMeetingSchema = traceSchema.extend({
   yieldsTo: z.string().optional(),
 });
 
+/** What a file is grouped by. `stamp` covers the file and the way to read it. */
+export const keptSurveySchema = z.object({ stamp: z.string(), survey: surveySchema.nullable() });
+
 /** What a source held when it was last read. It is written after its meetings, so it never claims unfinished work. */
 export const ledgerSchema = z.object({
   place: z.string(),
@@ -39,14 +43,31 @@ export const ledgerSchema = z.object({
   options: readOptionsSchema,
   /** Everything that could make a failed reading go differently. */
   conditions: z.string(),
+  /** Taken while the file was at hand, so that it is not fetched again when a neighbour turns up. */
+  survey: keptSurveySchema.optional(),
   parts: z.array(partSchema),
   /** Kept when a conversation is gone or unreadable, so that it gets its id back. */
   meetings: z.array(knownMeetingSchema),
 });
 
+export type KeptSurvey = z.infer<typeof keptSurveySchema>;
 export type Part = z.infer<typeof partSchema>;
 export type KnownMeeting = z.infer<typeof knownMeetingSchema>;
 export type Ledger = z.infer<typeof ledgerSchema>;
 
 export const readLedger = (store: Store, place: string): Promise<Ledger | null> =>
   unlessDamaged(readJson(store, KEYS.ledger(place), ledgerSchema), null);
+
+/** Writes over what `change` was given, and over nothing newer. With `isNew`, the first try takes there to be none. */
+export async function changeLedger(
+  store: Store,
+  place: string,
+  change: (before: Ledger | null) => Ledger,
+  isNew = false,
+): Promise<void> {
+  const key = KEYS.ledger(place);
+  for (let isFirst = true; ; isFirst = false) {
+    const found = isFirst && isNew ? null : await readReplaceable(store, key, ledgerSchema);
+    if (await store.putIf(key, JSON.stringify(change(found?.value ?? null)), found?.version ?? null)) return;
+  }
+}

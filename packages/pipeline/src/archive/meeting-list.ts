@@ -1,7 +1,17 @@
 import { compareText, type Store } from '@gistree/core';
 import pMap from 'p-map';
-import { type CatalogueRow, readCatalogueHead, readCataloguePart } from './catalogue.ts';
+import {
+  type CatalogueHead,
+  type CatalogueRow,
+  meetingsIn,
+  readCatalogueHead,
+  readCataloguePart,
+} from './catalogue.ts';
 import type { OpenArchive } from './open-archive.ts';
+
+type Period = [name: string, { stamp: string }];
+
+const periodsIn = (head: CatalogueHead): Period[] => Object.entries(head).sort(([a], [b]) => compareText(a, b));
 
 /** The catalogue's meetings, kept in memory. Each look costs one small read, and one more for each period that changed. */
 export class MeetingList {
@@ -12,17 +22,31 @@ export class MeetingList {
 
   /** The newest first. The array is the same object until something changes. */
   async rows(): Promise<readonly CatalogueRow[]> {
-    const periods = Object.entries(await readCatalogueHead(this.store)).sort(([a], [b]) => compareText(a, b));
+    const periods = periodsIn(await readCatalogueHead(this.store));
     const stamp = periods.map(([, period]) => period.stamp).join();
     if (stamp === this.current.stamp) return this.current.rows;
-    const load = async ([period, { stamp }]: (typeof periods)[number]): Promise<CatalogueRow[]> => {
-      const known = this.parts.get(period);
-      const rows = known?.stamp === stamp ? known.rows : await readCataloguePart(this.store, period);
-      this.parts.set(period, { stamp, rows });
-      return rows;
-    };
-    const rows = (await pMap(periods, load, { concurrency: 16 })).flat().reverse();
+    const rows = (await pMap(periods, (period) => this.load(period), { concurrency: 16 })).flat().reverse();
     this.current = { stamp, rows };
+    return rows;
+  }
+
+  /** At least `count` of the newest that come before a session id, from no more periods than it takes. */
+  async newest(count: number, before?: string): Promise<{ rows: CatalogueRow[]; total: number }> {
+    const head = await readCatalogueHead(this.store);
+    let rows: CatalogueRow[] = [];
+    for (const period of periodsIn(head).reverse()) {
+      if (rows.length >= count) break;
+      if (before && period[0] > before) continue;
+      const older = (await this.load(period)).filter(({ listing }) => !before || listing.sessionId < before);
+      rows = rows.concat(older.reverse());
+    }
+    return { rows, total: meetingsIn(head) };
+  }
+
+  private async load([period, { stamp }]: Period): Promise<CatalogueRow[]> {
+    const known = this.parts.get(period);
+    const rows = known?.stamp === stamp ? known.rows : await readCataloguePart(this.store, period);
+    this.parts.set(period, { stamp, rows });
     return rows;
   }
 }

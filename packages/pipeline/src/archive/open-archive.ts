@@ -1,8 +1,9 @@
-import { plural, type Store, sum } from '@gistree/core';
+import { plural, type Store } from '@gistree/core';
 import { type Places, parseBucketAddress } from '@gistree/storage';
+import pRetry from 'p-retry';
 import { type Description, describeStore, inspectStore, prepareStore, probeStore } from '../store/format.ts';
-import { type Lease, withLease } from '../store/lease.ts';
-import { readCatalogueHead } from './catalogue.ts';
+import { type Lease, LeaseLost, withLease } from '../store/lease.ts';
+import { meetingsIn, readCatalogueHead } from './catalogue.ts';
 import type { Settings } from './settings.ts';
 
 /** A store as one thread has it open. Every cache hangs on it, so two archives share nothing. */
@@ -32,6 +33,12 @@ export class OpenArchive {
     return withLease(this.store, name, this.settings.leaseMilliseconds, work, refusal);
   }
 
+  /** The same, but `work` starts again if it stalled for so long that another took over. */
+  withLeaseKept<T>(name: string, work: (lease: Lease) => Promise<T>): Promise<T> {
+    const shouldRetry = ({ error }: { error: Error }): boolean => error instanceof LeaseLost;
+    return pRetry(() => this.withLease(name, work), { retries: 3, minTimeout: 0, shouldRetry });
+  }
+
   /** Throws unless the archive exists. It writes nothing. */
   async describe(): Promise<Description> {
     this.description ??= await describeStore(this.store);
@@ -50,7 +57,7 @@ export class OpenArchive {
     const isArchive = await inspectStore(store);
     if (isArchive || parseBucketAddress(store.location)) await probeStore(store);
     if (!isArchive) return `${store.location} is empty; the first run makes the archive`;
-    const meetings = sum(Object.values(await readCatalogueHead(store)).map((period) => period.meetings));
+    const meetings = meetingsIn(await readCatalogueHead(store));
     return `${store.location} is an archive of ${plural(meetings, 'meeting')}, and takes conditional writes`;
   }
 

@@ -1,8 +1,10 @@
 // Four ways to a meeting besides a source's ledger. None holds speech.
 import type { Store } from '@gistree/core';
+import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { readJson, readReplaceable, unlessDamaged } from '../store/json.ts';
 import { KEYS, SESSION_ID } from '../store/keys.ts';
+import type { OpenArchive } from './open-archive.ts';
 import { traceSchema } from './state.ts';
 
 const pointerSchema = z.object({ sessionId: z.string().nullable() });
@@ -32,6 +34,22 @@ export const readMergePointer = async (store: Store, sessionId: string): Promise
     ? (await unlessDamaged(readJson(store, KEYS.merged(sessionId), pointerSchema), null))?.sessionId
     : undefined;
 
+/** How many keys one request lists. */
+const ONE_LISTING = 1000;
+
+async function listTombstones(store: Store): Promise<{ keys: Set<string>; isWhole: boolean }> {
+  const keys = new Set<string>();
+  for await (const { key } of store.list(KEYS.tombstones)) if (keys.add(key).size === ONE_LISTING) break;
+  return { keys, isWhole: keys.size < ONE_LISTING };
+}
+
+/** Few new files have a tombstone, so a batch's files share one listing of them for a second. */
+const tombstonesOf = ({ store }: OpenArchive): LRUCache<string, Awaited<ReturnType<typeof listTombstones>>> =>
+  new LRUCache({ max: 16, ttl: 1000, fetchMethod: () => listTombstones(store), ignoreFetchAbort: true });
+
 /** What was removed of the meeting that came from an origin, whose ledger may not have been written by then. */
-export const readTombstone = (store: Store, origin: string): Promise<Tombstone | null> =>
-  unlessDamaged(readJson(store, KEYS.tombstone(origin), tombstoneSchema), null);
+export async function readTombstone(archive: OpenArchive, batchId: string, origin: string): Promise<Tombstone | null> {
+  const key = KEYS.tombstone(origin);
+  const { keys, isWhole } = await archive.keep(tombstonesOf).forceFetch(batchId);
+  return isWhole && !keys.has(key) ? null : unlessDamaged(readJson(archive.store, key, tombstoneSchema), null);
+}

@@ -71,20 +71,18 @@ export const stateSchema = z.object({
 });
 
 /** Who wrote a meeting, and how. With its listing, that is all that decides whether it needs work. */
-export const makingSchema = writtenSchema
-  .pick({ by: true, attempt: true, options: true, versions: true, hasGaps: true })
-  .extend({ origin: z.string() });
+const madeSchema = writtenSchema.pick({ by: true, attempt: true, options: true, versions: true, hasGaps: true });
+export const makingSchema = madeSchema.extend({ origin: z.string(), identity: z.string().optional() });
+
+/** As much of a state as a rerun looks at. */
+export const briefStateSchema = stateSchema.pick({ sessionId: true, origin: true, identity: true }).extend({
+  written: madeSchema.extend({ listing: listingSchema.pick({ date: true, status: true, cutShort: true }) }).optional(),
+});
 
 export type Listing = z.infer<typeof listingSchema>;
 export type Written = z.infer<typeof writtenSchema>;
 export type MeetingState = z.infer<typeof stateSchema>;
-
-/** As much of a state as a rerun looks at. */
-export interface BriefState extends Pick<MeetingState, 'sessionId' | 'origin'> {
-  written?: Pick<Written, 'by' | 'attempt' | 'options' | 'versions' | 'hasGaps'> & {
-    listing: Pick<Listing, 'date' | 'status' | 'cutShort'>;
-  };
-}
+export type BriefState = z.infer<typeof briefStateSchema>;
 
 /** A damaged state still holds its id, and counts as never written, so its source writes it again. */
 export function parseState(sessionId: string, { bytes }: StoredObject): MeetingState {

@@ -2,11 +2,16 @@
 import type { Outcome } from '@gistree/core';
 import type { Survey } from '@gistree/readers/grouping';
 import pMap from 'p-map';
+import { periodOf } from '../archive/catalogue.ts';
+import { directLookup } from '../archive/lookup.ts';
 import { readState } from '../archive/state.ts';
+import { Summary } from '../archive/summary.ts';
+import { recall } from '../meetings/recall.ts';
 import { outdatedStages } from '../models/versions.ts';
 import { type Batch, batchOf, type Run } from '../run/run.ts';
 import { groupInputs } from '../sources/group.ts';
 import type { FileInput, Input } from '../sources/input.ts';
+import { portionsOf } from '../sources/portions.ts';
 import { listKeys } from '../store/json.ts';
 import { KEYS, sessionOfKey } from '../store/keys.ts';
 import { chosenMeetings } from './choice.ts';
@@ -19,9 +24,48 @@ export interface Steps {
   updateCatalogue(periods?: string[]): Promise<void>;
 }
 
-/** First come the files that were found or sent. */
-export const planFiles = (run: Run, steps: Steps, files: FileInput[]): Promise<Input[]> =>
-  groupInputs(run, files, (file) => steps.surveyInput(batchOf(run), file));
+/** An input, with its outcomes if it is known to need no work. */
+export interface Planned {
+  input: Input;
+  outcomes: Outcome[] | null;
+}
+
+/** First come the files that were found or sent, a portion at a time. */
+export async function* planFiles(
+  run: Run,
+  steps: Steps,
+  portions: AsyncIterable<FileInput[]>,
+): AsyncIterable<Planned[]> {
+  let summary: Summary | null = null;
+  for await (const files of portions) {
+    summary ??= await Summary.openFor(run.store, files.filter(hasLedger).length);
+    const lookup = summary ?? directLookup(run.store);
+    const inputs = await groupInputs(run, lookup, files, (file) => steps.surveyInput(batchOf(run), file));
+    const plan = async (input: FileInput): Promise<Planned> => ({ input, outcomes: await recall(run, lookup, input) });
+    const planned = await pMap(inputs, plan, { concurrency: 32 });
+    await summary?.save();
+    yield planned;
+  }
+}
+
+const hasLedger = (input: Input): boolean => input.kind === 'file' && !input.refusal;
+
+/** Ends a batch by copying into the summary what was written for the inputs that needed work. */
+export async function summarizeInputs({ store }: Run, worked: AsyncIterable<Input> | Iterable<Input>): Promise<void> {
+  let summary: Summary | null = null;
+  for await (const portion of portionsOf(worked)) {
+    const places = portion.filter(hasLedger).map(({ place }) => place);
+    summary ??= await Summary.openFor(store, places.length);
+    await summary?.catchUp(places);
+  }
+}
+
+/** The periods that these outcomes may have changed. */
+export const periodsOf = (outcomes: Outcome[]): string[] => [
+  ...new Set(
+    outcomes.flatMap(({ sessionId, absorbed = [] }) => (sessionId ? [sessionId, ...absorbed].map(periodOf) : [])),
+  ),
+];
 
 /**
  * Then come the meetings to redo from the archive alone: with `refresh` all that are still outdated or unfinished, and

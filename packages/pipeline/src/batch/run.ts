@@ -12,17 +12,27 @@ import {
 import { parseBucketAddress } from '@gistree/storage';
 import pMap from 'p-map';
 import type { OpenArchive } from '../archive/open-archive.ts';
-import { recall } from '../meetings/recall.ts';
+import { FEW_FILES } from '../archive/summary.ts';
 import { closeSpending } from '../models/budget.ts';
 import { checkOptions, modelAccessOf, usesModel } from '../models/engines.ts';
 import { outcomeOfFailure, usageOf } from '../run/outcomes.ts';
-import { batchOf, cancelBatch, newStopFlag, type Run, runOf, stopBatch, throwIfStopped } from '../run/run.ts';
+import {
+  batchOf,
+  cancelBatch,
+  isCancelled,
+  newStopFlag,
+  type Run,
+  runOf,
+  stopBatch,
+  throwIfStopped,
+} from '../run/run.ts';
 import type { FileInput, Input } from '../sources/input.ts';
+import { portionsOf } from '../sources/portions.ts';
 import { outcomesByFile } from '../sources/report.ts';
 import { checkReading, findInputs } from '../sources/scan.ts';
 import { checkChoice } from './choice.ts';
 import { DraftStore } from './draft-store.ts';
-import { planArchived, planFiles, type Steps } from './plan.ts';
+import { type Planned, periodsOf, planArchived, planFiles, type Steps, summarizeInputs } from './plan.ts';
 
 export interface RunRequest {
   /** None: work on the archive's own meetings. */
@@ -59,19 +69,17 @@ async function carryOut(
 
   async function outcomesOf(input: Input, twin: Promise<unknown> | undefined): Promise<Outcome[]> {
     throwIfStopped(run);
-    const known = await recall(run, input);
-    if (known) return known;
     await twin;
     return steps.processInput(batchOf(run), input);
   }
 
-  async function processOne(input: Input): Promise<[place: string, outcomes: Outcome[]][]> {
+  async function processOne({ input, outcomes: known }: Planned): Promise<[place: string, outcomes: Outcome[]][]> {
     // Files of one size may be copies. They go in order, so that the same one always names the meeting.
     const size = 'size' in input ? input.size : 0;
-    const work = outcomesOf(input, lastOfSize.get(size)).catch((cause) => [
-      outcomeOfFailure(input.shown, failureOf(cause)),
-    ]);
-    if (size) lastOfSize.set(size, work);
+    const work =
+      known ??
+      outcomesOf(input, lastOfSize.get(size)).catch((cause) => [outcomeOfFailure(input.shown, failureOf(cause))]);
+    if (size && work instanceof Promise) lastOfSize.set(size, work);
     const outcomes = await work;
     // No queue retries here: when the store is out of reach after the SDK's own tries, the rest is left for the next run.
     error ??= outcomes.find((one) => one.status === 'pending' && one.error && reachOf(one.error) !== 'item')?.error;
@@ -81,7 +89,7 @@ async function carryOut(
     return outcomesByFile(input, outcomes);
   }
 
-  async function processAll(inputs: Input[]): Promise<void> {
+  async function processAll(inputs: Planned[]): Promise<void> {
     total += inputs.length;
     if (inputs.length) onProgress?.(done, total);
     const byFile = (await pMap(inputs, processOne, { concurrency: threads * (waits ? 8 : 2) })).flat();
@@ -90,9 +98,17 @@ async function carryOut(
   }
 
   try {
-    await processAll(await planFiles(run, steps, files));
-    await processAll(await planArchived(run, sources.length > 0, items));
-    await steps.updateCatalogue();
+    let planned: Planned[] = [];
+    for await (const portion of planFiles(run, steps, portionsOf(files))) planned = planned.concat(portion);
+    await processAll(planned);
+    await processAll((await planArchived(run, sources.length > 0, items)).map((input) => ({ input, outcomes: null })));
+    // A scan looks at every period, and so mends what an interrupted run left out.
+    await steps.updateCatalogue(files.length && items.length <= FEW_FILES ? periodsOf(items) : undefined);
+    if (!run.isDryRun && !isCancelled(run))
+      await summarizeInputs(
+        run,
+        planned.flatMap(({ input, outcomes }) => (outcomes ? [] : input)),
+      );
   } catch (cause) {
     error ??= failureOf(cause);
     if (!total) items = files.map(({ shown }) => ({ source: shown, status: 'pending' }));

@@ -14,12 +14,16 @@ export const progressSchema = z.object({
   attempt: z.int(),
   timezone: z.string(),
   roots: z.array(z.string()).optional(),
-  /** Inputs are numbered; those before the cursor are done or in flight. */
+  /** How many inputs planning settled. */
+  settled: z.int().default(0),
+  /** Inputs that need work are numbered; those before the cursor are done or in flight. */
   inputs: z.int(),
   cursor: z.int(),
   inFlight: z.array(z.int()),
   hasLeftovers: z.boolean(),
-  /** Outcomes fill pages of a fixed size, and wait in the tail until there are enough for one. */
+  /** How many outcomes planning gave, for inputs that needed no work. They come first, in large pages. */
+  known: z.int().default(0),
+  /** The other outcomes fill pages of a fixed size, and wait in the tail until there are enough for one. */
   outcomePages: z.int(),
   tail: z.array(placedOutcomeSchema),
   periods: z.array(z.string()),

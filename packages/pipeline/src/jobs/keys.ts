@@ -6,8 +6,10 @@ export const JOB_KEYS = {
   job: (id: string): string => `.gistree/jobs/${id}.json`,
   data: (id: string): string => `.gistree/job-data/${id}/`,
   request: (id: string): string => `.gistree/job-data/${id}/request.json`,
-  page: (id: string, plan: string, of: 'inputs' | 'outcomes', page: number): string =>
+  page: (id: string, plan: string, of: 'inputs' | 'outcomes' | 'outcomes-known', page: number): string =>
     `.gistree/job-data/${id}/${plan}/${of}-${page}.json`,
+  /** Which meetings each page of outcomes names. */
+  contents: (id: string, plan: string): string => `.gistree/job-data/${id}/${plan}/contents.json`,
   /** An empty object for each try of a job that is not over. */
   tickets: '.gistree/tickets/',
   uploads: '.gistree/uploads/',

@@ -11,10 +11,11 @@ import { JOB_KEYS } from './keys.ts';
 // A batch's inputs and outcomes are kept in pages, so that no step's cost grows with the batch.
 const INPUTS_PER_PAGE = 250;
 const OUTCOMES_PER_PAGE = 100;
+const KNOWN_PER_PAGE = 1000;
 
 const inputPagesOf = (): LRUCache<string, Input[]> => new LRUCache({ max: 16 });
 
-async function readPage<T>(store: Store, key: string, schema: z.ZodType<T>): Promise<T[]> {
+export async function readPage<T>(store: Store, key: string, schema: z.ZodType<T>): Promise<T[]> {
   const page = await readJson(store, key, z.array(schema));
   if (!page) throw new GistreeError('not_found', `${key} is missing: the job has expired`);
   return page;
@@ -36,16 +37,8 @@ export async function inputAt(
   return at(page, index % INPUTS_PER_PAGE);
 }
 
-export async function inputsBetween(
-  archive: OpenArchive,
-  id: string,
-  progress: Progress,
-  from: number,
-  to: number,
-): Promise<Input[]> {
-  const inputs: Input[] = [];
-  for (let index = from; index < to; index++) inputs.push(await inputAt(archive, id, progress, index));
-  return inputs;
+export async function* inputsOf(archive: OpenArchive, id: string, progress: Progress, from = 0): AsyncIterable<Input> {
+  for (let index = from; index < progress.inputs; index++) yield await inputAt(archive, id, progress, index);
 }
 
 export async function appendInputs(
@@ -54,9 +47,12 @@ export async function appendInputs(
   progress: Progress,
   more: Input[],
 ): Promise<Progress> {
+  if (!more.length) return progress;
   const firstPage = Math.floor(progress.inputs / INPUTS_PER_PAGE);
-  const all = (await inputsBetween(archive, id, progress, firstPage * INPUTS_PER_PAGE, progress.inputs)).concat(more);
-  const pages = Array.from({ length: more.length && Math.ceil(all.length / INPUTS_PER_PAGE) }, (_, page) => page);
+  const kept: Input[] = [];
+  for await (const input of inputsOf(archive, id, progress, firstPage * INPUTS_PER_PAGE)) kept.push(input);
+  const all = kept.concat(more);
+  const pages = Array.from({ length: Math.ceil(all.length / INPUTS_PER_PAGE) }, (_, page) => page);
   const write = (page: number): Promise<void> =>
     writeJson(
       archive.store,
@@ -81,18 +77,41 @@ export async function flushTail(store: Store, id: string, progress: Progress): P
   };
 }
 
+/** While a batch is planned, moves its tail into large pages. The last of them need not be full. */
+export async function flushKnown(store: Store, id: string, progress: Progress, isLast: boolean): Promise<Progress> {
+  let { known } = progress;
+  const tail = [...progress.tail];
+  while (tail.length >= (isLast ? OUTCOMES_PER_PAGE : KNOWN_PER_PAGE)) {
+    const page = tail.splice(0, KNOWN_PER_PAGE);
+    await writeJson(store, JOB_KEYS.page(id, progress.plan, 'outcomes-known', known / KNOWN_PER_PAGE), page);
+    known += page.length;
+  }
+  return { ...progress, known, tail };
+}
+
+/** The stored pages of outcomes, in their order. The tail follows them. */
+export function outcomePagesOf(id: string, { plan, known, outcomePages }: Progress): { key: string; size: number }[] {
+  return [
+    ...Array.from({ length: Math.ceil(known / KNOWN_PER_PAGE) }, (_, page) => ({
+      key: JOB_KEYS.page(id, plan, 'outcomes-known', page),
+      size: Math.min(KNOWN_PER_PAGE, known - page * KNOWN_PER_PAGE),
+    })),
+    ...Array.from({ length: outcomePages }, (_, page) => ({
+      key: JOB_KEYS.page(id, plan, 'outcomes', page),
+      size: OUTCOMES_PER_PAGE,
+    })),
+  ];
+}
+
 /** The outcomes so far, in the order in which they ended, from number `from` on. */
 export async function* outcomesOf(store: Store, { id, progress }: StoredJob, from = 0): AsyncIterable<PlacedOutcome> {
   if (!progress) return;
-  for (
-    let page = Math.min(progress.outcomePages, Math.floor(from / OUTCOMES_PER_PAGE));
-    page <= progress.outcomePages;
-    page++
-  ) {
-    const key = JOB_KEYS.page(id, progress.plan, 'outcomes', page);
-    const outcomes = page < progress.outcomePages ? await readPage(store, key, placedOutcomeSchema) : progress.tail;
-    yield* outcomes.slice(Math.max(0, from - page * OUTCOMES_PER_PAGE));
+  let ahead = from;
+  for (const { key, size } of outcomePagesOf(id, progress)) {
+    if (ahead < size) yield* (await readPage(store, key, placedOutcomeSchema)).slice(ahead);
+    ahead = Math.max(0, ahead - size);
   }
+  yield* progress.tail.slice(ahead);
 }
 
 /** A job's items from number `from` on: those that have ended, and then a pending one for each input that has not. */
@@ -104,8 +123,8 @@ export async function* itemsOf(archive: OpenArchive, job: StoredJob, from: numbe
     for (const { shown } of uploads?.slice(from) ?? []) yield { source: shown, status: 'pending' };
     return;
   }
-  const { inFlight, cursor, inputs, outcomePages, tail } = progress;
-  const ended = outcomePages * OUTCOMES_PER_PAGE + tail.length;
+  const { inFlight, cursor, inputs, known, outcomePages, tail } = progress;
+  const ended = known + outcomePages * OUTCOMES_PER_PAGE + tail.length;
   for (let next = Math.max(0, from - ended); next < inFlight.length + inputs - cursor; next++) {
     const { shown } = await inputAt(archive, id, progress, inFlight[next] ?? cursor + next - inFlight.length);
     yield { source: shown, status: 'pending' };

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import {
   addUsage,
+  errorOf,
   failureOf,
   GistreeError,
   type Outcome,
@@ -13,9 +14,10 @@ import { LRUCache } from 'lru-cache';
 import pMap from 'p-map';
 import { z } from 'zod';
 import { chunk, combine, keptAnalysis, summarize } from '../meetings/analyse.ts';
-import { closeInput, type Entry, type Found, openInput } from '../meetings/inputs.ts';
-import { processInput } from '../meetings/process.ts';
+import { closeInput, type Entry, type Found, type Opening, openInput } from '../meetings/inputs.ts';
+import { processInput, write } from '../meetings/process.ts';
 import { publish } from '../meetings/publish.ts';
+import { recallSkipped } from '../meetings/recall.ts';
 import { analysisSchema, taskSchema } from '../meetings/task.ts';
 import { accountFor } from '../models/connect.ts';
 import { outcomeOfFailure } from '../run/outcomes.ts';
@@ -29,8 +31,7 @@ import { KEYS } from '../store/keys.ts';
 /** A conversation that waits in the store for its windows to be summarised. */
 export type Waiting = Omit<Entry, 'outcome'> & { work: string; source: string; windows: number };
 
-export interface StagedInput {
-  sha256: string;
+export interface StagedInput extends Opening {
   entries: (Entry | Waiting)[];
 }
 
@@ -64,22 +65,39 @@ async function takeChunked(run: Run, work: string): Promise<Chunked> {
   return run.archive.keep(atHandOf).get(work) ?? keepAtHand(run, work, await take(run, work, 'task', chunkedSchema));
 }
 
-export async function chunkInput(run: Run, input: Input): Promise<StagedInput> {
+/** Leaves a passing failure to the queue, which tries the whole input again. */
+function unlessPassing(outcome: Outcome): Outcome {
+  if (outcome.error && reachOf(outcome.error) === 'temporary') throw errorOf(outcome.error);
+  return outcome;
+}
+
+/**
+ * Reads an input, and leaves its conversations in the store for the next stages. The first `mostHere` that have one window
+ * have nothing to share out, and go through every stage here. If nothing waits, it gives the input's outcomes.
+ */
+export async function chunkInput(run: Run, input: Input, mostHere: number): Promise<StagedInput | Outcome[]> {
   throwIfStopped(run);
-  const { sha256, parts } = await openInput(run, input);
+  const skipped = recallSkipped(input);
+  if (skipped) return skipped;
+  const { parts, ...opening } = await openInput(run, input);
+  let room = mostHere;
   async function stage(found: Found): Promise<Entry | Waiting> {
     if (!('task' in found)) return found;
     const { task, ...entry } = found;
     try {
       const [work, outline] = [randomUUID(), task.reusesAnalysis ? null : await chunk(run, task)];
+      const windows = outline?.windows.length ?? 0;
+      if (windows <= 1 && room-- > 0) return { ...entry, outcome: unlessPassing(await write(run, task, outline)) };
       await writeJson(run.store, keyOf(run, work, 'task'), keepAtHand(run, work, { task, outline }));
-      return { ...entry, work, source: task.source, windows: outline?.windows.length ?? 0 };
+      return { ...entry, work, source: task.source, windows };
     } catch (error) {
-      if (reachOf(failureOf(error)) === 'temporary') throw error;
-      return { ...entry, outcome: outcomeOfFailure(task.source, failureOf(error)) };
+      return { ...entry, outcome: unlessPassing(outcomeOfFailure(task.source, failureOf(error))) };
     }
   }
-  return { sha256, entries: await pMap(parts, stage, { concurrency: 4 }) };
+  const entries = await pMap(parts, stage, { concurrency: 4 });
+  return entries.every((entry) => 'outcome' in entry)
+    ? closeInput(run, input, opening, entries)
+    : { ...opening, entries };
 }
 
 export async function summarizeWindow(run: Run, work: string, index: number): Promise<void> {
@@ -118,7 +136,7 @@ export async function assembleMeeting(run: Run, work: string): Promise<Outcome> 
 export async function closeStagedInput(
   run: Run,
   input: Input,
-  { sha256, entries }: StagedInput,
+  { entries, ...opening }: StagedInput,
   outcomes: ReadonlyMap<string, Outcome>,
 ): Promise<Outcome[]> {
   const ended = entries.map((entry): Entry => {
@@ -131,6 +149,6 @@ export async function closeStagedInput(
     return ['task', 'analysis', ...Array(entry.windows).keys()].map((name) => keyOf(run, entry.work, name));
   });
   const isLost = ended.some(({ outcome }) => outcome.error?.code === 'work_lost');
-  const closing = isLost ? processInput(run, input) : closeInput(run, input, sha256, ended);
+  const closing = isLost ? processInput(run, input) : closeInput(run, input, opening, ended);
   return (await Promise.all([closing, run.store.delete(staged)]))[0];
 }

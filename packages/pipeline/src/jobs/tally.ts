@@ -1,6 +1,6 @@
 import { countOutcomes, isAllDone, type Outcome, reachOf } from '@gistree/core';
-import { periodOf } from '../archive/catalogue.ts';
-import type { Input } from '../sources/input.ts';
+import { periodsOf } from '../batch/plan.ts';
+import { type Input, placesOf } from '../sources/input.ts';
 import { outcomesByFile } from '../sources/report.ts';
 import type { PlacedOutcome, Progress, StoredJob } from './job.ts';
 import type { FileStage, Job } from './public.ts';
@@ -12,22 +12,22 @@ export type StartedJob = StoredJob & { progress: Progress };
 export const isInArchive = ({ status }: Outcome): boolean =>
   status === 'completed' || status === 'unchanged' || status === 'skipped';
 
-/** Notes what became of one input's files. */
-export function tally(job: StartedJob, input: Input, outcomes: Outcome[]): StartedJob {
-  const files = outcomesByFile(input, outcomes);
-  // Other files may still need a companion, so it stays until the job expires.
-  const isSpent = input.kind === 'upload' && !input.isCompanion && outcomes.every(isInArchive);
-  const spentUploads = job.progress.spentUploads.concat(isSpent ? files.map(([place]) => place) : []);
-  const placed = files.flatMap(([place, ofFile]) => ofFile.map((outcome) => ({ place, ...outcome })));
+/** Notes what became of some inputs' files. */
+export function tally(job: StartedJob, results: { input: Input; outcomes: Outcome[] }[]): StartedJob {
+  const spentUploads = [...job.progress.spentUploads];
+  const placed = results.flatMap(({ input, outcomes }) => {
+    const files = outcomesByFile(input, outcomes);
+    // Other files may still need a companion, so it stays until the job expires.
+    if (input.kind === 'upload' && !input.isCompanion && outcomes.every(isInArchive))
+      spentUploads.push(...placesOf(input));
+    return files.flatMap(([place, ofFile]) => ofFile.map((outcome) => ({ place, ...outcome })));
+  });
   return withOutcomes({ ...job, progress: { ...job.progress, spentUploads } }, placed);
 }
 
 export function withOutcomes(job: StartedJob, outcomes: PlacedOutcome[]): StartedJob {
   const { progress } = job;
   const failed = outcomes.filter(({ status }) => status === 'failed').map(({ place: _, ...outcome }) => outcome);
-  const periods = outcomes.flatMap(({ sessionId, absorbed = [] }) =>
-    sessionId ? [sessionId, ...absorbed].map(periodOf) : [],
-  );
   return {
     ...job,
     counts: { ...countOutcomes(outcomes, job.counts), total: job.counts.total + outcomes.length },
@@ -37,7 +37,7 @@ export function withOutcomes(job: StartedJob, outcomes: PlacedOutcome[]): Starte
     progress: {
       ...progress,
       tail: progress.tail.concat(outcomes),
-      periods: [...new Set([...progress.periods, ...periods])],
+      periods: [...new Set([...progress.periods, ...periodsOf(outcomes)])],
     },
   };
 }
@@ -49,7 +49,7 @@ export function countPending(job: StartedJob, inputs: number): StartedJob {
 }
 
 export function stagesOf(
-  { inputs, cursor, inFlight }: Progress,
+  { settled, inputs, cursor, inFlight }: Progress,
   stages: ReadonlyMap<number, FileStage>,
 ): Job['stages'] {
   const counts = {
@@ -58,7 +58,7 @@ export function stagesOf(
     summarize: 0,
     combine: 0,
     assemble: 0,
-    done: cursor - inFlight.length,
+    done: settled + cursor - inFlight.length,
   };
   for (const index of inFlight) counts[stages.get(index) ?? 'chunk']++;
   return counts;

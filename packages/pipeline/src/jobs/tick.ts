@@ -1,14 +1,15 @@
 import { at, failureOf, GistreeError, type Outcome, reachOf } from '@gistree/core';
-import { planArchived, type Steps } from '../batch/plan.ts';
+import { FEW_FILES } from '../archive/summary.ts';
+import { planArchived, type Steps, summarizeInputs } from '../batch/plan.ts';
 import { spentBy } from '../models/budget.ts';
 import { usesModel } from '../models/engines.ts';
-import { type Batch, batchOf, type Run } from '../run/run.ts';
-import type { Input } from '../sources/input.ts';
+import type { Run } from '../run/run.ts';
 import { deleteAll } from '../store/json.ts';
 import { KEYS } from '../store/keys.ts';
-import { isStopping, type StoredJob } from './job.ts';
+import { noteContents } from './forget.ts';
+import { isStopping, type Progress, type StoredJob } from './job.ts';
 import { changeJob } from './jobs.ts';
-import { appendInputs, flushTail, inputAt, inputsBetween, outcomesOf } from './pages.ts';
+import { appendInputs, flushTail, inputAt, inputsOf, outcomesOf } from './pages.ts';
 import type { FileStage } from './public.ts';
 import { startBatch } from './start.ts';
 import { countPending, ended, type StartedJob, stagesOf, tally } from './tally.ts';
@@ -25,12 +26,6 @@ export interface Fleet {
   forget(indexes: number[]): Promise<void>;
 }
 
-/** A job also asks on a thread which inputs need work: null for each that does. */
-type JobSteps = Steps & { recallAll(batch: Batch, inputs: Input[]): Promise<(Outcome[] | null)[]> };
-
-/** Inputs that need no work are passed over until this long has gone, and then progress is stored. */
-const FEEDING_MILLISECONDS = 1000;
-
 /** Stores a tick's work on top of a cancellation, unless another tick or a retry got there first. */
 async function save({ store }: Run, before: StoredJob, next: StoredJob): Promise<boolean> {
   // The account also knows the calls of workers that died.
@@ -44,27 +39,12 @@ async function save({ store }: Run, before: StoredJob, next: StoredJob): Promise
   return isSaved;
 }
 
-/** Takes on inputs while there is room. Those that are known to be unchanged never reach the queue. */
-async function feed(run: Run, start: StartedJob, size: number, steps: JobSteps): Promise<StartedJob> {
-  let job = start;
-  for (const deadline = performance.now() + FEEDING_MILLISECONDS; performance.now() < deadline; ) {
-    const { cursor, inputs, inFlight } = job.progress;
-    const next = await inputsBetween(
-      run.archive,
-      job.id,
-      job.progress,
-      cursor,
-      Math.min(inputs, cursor + size - inFlight.length),
-    );
-    if (!next.length) break;
-    const known = await steps.recallAll(batchOf(run), next);
-    const launched = known.flatMap((outcomes, offset) => (outcomes ? [] : cursor + offset));
-    known.forEach((outcomes, offset) => {
-      if (outcomes) job = tally(countPending(job, -1), at(next, offset), outcomes);
-    });
-    job = { ...job, progress: { ...job.progress, cursor: cursor + next.length, inFlight: [...inFlight, ...launched] } };
-  }
-  return job;
+/** Takes on inputs while there is room. */
+function feed(progress: Progress, size: number): Progress {
+  const { cursor, inputs, inFlight } = progress;
+  const length = Math.max(0, Math.min(inputs - cursor, size - inFlight.length));
+  const next = Array.from({ length }, (_, offset) => cursor + offset);
+  return { ...progress, cursor: cursor + length, inFlight: [...inFlight, ...next] };
 }
 
 async function addLeftovers(run: Run, job: StartedJob): Promise<StartedJob> {
@@ -73,15 +53,18 @@ async function addLeftovers(run: Run, job: StartedJob): Promise<StartedJob> {
   return countPending({ ...job, progress: { ...progress, hasLeftovers: true } }, leftovers.length);
 }
 
-/** The index stage: the catalogue is the last thing that a batch writes. */
-async function finish(run: Run, job: StartedJob, steps: JobSteps): Promise<StoredJob> {
+/** The index stage: the catalogue is the last thing of the archive that a batch writes. */
+async function finish(run: Run, job: StartedJob, steps: Steps): Promise<StoredJob> {
   await deleteAll(run.store, KEYS.work(job.id));
-  // A scan looks at every period, and so mends what an interrupted run left out; an upload touches only its own.
-  await steps.updateCatalogue(job.source === null ? job.progress.periods : undefined);
+  // A scan looks at every period, and so mends what an interrupted run left out; a few files touch only their own.
+  const isScan = job.source !== null && job.counts.total > FEW_FILES;
+  await steps.updateCatalogue(isScan ? undefined : job.progress.periods);
+  if (isScan && !isStopping(job, job)) await summarizeInputs(run, inputsOf(run.archive, job.id, job.progress));
+  await noteContents(run.store, job);
   return ended({ ...job, results: { ...job.results, meetings: '/v1/meetings' } });
 }
 
-async function advance(run: Run, before: StartedJob, fleet: Fleet, steps: JobSteps): Promise<boolean> {
+async function advance(run: Run, before: StartedJob, fleet: Fleet, steps: Steps): Promise<number[]> {
   const { store } = run;
   await store.delete(before.progress.spentUploads);
   let job: StartedJob = {
@@ -93,7 +76,7 @@ async function advance(run: Run, before: StartedJob, fleet: Fleet, steps: JobSte
   if (!inFlight.length && (stopping || cursor === inputs)) {
     const wantsLeftovers = job.options.refresh && !hasLeftovers && !stopping;
     await save(run, before, wantsLeftovers ? await addLeftovers(run, job) : await finish(run, job, steps));
-    return false;
+    return [];
   }
 
   const stages = new Map<number, FileStage>();
@@ -103,30 +86,31 @@ async function advance(run: Run, before: StartedJob, fleet: Fleet, steps: JobSte
     if (flight && 'stage' in flight) stages.set(index, flight.stage);
     else if (flight) {
       const input = await inputAt(run.archive, job.id, job.progress, index);
-      job = tally(countPending(job, -1), input, flight.outcomes(input.shown));
+      job = tally(countPending(job, -1), [{ input, outcomes: flight.outcomes(input.shown) }]);
       landed.push(index);
     }
   }
   job.progress = { ...job.progress, inFlight: inFlight.filter((index) => !landed.includes(index)) };
-  if (!isStopping(job, job)) job = await feed(run, job, fleet.size, steps);
+  if (!isStopping(job, job)) job.progress = feed(job.progress, fleet.size);
   job.stages = stagesOf(job.progress, stages);
 
   // The store learns first. If this tick dies before the queue does, the next finds these inputs lost, and launches them.
-  if (JSON.stringify(job) !== JSON.stringify(before) && !(await save(run, before, job))) return true;
+  if (JSON.stringify(job) !== JSON.stringify(before) && !(await save(run, before, job)))
+    return before.progress.inFlight;
   await fleet.launch(
     job.progress.inFlight.filter((index) => !stages.has(index)),
     job,
   );
   await fleet.forget(landed);
-  return job.progress.inFlight.length > 0;
+  return job.progress.inFlight;
 }
 
 /**
  * Takes a batch one step further: lists its inputs, or collects what has ended and feeds in more, or writes the
- * catalogue. Everything that it learns goes into the store, so any worker can take the next step. Gives whether
- * that step must wait for the queue.
+ * catalogue. Everything that it learns goes into the store, so any worker can take the next step. Gives the inputs
+ * in the queue that it must wait for.
  */
-export async function tickBatch(run: Run, job: StoredJob, fleet: Fleet, steps: JobSteps): Promise<boolean> {
+export async function tickBatch(run: Run, job: StoredJob, fleet: Fleet, steps: Steps): Promise<number[]> {
   try {
     if (job.progress?.attempt === job.attempt)
       return await advance(run, { ...job, progress: job.progress }, fleet, steps);
@@ -138,5 +122,5 @@ export async function tickBatch(run: Run, job: StoredJob, fleet: Fleet, steps: J
     if (job.progress) await steps.updateCatalogue(job.progress.periods).catch(() => {});
     await save(run, job, ended({ ...job, error: failureOf(error) }));
   }
-  return false;
+  return [];
 }

@@ -61,11 +61,21 @@ export async function listMeetings(
   filter: MeetingFilter,
   among?: string[],
 ): Promise<MeetingPage> {
-  const { cursor, limit = Infinity } = filter;
+  const { cursor, limit = Infinity, ...narrowing } = filter;
+  function pageOf(rest: Listing[], total: number): MeetingPage {
+    const items = rest.slice(0, limit);
+    return { items, next: rest.length > limit ? (items.at(-1)?.sessionId ?? null) : null, total };
+  }
+  // The total of a filtered list takes every period.
+  if (filter.limit && !among && !Object.values(narrowing).some(Boolean)) {
+    const { rows, total } = await archive.keep(meetingListOf).newest(limit + 1, cursor);
+    return pageOf(
+      rows.map(({ listing }) => listing),
+      total,
+    );
+  }
   const matching = (await listingsOf(archive)).filter(
     matcherOf(await resolveScope(archive, filter), among && new Set(among)),
   );
-  const rest = cursor ? matching.filter(({ sessionId }) => sessionId < cursor) : matching;
-  const items = rest.slice(0, limit);
-  return { items, next: rest.length > limit ? (items.at(-1)?.sessionId ?? null) : null, total: matching.length };
+  return pageOf(cursor ? matching.filter(({ sessionId }) => sessionId < cursor) : matching, matching.length);
 }

@@ -100,9 +100,9 @@ export async function keptAnalysis({ store }: Run, { sessionId, identity }: Task
 }
 
 /** Chunk, summarize and combine, one after another. Workers run the same three as jobs. */
-export async function analyse(run: Run, task: Task, account: Account): Promise<Analysis> {
+export async function analyse(run: Run, task: Task, account: Account, chunked?: Outline | null): Promise<Analysis> {
   if (task.reusesAnalysis) return keptAnalysis(run, task);
-  const outline = await chunk(run, task);
+  const outline = chunked ?? (await chunk(run, task));
   // Calls that are under way end before a failure is passed on, so that what they cost is kept and counted.
   const results = await pMap(
     outline.windows.keys(),

@@ -1,13 +1,18 @@
 // The first and the last step for an input, whether one thread or many workers take the steps between.
 import { at, failureOf, type Outcome, reachOf } from '@gistree/core';
-import { type KnownMeeting, type Ledger, type Part, readLedger } from '../archive/ledger.ts';
+import {
+  changeLedger,
+  type KeptSurvey,
+  type KnownMeeting,
+  type Ledger,
+  type Part,
+  readLedger,
+} from '../archive/ledger.ts';
 import { noSuchMeeting } from '../archive/records.ts';
 import { identityOf, readState } from '../archive/state.ts';
 import { labelOf, outcomeOfFailure } from '../run/outcomes.ts';
 import { type Run, throwIfStopped } from '../run/run.ts';
 import { type FileInput, type Input, originOf } from '../sources/input.ts';
-import { writeJson } from '../store/json.ts';
-import { KEYS } from '../store/keys.ts';
 import { admitArchived, intake } from './intake.ts';
 import { type Gathering, gather, pastOf } from './pieces.ts';
 import { fetchAll, type KnownReading } from './read-input.ts';
@@ -19,13 +24,20 @@ export interface Entry {
   part: Part;
   meeting?: KnownMeeting | undefined;
   gathering?: Gathering | undefined;
+  survey?: KeptSurvey | undefined;
   outcome: Outcome;
 }
 
 export type Found = Entry | (Omit<Entry, 'outcome'> & { task: Task });
 
-export interface OpenedInput {
+/** What the last step needs of the first. */
+export interface Opening {
   sha256: string;
+  /** It had no ledger. */
+  isNew?: boolean;
+}
+
+export interface OpenedInput extends Opening {
   /** Lazy, so that a file of thousands of conversations holds few at a time. */
   parts: AsyncIterable<Found> | Found[];
 }
@@ -58,7 +70,7 @@ async function* takeIn(
       yield { part, outcome: outcomeOfPart(input, part, isKnown) };
       continue;
     }
-    const { transcript, knownPieces } = reading;
+    const { transcript, knownPieces, survey } = reading;
     const [source, origin, identity] = [labelOf(input.shown, key), originOf(input, key), identityOf(transcript)];
     const arrival = { source, origin, identity, transcript, readAt, hasSameBytes, known: meetings.get(key) };
     try {
@@ -74,6 +86,7 @@ async function* takeIn(
         part: partOf ? { key, skipped, partOf } : { key },
         meeting: { key, ...meeting },
         gathering,
+        survey,
         ...admission,
       };
     } catch (error) {
@@ -110,7 +123,7 @@ export async function openInput(run: Run, input: Input): Promise<OpenedInput> {
     }));
     return { sha256, parts };
   }
-  return { sha256, parts: takeIn(run, { input, ledger, readAt, hasSameBytes }, read()) };
+  return { sha256, isNew: !ledger, parts: takeIn(run, { input, ledger, readAt, hasSameBytes }, read()) };
 }
 
 /** Whether the archive now holds what the ledger would say. A removal or a newer text may have overtaken the work. */
@@ -118,17 +131,21 @@ const isDone = ({ meeting, outcome: { status, reason } }: Entry): boolean =>
   meeting !== undefined && status !== 'pending' && status !== 'failed' && !(meeting.sessionId && reason);
 
 /** Notes in the ledger what became of an input. Uploads have no place, and so no ledger. */
-export async function closeInput(run: Run, input: Input, sha256: string, entries: Entry[]): Promise<Outcome[]> {
+export async function closeInput(
+  run: Run,
+  input: Input,
+  { sha256, isNew }: Opening,
+  entries: Entry[],
+): Promise<Outcome[]> {
   for (const { meeting, gathering, outcome } of entries.filter(isDone)) {
     if (!gathering || !meeting?.sessionId) continue;
     await gather(run, meeting.sessionId, gathering);
     if (gathering.absorbed.length) outcome.absorbed = gathering.absorbed;
   }
-  if (input.kind === 'file') {
-    const before = await readLedger(run.store, input.place);
+  function ledgerAfter(input: FileInput, before: Ledger | null): Ledger {
     const isSettled = entries.every((entry) => isDone(entry) || entry.part.error || entry.part.skipped);
     const meetings = [...(before?.meetings ?? []), ...entries.filter(isDone).flatMap(({ meeting }) => meeting ?? [])];
-    const ledger: Ledger = {
+    return {
       place: input.place,
       stamp: isSettled ? stampOf(run, input) : '',
       sha256: isSettled ? sha256 : '',
@@ -136,10 +153,11 @@ export async function closeInput(run: Run, input: Input, sha256: string, entries
       series: input.series ?? before?.series,
       options: entries.every(({ part }) => part.error) ? (before?.options ?? {}) : readOptionsFor(run, before),
       conditions: conditionsOf(run, before),
+      survey: entries[0]?.survey ?? before?.survey,
       parts: entries.map(({ part }) => part),
       meetings: [...new Map(meetings.map((meeting) => [meeting.key, meeting])).values()],
     };
-    await writeJson(run.store, KEYS.ledger(input.place), ledger);
   }
+  if (input.kind === 'file') await changeLedger(run.store, input.place, (before) => ledgerAfter(input, before), isNew);
   return entries.map(({ outcome }) => outcome);
 }

@@ -87,9 +87,11 @@ const point = (
  */
 export async function intake(run: Run, arrival: Arrival): Promise<Admission & { meeting: Omit<KnownMeeting, 'key'> }> {
   const { identity, source, transcript } = arrival;
-  for (let claimed: MeetingState | undefined; ; ) {
-    const seen = await observe(run, arrival);
+  let claimed: MeetingState | undefined;
+  for (let glance = !arrival.known && arrival.input.kind === 'file'; ; glance = false) {
+    const seen = await observe(run, arrival, glance);
     const verdict = decide(seen);
+    if (glance && (verdict.action !== 'create' || seen.pointer?.sessionId !== undefined)) continue;
     const found = 'state' in verdict ? verdict.state : undefined;
     if (claimed && !claimed.written && verdict.action !== 'create' && found?.sessionId !== claimed.sessionId)
       await run.store.delete([KEYS.state(claimed.sessionId)]);

@@ -52,8 +52,11 @@ async function compare({ store }: Run, state: MeetingState, arrival: Arrival): P
   return { state, text: !isAkin ? 'other' : state.formerIdentities.includes(identity) ? 'former' : 'revision' };
 }
 
-/** Gathers all that `decide` looks at, and changes nothing. */
-export async function observe(run: Run, arrival: Arrival): Promise<Seen & { pointer?: TextPointer }> {
+/**
+ * Gathers all that `decide` looks at, and changes nothing. A `glance` takes the conversation's own id to be free, which
+ * claiming it puts to the test.
+ */
+export async function observe(run: Run, arrival: Arrival, glance: boolean): Promise<Seen & { pointer?: TextPointer }> {
   const { store, options } = run;
   const { identity, origin, transcript, known, input, past } = arrival;
   async function meetingAt(
@@ -65,8 +68,8 @@ export async function observe(run: Run, arrival: Arrival): Promise<Seen & { poin
   }
 
   // Without a ledger, a run that died or is still at work may have claimed the id from this place.
-  let here = await (known
-    ? meetingAt(known.sessionId)
+  let here = await (known || glance
+    ? meetingAt(known?.sessionId)
     : meetingAt(sessionIdOf(run, arrival), (state) => state.origin === origin));
   if (here?.text === 'same') return { here };
   // The meeting's own bytes, read by a newer reader or with other options, may give any text and date.
@@ -91,7 +94,11 @@ export async function observe(run: Run, arrival: Arrival): Promise<Seen & { poin
       meetingAt(sessionId, ({ cutAt = Infinity }) => cutAt < transcript.text.length),
     ),
     transcript.cutShort ? meetingAt(sessionIdOf(run, arrival)) : undefined,
-    here && here.text !== 'other' ? null : known?.sessionId === null ? known : readTombstone(store, origin),
+    here && here.text !== 'other'
+      ? null
+      : known?.sessionId === null
+        ? known
+        : readTombstone(run.archive, run.id, origin),
   ]);
   if (input.replaces && !named) throw noSuchMeeting(input.replaces);
   const isRemovedHere = tombstone && (tombstone.identity === identity || fitsTrace(transcript, tombstone));

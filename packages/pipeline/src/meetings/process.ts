@@ -1,4 +1,4 @@
-import { failureOf, type Outcome, reachOf } from '@gistree/core';
+import { failureOf, type Outcome, type Outline, reachOf } from '@gistree/core';
 import pMap from 'p-map';
 import { accountFor } from '../models/connect.ts';
 import { outcomeOfFailure } from '../run/outcomes.ts';
@@ -11,9 +11,10 @@ import type { Task } from './task.ts';
 
 const CONVERSATIONS_AT_ONCE = 4;
 
-async function write(run: Run, task: Task): Promise<Outcome> {
+/** Every stage for one conversation, in this thread. */
+export async function write(run: Run, task: Task, outline?: Outline | null): Promise<Outcome> {
   const account = accountFor(run, task.sessionId);
-  const outcome = await analyse(run, task, account)
+  const outcome = await analyse(run, task, account, outline)
     .then((analysis) => publish(run, task, analysis))
     .catch((error) => {
       if (reachOf(failureOf(error)) === 'fatal') stopBatch(run);
@@ -24,7 +25,7 @@ async function write(run: Run, task: Task): Promise<Outcome> {
 
 /** Every stage for one input, in this thread. A dry run has its own `work` for the conversations that need some. */
 export async function processInput(run: Run, input: Input, work = write): Promise<Outcome[]> {
-  const { sha256, parts } = await openInput(run, input);
+  const { parts, ...opening } = await openInput(run, input);
   async function finish(found: Found): Promise<Entry> {
     if (!('task' in found)) return found;
     const { task, ...entry } = found;
@@ -32,5 +33,5 @@ export async function processInput(run: Run, input: Input, work = write): Promis
   }
   const entries = await pMap(parts, finish, { concurrency: CONVERSATIONS_AT_ONCE });
   // Without its ledger a file is only read again, so the work that was done is still reported.
-  return closeInput(run, input, sha256, entries).catch(() => entries.map(({ outcome }) => outcome));
+  return closeInput(run, input, opening, entries).catch(() => entries.map(({ outcome }) => outcome));
 }

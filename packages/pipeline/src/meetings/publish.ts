@@ -1,14 +1,13 @@
 import type { Outcome, Store, StoredObject, Transcript } from '@gistree/core';
 import { openingOf } from '@gistree/readers';
 import pMap from 'p-map';
-import pRetry from 'p-retry';
 import { eraseMeeting, formatRecord, peekRecord, sideKeysOf, sourcesOf } from '../archive/records.ts';
 import { type MeetingState, markAt, parseState, readState } from '../archive/state.ts';
 import { REMOVED } from '../run/outcomes.ts';
 import type { Run } from '../run/run.ts';
 import { listKeys, readAll, writeJson } from '../store/json.ts';
 import { KEYS } from '../store/keys.ts';
-import { type Lease, LeaseLost } from '../store/lease.ts';
+import type { Lease } from '../store/lease.ts';
 import { optionsKeyOf, outcomeOfWritten } from './decide.ts';
 import { type Edition, editionOf } from './edition.ts';
 import { rescueEdits, rescueText } from './rescue.ts';
@@ -105,11 +104,7 @@ export async function publish(run: Run, task: Task, analysis: Analysis): Promise
     };
   }
 
-  return pRetry(() => run.archive.withLease(sessionId, write), {
-    retries: 3,
-    minTimeout: 0,
-    shouldRetry: ({ error }) => error instanceof LeaseLost,
-  });
+  return run.archive.withLeaseKept(sessionId, write);
 }
 
 /** The file around a conversation changed, and the conversation did not: only the record's note of its source is stale. */

@@ -1,16 +1,17 @@
 // From an input's files to its conversations.
 import { at, errorOf, failureOf, reachOf, sha256 } from '@gistree/core';
-import { joinPieces, type Reading, readSource, readWhole, type SourceFile } from '@gistree/readers';
+import { joinPieces, type Reading, readSource, readWhole, type SourceFile, surveyOf } from '@gistree/readers';
 import pMap from 'p-map';
-import { type Ledger, readLedger } from '../archive/ledger.ts';
+import { type KeptSurvey, type Ledger, readLedger } from '../archive/ledger.ts';
 import type { Run } from '../run/run.ts';
 import { fetchInput } from '../sources/fetch.ts';
+import { surveyStampOf } from '../sources/group.ts';
 import type { FileInput } from '../sources/input.ts';
 import { holdsTalk, type KnownPiece, wasRemoved } from './pieces.ts';
 import { isGrouping, readOptionsFor } from './recall.ts';
 
-/** A reading, with what the ledgers say of each of its files. */
-export type KnownReading = Reading & { knownPieces?: KnownPiece[] | undefined };
+/** A reading, with what the ledgers say of each of its files or, if it is one whole file, with that file's survey. */
+export type KnownReading = Reading & { knownPieces?: KnownPiece[] | undefined; survey?: KeptSurvey | undefined };
 
 export interface FetchedInput {
   /** Of all its files; empty if one could not be fetched. */
@@ -26,6 +27,7 @@ function meetingOf({ options }: Run, key: string, all: KnownPiece[]): KnownReadi
 
 async function* readSingle(
   run: Run,
+  input: FileInput,
   file: SourceFile,
   ledger: Ledger | null,
   options: Run['options'],
@@ -34,7 +36,12 @@ async function* readSingle(
   for await (const reading of readSource(file, options)) {
     const pieces =
       'pieces' in reading && reading.pieces?.map((piece) => ({ ...piece, known: meetings.get(piece.key) }));
-    yield pieces ? meetingOf(run, reading.key, pieces) : reading;
+    if (pieces) yield meetingOf(run, reading.key, pieces);
+    else if (reading.key || !('transcript' in reading) || input.kind === 'upload') yield reading;
+    else {
+      const stamp = surveyStampOf(input, { ...run.options, ...readOptionsFor(run, ledger) });
+      yield { ...reading, survey: { stamp, survey: surveyOf(reading.transcript, file.path) } };
+    }
   }
 }
 
@@ -65,6 +72,6 @@ export async function fetchAll(run: Run, input: FileInput, ledger: Ledger | null
   }
   return {
     sha256: options.group && files.length > 1 ? sha256(digests.join()) : at(digests, 0),
-    read: () => (files.length > 1 ? readSeveral(files) : readSingle(run, at(files, 0).file, ledger, options)),
+    read: () => (files.length > 1 ? readSeveral(files) : readSingle(run, input, at(files, 0).file, ledger, options)),
   };
 }

@@ -1,24 +1,17 @@
 // What is known of an input without fetching it, which is all that most of a nightly run needs.
 import { digest, limitsOf, type Outcome, type ReadOptions, readOptionsSchema, withoutUndefined } from '@gistree/core';
-import { LRUCache } from 'lru-cache';
 import pMap from 'p-map';
-import { type Ledger, type Part, readLedger } from '../archive/ledger.ts';
-import type { OpenArchive } from '../archive/open-archive.ts';
-import { type BriefState, readState } from '../archive/state.ts';
-import { StateReader } from '../archive/state-reader.ts';
+import type { Ledger, Part } from '../archive/ledger.ts';
+import { directLookup, type Lookup } from '../archive/lookup.ts';
+import type { BriefState } from '../archive/state.ts';
 import { STAGE_VERSIONS } from '../models/versions.ts';
 import { labelOf, outcomeOfFailure, REMOVED } from '../run/outcomes.ts';
 import type { Run } from '../run/run.ts';
 import { type FileInput, type Input, originOf } from '../sources/input.ts';
-import { KEYS } from '../store/keys.ts';
 import { type Need, needOf, outcomeOfWritten, type Wish } from './decide.ts';
 
 /** These may pass by themselves, so the file is always tried again. */
 const PASSING_FAILURES = ['unreadable', 'internal'];
-
-/** A batch's inputs come a few at a time, and for two minutes they share what was learnt from the catalogue. */
-const readersOf = ({ store }: OpenArchive): LRUCache<string, StateReader> =>
-  new LRUCache({ max: 4, ttl: 120_000, ttlAutopurge: true, memoMethod: () => new StateReader(store) });
 
 export const readOptionsFor = ({ options }: Run, ledger: Ledger | null): ReadOptions =>
   readOptionsSchema.parse({ ...ledger?.options, ...withoutUndefined(options) });
@@ -26,8 +19,11 @@ export const readOptionsFor = ({ options }: Run, ledger: Ledger | null): ReadOpt
 export const conditionsOf = (run: Run, ledger: Ledger | null): string =>
   digest(JSON.stringify([readOptionsFor(run, ledger), limitsOf(run.options), STAGE_VERSIONS.read]));
 
-export const needNow = async (run: Run & Wish, { sessionId, written }: BriefState): Promise<Need> =>
-  needOf(run, written, !!written && (await run.store.has(KEYS.packetIndex(sessionId))));
+export const needNow = async (
+  run: Run & Wish,
+  { sessionId, written }: BriefState,
+  lookup = directLookup(run.store),
+): Promise<Need> => needOf(run, written, !!written && (await lookup.hasIndex(sessionId)));
 
 /** The outcome of a part that gave no conversation. */
 export function outcomeOfPart({ shown }: Input, part: Part, known: boolean): Outcome {
@@ -56,7 +52,7 @@ export async function recallParts(
   run: Run,
   input: FileInput,
   ledger: Ledger,
-  stateOf = (sessionId: string): Promise<BriefState | null> => readState(run.store, sessionId),
+  lookup = directLookup(run.store),
 ): Promise<Outcome[] | null> {
   const readsTheSame = ledger.parts.some(({ error }) => error)
     ? conditionsOf(run, ledger) === ledger.conditions
@@ -71,15 +67,14 @@ export async function recallParts(
   async function recallPart(part: Part): Promise<Outcome | null> {
     if (part.error && (run.options.force || PASSING_FAILURES.includes(part.error.code))) return null;
     if (part.skipped === REMOVED && run.options.restore) return null;
-    if (part.betterPlace && !(await readLedger(run.store, part.betterPlace))?.meetings.length) return null;
+    if (part.betterPlace && !(await lookup.ledger(part.betterPlace))?.meetings.length) return null;
     if (part.error || part.skipped) return outcomeOfPart(input, part, true);
     const [{ sessionId, identity, yieldsTo } = {}, origin] = [meetings.get(part.key), originOf(input, part.key)];
     if (sessionId === null && !run.options.restore) return outcomeOfPart(input, { ...part, skipped: REMOVED }, true);
-    const state = sessionId ? await stateOf(sessionId) : null;
-    if (!state || (await needNow(run, state)) !== 'nothing') return null;
+    const state = sessionId ? await lookup.state(input.place, sessionId) : null;
+    if (!state || (await needNow(run, state, lookup)) !== 'nothing') return null;
     // A meeting that was last read from elsewhere may hold another text by now.
-    if (state.origin !== origin && (await readState(run.store, state.sessionId))?.identity !== (yieldsTo ?? identity))
-      return null;
+    if (state.origin !== origin && state.identity !== (yieldsTo ?? identity)) return null;
     return outcomeOfWritten(run, labelOf(input.shown, part.key), origin, state);
   }
 
@@ -87,17 +82,15 @@ export async function recallParts(
   return outcomes.every((outcome) => outcome !== null) ? outcomes : null;
 }
 
-/** An input's outcomes, or null if it needs work. */
-export async function recall(run: Run, input: Input): Promise<Outcome[] | null> {
-  if (input.kind === 'archived') return null;
-  const { refusal, shown: source } = input;
-  if (refusal?.status === 'skipped') return [{ source, status: 'skipped', reason: refusal.reason }];
-  if (input.kind === 'upload' || refusal) return null;
-  const ledger = await readLedger(run.store, input.place);
-  if (ledger?.stamp !== stampOf(run, input)) return null;
-  const reader = run.archive.keep(readersOf).memo(`${run.id}.${run.attempt}`);
-  return recallParts(run, input, ledger, (sessionId) => reader.read(sessionId));
-}
+/** The outcome of a file that its name rules out. */
+export const recallSkipped = (input: Input): Outcome[] | null =>
+  input.kind !== 'archived' && input.refusal?.status === 'skipped'
+    ? [{ source: input.shown, status: 'skipped', reason: input.refusal.reason }]
+    : null;
 
-export const recallAll = (run: Run, inputs: Input[]): Promise<(Outcome[] | null)[]> =>
-  pMap(inputs, (input) => recall(run, input), { concurrency: 32 });
+/** An input's outcomes, or null if it needs work. */
+export async function recall(run: Run, lookup: Lookup, input: FileInput): Promise<Outcome[] | null> {
+  if (input.kind === 'upload' || input.refusal) return recallSkipped(input);
+  const ledger = await lookup.ledger(input.place);
+  return ledger?.stamp === stampOf(run, input) ? recallParts(run, input, ledger, lookup) : null;
+}

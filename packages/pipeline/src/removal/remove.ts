@@ -1,15 +1,17 @@
-import { dayOfSession, type Store } from '@gistree/core';
+import { dayOfSession, type ListedObject, type Store } from '@gistree/core';
 import { openingOf, traceOf } from '@gistree/readers';
-import pMap from 'p-map';
+import pMap, { pMapIterable } from 'p-map';
 import { periodOf, updateCatalogue } from '../archive/catalogue.ts';
 import { ledgerSchema } from '../archive/ledger.ts';
 import type { OpenArchive } from '../archive/open-archive.ts';
 import { readTextPointer, type Tombstone } from '../archive/pointers.ts';
 import { eraseMeeting, peekRecord, requireKnown } from '../archive/records.ts';
+import { type SummaryEntry, siftShards } from '../archive/shards.ts';
 import { readState } from '../archive/state.ts';
 import { forgetInJobs } from '../jobs/forget.ts';
 import { finderOf } from '../knowledge/finder.ts';
 import { REMOVED } from '../run/outcomes.ts';
+import { Census, markOf } from '../store/census.ts';
 import { deleteAll, listKeys, readJson, unlessDamaged, writeJson } from '../store/json.ts';
 import { KEYS, sessionOfKey } from '../store/keys.ts';
 import { forgetInAliases } from '../told/aliases.ts';
@@ -58,7 +60,17 @@ async function forgetInLedgers(store: Store, traces: ReadonlyMap<string | null, 
     for (const part of parts) Object.assign(part, { partOf: undefined, skipped: REMOVED });
     if (removed.length || parts.length) await writeJson(store, key, ledger);
   }
-  await pMap(await listKeys(store, KEYS.ledgers), forget, { concurrency: 16 });
+  const isOut = ({ ledger, states = [] }: SummaryEntry): boolean =>
+    [...(ledger?.value.meetings ?? []), ...states.map(({ value }) => value)].some(({ sessionId }) =>
+      traces.has(sessionId),
+    ) || !!ledger?.value.parts.some(({ partOf }) => partOf && traces.has(partOf));
+  // Only a ledger that the summary cannot answer for is read.
+  const cleared = new Census();
+  for await (const { place, ledger } of siftShards(store, isOut))
+    if (ledger) cleared.add(KEYS.ledger(place), ledger.mark);
+  const look = async ({ key, stamp }: ListedObject): Promise<unknown> =>
+    cleared.markAt(key) === markOf(stamp) || forget(key);
+  for await (const _ of pMapIterable(store.list(KEYS.ledgers), look, { concurrency: 16 }));
 }
 
 /**

@@ -1,19 +1,9 @@
-import { digest, readOptionsSchema } from '@gistree/core';
-import {
-  groupFiles,
-  type Member,
-  neighboursAmong,
-  recurringNames,
-  type Survey,
-  surveySchema,
-} from '@gistree/readers/grouping';
+import { digest, type Options, readOptionsSchema } from '@gistree/core';
+import { groupFiles, type Member, neighboursAmong, recurringNames, type Survey } from '@gistree/readers/grouping';
 import pMap from 'p-map';
-import { z } from 'zod';
-import { readLedger } from '../archive/ledger.ts';
+import type { Lookup } from '../archive/lookup.ts';
 import { STAGE_VERSIONS } from '../models/versions.ts';
 import type { Run } from '../run/run.ts';
-import { readJson, unlessDamaged, writeJson } from '../store/json.ts';
-import { KEYS } from '../store/keys.ts';
 import { type FileInput, type MemberFile, pathOf } from './input.ts';
 
 type Look = (file: FileInput) => Promise<Survey | null>;
@@ -21,46 +11,45 @@ type Look = (file: FileInput) => Promise<Survey | null>;
 /** A file this big is an export of many conversations, and belongs with no other. */
 const LARGEST_SURVEYED_BYTES = 32 * 2 ** 20;
 
-const keptSchema = z.object({ stamp: z.string(), survey: surveySchema.nullable() });
+export const surveyStampOf = ({ stamp }: FileInput, options: Options): string =>
+  digest(JSON.stringify([stamp, readOptionsSchema.parse(options), STAGE_VERSIONS.read]));
 
 /** Kept until the file, or the way to read it, changes, so that a rerun downloads nothing. */
-async function surveyOf({ store, options }: Run, file: FileInput, look: Look): Promise<Survey | null> {
+async function surveyOf({ options }: Run, lookup: Lookup, file: FileInput, look: Look): Promise<Survey | null> {
   if (file.kind === 'upload') return look(file);
-  const key = KEYS.survey(file.place);
-  const stamp = digest(JSON.stringify([file.stamp, readOptionsSchema.parse(options), STAGE_VERSIONS.read]));
-  const kept = await unlessDamaged(readJson(store, key, keptSchema), null);
-  if (kept?.stamp === stamp) return kept.survey;
-  const survey = await look(file);
-  await writeJson(store, key, { stamp, survey });
-  return survey;
+  const stamp = surveyStampOf(file, options);
+  const noted = (await lookup.ledger(file.place))?.survey;
+  return (noted?.stamp === stamp ? noted : await lookup.survey(file.place, stamp, () => look(file))).survey;
 }
 
 /** Whether the archive took these files in one by one, and none has joined them since. */
-async function isHeldApart({ store, options }: Run, files: FileInput[]): Promise<boolean> {
+async function isHeldApart({ options }: Run, lookup: Lookup, files: FileInput[]): Promise<boolean> {
   if (options.refresh) return false;
   for (const { kind, place } of files) {
-    const ledger = kind === 'file' ? await readLedger(store, place) : null;
+    const ledger = kind === 'file' ? await lookup.ledger(place) : null;
     if (!ledger || ledger.isGrouped) return false;
   }
   return true;
 }
 
 /** Makes one input of each meeting's files, before any is processed. The other files stay as they are, in their order. */
-export async function groupInputs(run: Run, inputs: FileInput[], look: Look): Promise<FileInput[]> {
+export async function groupInputs(run: Run, lookup: Lookup, inputs: FileInput[], look: Look): Promise<FileInput[]> {
   const isWanted = ({ refusal, size }: FileInput): boolean => !refusal && size <= LARGEST_SURVEYED_BYTES;
   const byPath = new Map(inputs.filter(isWanted).map((file) => [pathOf(file), file]));
   const filesAt = (paths: string[]): FileInput[] => paths.flatMap((path) => byPath.get(path) ?? []);
   const neighbours = neighboursAmong([...byPath.keys()]);
   const surveyed = filesAt([...neighbours.keys()].map(({ path }) => path));
   const surveys = new Map(
-    await pMap(surveyed, async (file) => [pathOf(file), await surveyOf(run, file, look)] as const, { concurrency: 16 }),
+    await pMap(surveyed, async (file) => [pathOf(file), await surveyOf(run, lookup, file, look)] as const, {
+      concurrency: 16,
+    }),
   );
 
   const meetings = groupFiles(neighbours, surveys, run.options.group === false);
   const held = new Set<string>();
   async function hold([path, members]: [string, Member[]]): Promise<void> {
     const paths = [path, ...members.map((member) => member.path)];
-    if (await isHeldApart(run, filesAt(paths))) for (const one of paths) held.add(one);
+    if (await isHeldApart(run, lookup, filesAt(paths))) for (const one of paths) held.add(one);
   }
   if (run.options.group !== false) await pMap(meetings, hold, { concurrency: 16 });
   for (const path of held) meetings.delete(path);

@@ -1,8 +1,9 @@
-import type { Options } from '@gistree/core';
+import { compareText, type Options } from '@gistree/core';
 import { companionOf, reasonToSkip } from '@gistree/readers/names';
 import type { Places, ScanRules } from '@gistree/storage';
 import picomatch from 'picomatch';
 import { type FileInput, pathOf } from './input.ts';
+import { portionsOf } from './portions.ts';
 
 const LARGEST_COMPANION_BYTES = 64 * 2 ** 20;
 
@@ -38,6 +39,22 @@ export async function findInputs(
 ): Promise<FileInput[]> {
   const files = (await places.scan(locations, rules)).map((source) => ({ ...source, kind: 'file' as const }));
   return selectInputs(files, options);
+}
+
+/** The same for one source, however many files it has. */
+export async function* findPortions(
+  places: Places,
+  location: string,
+  options: Options,
+  rules: ScanRules,
+): AsyncIterable<FileInput[]> {
+  for await (const portion of portionsOf(places.walk(location, rules))) {
+    const files = portion.map((source) => ({ ...source, kind: 'file' as const }));
+    yield selectInputs(
+      files.sort((a, b) => compareText(a.place, b.place)),
+      options,
+    );
+  }
 }
 
 /** Throws `usage` for a format or an encoding that is not known. The readers are loaded only if one is named. */

@@ -6,6 +6,8 @@ function fileNameOf(name: string): string {
   return slug === name ? slug : `${slug}-${digest(name).slice(0, 6)}`;
 }
 
+export const INDEX_FILE = '00-index.md';
+
 /** Where everything lives. A name that ends in `/` is a prefix. */
 export const KEYS = {
   catalogueIndex: 'index.md',
@@ -16,7 +18,7 @@ export const KEYS = {
   digests: 'digests/',
   packets: 'packets/',
   packet: (sessionId: string): string => `packets/${sessionId}-transcript-output/`,
-  packetIndex: (sessionId: string): string => `packets/${sessionId}-transcript-output/00-index.md`,
+  packetIndex: (sessionId: string): string => `packets/${sessionId}-transcript-output/${INDEX_FILE}`,
   tree: (sessionId: string): string => `trees/${sessionId}.json`,
   records: 'records/',
   record: (sessionId: string): string => `records/${sessionId}.json`,
@@ -33,9 +35,13 @@ export const KEYS = {
   ledgers: '.gistree/sources/',
   ledger: (place: string): string => `.gistree/sources/${digest(place)}.json`,
   survey: (place: string): string => `.gistree/likenesses/${digest(place)}.json`,
+  shards: '.gistree/summary/',
+  shard: (firstPlace: string): string => `.gistree/summary/${digest(firstPlace)}.json`,
+  shardBounds: '.gistree/summary.json',
   states: '.gistree/meetings/',
   state: (sessionId: string): string => `.gistree/meetings/${sessionId}.json`,
   identity: (identity: string): string => `.gistree/texts/${identity}.json`,
+  tombstones: '.gistree/removed/',
   tombstone: (origin: string): string => `.gistree/removed/${origin}.json`,
   allMerged: '.gistree/merged/',
   merged: (sessionId: string): string => `.gistree/merged/${sessionId}.json`,

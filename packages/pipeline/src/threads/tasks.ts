@@ -24,7 +24,6 @@ const step =
 /** What can run on a thread. Arguments and results are plain data. */
 export const TASKS = {
   surveyInput: step(() => import('../sources/fetch.ts'), 'surveyInput'),
-  recallAll: step(() => import('../meetings/recall.ts'), 'recallAll'),
   processInput: step(() => import('../meetings/process.ts'), 'processInput'),
   updateCatalogue: task(() => import('../archive/catalogue.ts'), 'updateCatalogue'),
 
