@@ -56,7 +56,7 @@ test('the cost of a batch follows its work, and not the archive', async () => {
   /** Each time in a process that has just started. */
   const count = async (work) => {
     const archive = await open(out, { s3: { endpoint: proxy.url } });
-    return proxy.count<any>(() => work(archive));
+    return proxy.count(() => work(archive));
   };
   const job = (from = source) => count((archive) => carryOut(archive, from));
   const archive = await open(out);
