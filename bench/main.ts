@@ -1,4 +1,4 @@
-// npm run bench -- [FOLDER] [--only run,model,readers,viewer,search,service] [--meetings 10000]
+// npm run bench -- [FOLDER] [--only run,model,readers,viewer,search,service,soak] [--meetings 10000] [--seed 1]
 import { availableParallelism, cpus } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -7,7 +7,11 @@ import { inventFolder } from './meetings.ts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { only: { type: 'string' }, meetings: { type: 'string', default: '10000' } },
+  options: {
+    only: { type: 'string' },
+    meetings: { type: 'string', default: '10000' },
+    seed: { type: 'string', default: '1' },
+  },
 });
 const meetings = Number(values.meetings);
 process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';
@@ -26,6 +30,10 @@ await inScratch(async (scratch) => {
     async service() {
       (await import('../test/support/services.ts')).provideServices();
       await (await import('./service.ts')).benchService(meetings);
+    },
+    async soak() {
+      (await import('../test/support/services.ts')).provideServices();
+      await (await import('./soak/main.ts')).benchSoak(meetings, Number(values.seed));
     },
   };
   console.log(

@@ -33,6 +33,13 @@ export async function settleSource({ sourceRoots }: Service, source: string): Pr
   return parseBucketAddress(source) ? source : resolve(source);
 }
 
+export function settleWebhook({ webhookUrls }: Service, webhook: string | undefined): string | undefined {
+  if (webhook === undefined) return undefined;
+  const allowed = webhookUrls.find((url) => URL.canParse(webhook) && new URL(webhook).href === url);
+  if (allowed) return allowed;
+  throw new GistreeError('forbidden', "The webhook is not one of the addresses in this server's GISTREE_WEBHOOK_URLS");
+}
+
 /** Answers 202 for a job that is stored. The queue is told too, but need not be there: it is refilled from the store. */
 export function sendAccepted({ queues, log }: Service, reply: FastifyReply, job: StoredJob): StoredJob {
   queues.enqueue(ticketOf(job)).catch(() => log.warn({ job: job.id }, 'the queue is away; the job is stored'));

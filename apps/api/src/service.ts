@@ -23,6 +23,8 @@ export interface Service {
   keys: { write: string[]; read: string[] };
   /** A request may name a source only under one of these. */
   sourceRoots: string[];
+  /** A request may name only one of these as its webhook. */
+  webhookUrls: readonly string[];
   maxUploadBytes: number;
   /** Where the built files of the queue dashboard are. */
   boardFolder: string;

@@ -8,6 +8,7 @@ import { inspectRedis, Queues } from '@gistree/queue';
 import { parseBucketAddress } from '@gistree/storage';
 import { withArchive } from './archive.ts';
 import { builtFile, type Configuration, configure, type Flags, unknownVariables } from './configuration.ts';
+import { webhooksOf } from './service/webhooks.ts';
 
 export interface Checkup {
   name: string;
@@ -31,7 +32,9 @@ function requireWritable(folder: string, remedy: string): void {
 
 /** Each gives what it found, or throws. None makes an archive. */
 const CHECKUPS: Record<string, (configuration: Configuration) => Promise<Finding>> = {
-  async configuration({ options, apiKeys }) {
+  async configuration(configuration) {
+    const { options, apiKeys } = configuration;
+    webhooksOf(configuration);
     const unknown = unknownVariables();
     if (unknown.length) return { warning: `${unknown.join(', ')} means nothing to gistree. Check the spelling.` };
     return `Node ${process.versions.node}; the ${engineNameOf(options)} engine; ${plural(apiKeys.length, 'API key')}`;

@@ -36,6 +36,9 @@ const settingsSchema = z.object({
   sourceRoots: list.default([]),
   maxUploadBytes: count.default(2 ** 31),
   keepDays: z.coerce.number().nonnegative().default(30),
+  webhookUrls: list.default([]),
+  webhookSecret: z.string().optional(),
+  webhookTimeoutMs: count.max(600_000).default(15_000),
   logLevel: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
 
   stages: list.pipe(z.array(z.enum(STAGES)).min(1)).default([...STAGES]),

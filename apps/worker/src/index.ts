@@ -1,2 +1,3 @@
 export { startCaretaker } from './caretaker.ts';
+export type { WebhookSettings } from './courier.ts';
 export { startWorkers } from './workers.ts';

@@ -16,14 +16,15 @@ import {
   statusOf,
   statusSchema,
 } from '@gistree/pipeline/dialogues';
-import { acceptJob, jobSchema, readJson, type StoredJob } from '@gistree/pipeline/jobs';
+import { acceptJob, jobSchema, readJson, type StoredJob, webhookSchema } from '@gistree/pipeline/jobs';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
-import { sendAccepted, settleOptions } from '../intake.ts';
+import { sendAccepted, settleOptions, settleWebhook } from '../intake.ts';
 import { firstPage, pageOf, pageQuery } from '../paging.ts';
 import type { Routes } from '../service.ts';
 
 const params = z.object({ id: z.string().describe('Such as session_20250314_093000') });
+const querystring = z.object({ webhook: webhookSchema.optional() });
 const BODY_BYTES = 8 * 2 ** 20;
 
 const orderSchema = z.strictObject({
@@ -61,13 +62,13 @@ export const dialogueRoutes: Routes = (app, service) => {
     return { id, ...dialogue, round: rounds.length, status: rounds.at(-1)?.status ?? 'IN_PROGRESS', rounds };
   }
 
-  async function summarize(sessionId: string, reply: FastifyReply): Promise<StoredJob> {
+  async function summarize(sessionId: string, reply: FastifyReply, webhook?: string): Promise<StoredJob> {
     const options: Options =
       (await readJson(store, optionsKey(sessionId), optionsSchema)) ?? (await settleOptions(service));
     return sendAccepted(
       service,
       reply,
-      await acceptJob(store, { kind: 'dialogue', options, total: 1, request: { sessionId } }),
+      await acceptJob(store, { kind: 'dialogue', options, webhook, total: 1, request: { sessionId } }),
     );
   }
 
@@ -126,22 +127,25 @@ export const dialogueRoutes: Routes = (app, service) => {
       schema: {
         summary: 'Add the next round, and start the job that summarises it',
         params,
+        querystring,
         body: roundSchema,
         response: { 202: jobSchema },
       },
     },
-    async ({ params: { id }, body }, reply) => {
+    async ({ params: { id }, query, body }, reply) => {
+      const webhook = settleWebhook(service, query.webhook);
       await appendRound(store, id, body.round, body.entries);
-      return summarize(id, reply);
+      return summarize(id, reply, webhook);
     },
   );
 
   app.post(
     '/v1/dialogues/:id/end',
-    { schema: { summary: 'End a dialogue, agreed or not', params, response: { 202: jobSchema } } },
-    async ({ params: { id } }, reply) => {
+    { schema: { summary: 'End a dialogue, agreed or not', params, querystring, response: { 202: jobSchema } } },
+    async ({ params: { id }, query }, reply) => {
+      const webhook = settleWebhook(service, query.webhook);
       await endDialogue(store, id);
-      return summarize(id, reply);
+      return summarize(id, reply, webhook);
     },
   );
 

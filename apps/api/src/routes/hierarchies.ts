@@ -7,9 +7,9 @@ import {
   loadPicture,
   requestSchema,
 } from '@gistree/pipeline/hierarchies';
-import { acceptJob, JOB_KEYS, jobSchema, readJob, readJson, restartJob } from '@gistree/pipeline/jobs';
+import { acceptJob, JOB_KEYS, jobSchema, readJob, readJson, restartJob, webhookSchema } from '@gistree/pipeline/jobs';
 import { z } from 'zod';
-import { sendAccepted, settleOptions } from '../intake.ts';
+import { sendAccepted, settleOptions, settleWebhook } from '../intake.ts';
 import { firstPage, pageOf, pageQuery } from '../paging.ts';
 import type { Routes } from '../service.ts';
 
@@ -44,14 +44,19 @@ export const hierarchyRoutes: Routes = (app, service) => {
       bodyLimit: BODY_BYTES,
       schema: {
         summary: 'Start a hierarchy. Without the three answers, its job ends as needs_input.',
-        body: z.strictObject({ ...requestSchema.shape, options: optionsSchema.optional() }),
+        body: z.strictObject({
+          ...requestSchema.shape,
+          options: optionsSchema.optional(),
+          webhook: webhookSchema.optional(),
+        }),
         response: { 202: jobSchema },
       },
     },
-    async ({ body: { options, ...request } }, reply) => {
+    async ({ body: { options, webhook, ...request } }, reply) => {
       const job = await acceptJob(store, {
         kind: 'hierarchy',
         options: await settleOptions(service, options),
+        webhook: settleWebhook(service, webhook),
         total: 1,
         request,
       });

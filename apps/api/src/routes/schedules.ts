@@ -8,7 +8,7 @@ import {
   scheduleSchema,
 } from '@gistree/pipeline/jobs';
 import { z } from 'zod';
-import { settleOptions, settleSource } from '../intake.ts';
+import { settleOptions, settleSource, settleWebhook } from '../intake.ts';
 import { firstPage, pageOf, pageQuery } from '../paging.ts';
 import type { Routes } from '../service.ts';
 
@@ -39,6 +39,7 @@ export const scheduleRoutes: Routes = (app, service) => {
     async ({ params, body }) => {
       const order = {
         ...body,
+        webhook: settleWebhook(service, body.webhook),
         source: await settleSource(service, body.source),
         options: await settleOptions(service, body.options),
       };

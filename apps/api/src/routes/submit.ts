@@ -8,11 +8,12 @@ import {
   jobSchema,
   type StoredJob,
   serverLimitsSchema,
+  webhookSchema,
 } from '@gistree/pipeline/jobs';
 import { selectInputs } from '@gistree/pipeline/sources';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { sendAccepted, settleOptions, settleSource } from '../intake.ts';
+import { sendAccepted, settleOptions, settleSource, settleWebhook } from '../intake.ts';
 import type { Routes, Service } from '../service.ts';
 import { modifiedSchema, readText, tooLarge, Upload } from '../uploads.ts';
 
@@ -26,12 +27,14 @@ const sourceOrderSchema = z.strictObject({
     .optional()
     .describe("Without one, the options choose among the archive's meetings"),
   options: optionsSchema.optional(),
+  webhook: webhookSchema.optional(),
 });
 
 const querySchema = z.object({
   name: z.string().min(1).max(1024).optional().describe('Makes the body one file of this name'),
   modified: modifiedSchema.optional(),
   options: z.string().optional().describe("An upload's options, as JSON"),
+  webhook: webhookSchema.optional(),
   replaces: z
     .string()
     .optional()
@@ -102,11 +105,13 @@ async function orderUpload(service: Service, request: FastifyRequest, query: Que
 }
 
 async function orderSource(service: Service, request: FastifyRequest): Promise<JobOrder> {
-  const { source, options } = parseJson(sourceOrderSchema, await readText(request.raw), 'The body', 'usage');
+  const order = parseJson(sourceOrderSchema, await readText(request.raw), 'The body', 'usage');
+  const { source, options } = order;
+  const webhook = settleWebhook(service, order.webhook);
   if (source === undefined)
-    return { kind: 'meetings', options: await settleOptions(service, options, false), request: {} };
+    return { kind: 'meetings', options: await settleOptions(service, options, false), webhook, request: {} };
   const settled = { source: await settleSource(service, source), options: await settleOptions(service, options) };
-  return { kind: 'meetings', ...settled, request: { roots: service.sourceRoots } };
+  return { kind: 'meetings', ...settled, webhook, request: { roots: service.sourceRoots } };
 }
 
 async function submit(
@@ -118,14 +123,17 @@ async function submit(
   const { store } = service.archive;
   const upload = new Upload(service);
   const isSource = query.name === undefined && /^application\/json\b/i.test(request.headers['content-type'] ?? '');
+  const webhook = settleWebhook(service, query.webhook);
   let order: JobOrder;
   try {
     order = await (isSource ? orderSource(service, request) : orderUpload(service, request, query, upload));
+    order.webhook ??= webhook;
     const asked = [
       order.source,
       order.options,
       query.replaces,
       upload.files.map(({ relative, stamp }) => [relative, stamp]),
+      ...(order.webhook ? [order.webhook] : []),
     ];
     if (key !== undefined)
       order.id = await jobIdForKey(store, key.replace(/^"(.*)"$/, '$1'), digest(JSON.stringify(asked)));

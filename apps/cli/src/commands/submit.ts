@@ -1,4 +1,4 @@
-import { GistreeError } from '@gistree/core';
+import { GistreeError, withoutUndefined } from '@gistree/core';
 import { jobSchema } from '@gistree/pipeline/job';
 import type { Command } from 'commander';
 import { configure, type Flags } from '../configuration.ts';
@@ -14,11 +14,13 @@ async function submit(sources: string[], flags: Flags): Promise<void> {
     throw new GistreeError('usage', 'A source on the server must be the only one, and takes no --replaces');
   }
   const client = new Client(configuration);
-  const query = flags.replaces ? `?replaces=${encodeURIComponent(String(flags.replaces))}` : '';
+  const query = new URLSearchParams(
+    withoutUndefined({ replaces: flags.replaces, webhook: flags.webhook }) as Record<string, string>,
+  );
   const body = isOnServer
     ? { source: sources[0], options }
     : await (await import('../service/form.ts')).formOf(client, sources, options);
-  const job = await client.call(`/v1/jobs${query}`, jobSchema, {
+  const job = await client.call(`/v1/jobs?${query}`, jobSchema, {
     method: 'POST',
     body,
     headers: flags.idempotencyKey ? { 'idempotency-key': String(flags.idempotencyKey) } : {},
@@ -35,6 +37,7 @@ export function addSubmit(program: Command): void {
     .option('--on-server', 'the source is a path on the server, under one of its source roots')
     .option('--replaces <session-id>', 'the file is an edit of this meeting')
     .option('--idempotency-key <key>', 'the same key gives the same job, however often it is submitted')
+    .option('--webhook <url>', "call this when the job ends; one of the server's GISTREE_WEBHOOK_URLS")
     .addOption(waitFlag())
     .action(submit);
   addOptionFlags(withClientFlags(command));

@@ -22,6 +22,9 @@ function describeJob(job: Job): string[] {
       : []),
     ...describeOutcomes(job.failures),
     ...(job.error ? [`Stopped: ${job.error.message}`] : []),
+    ...job.deliveries.map(
+      ({ event, status, lastResult }) => `Webhook ${event.type}: ${status}${lastResult ? `; ${lastResult}` : ''}`,
+    ),
     ...(job.questions ?? []),
     ...(job.usage.calls ? [describeUsage(job.usage)] : []),
     isUnderWay(job)

@@ -8,6 +8,7 @@ import { startCaretaker } from '@gistree/worker';
 import manifest from '../../../../package.json' with { type: 'json' };
 import { builtFile, type Configuration } from '../configuration.ts';
 import { addWorkers, type Host, runHost, withHostArchive } from './host.ts';
+import { webhooksOf } from './webhooks.ts';
 
 function checkServer({ host, apiKeys, sourceRoots }: Configuration, hasWorkers: boolean): void {
   if (!isLoopback(host) && !apiKeys.length) {
@@ -38,6 +39,7 @@ async function listen({ configuration, archive, queues, log, defer }: Host): Pro
     }),
     keys: { write: apiKeys, read: readKeys },
     sourceRoots: sourceRoots.map((root) => (parseBucketAddress(root) ? root : resolve(root))),
+    webhookUrls: webhooksOf(configuration)?.urls ?? [],
     boardFolder: builtFile('board'),
     viewerFolder: builtFile('viewer'),
   });
@@ -55,16 +57,15 @@ export async function runServer(
   onReady: (url: string) => void,
 ): Promise<void> {
   checkServer(configuration, hasWorkers);
+  const server = { keepDays: configuration.keepDays, webhooks: webhooksOf(configuration) };
   return withHostArchive(configuration, (archive) => {
     const { store } = archive;
-    const { recoverMs, keepDays } = configuration;
+    const { recoverMs } = configuration;
     const run = (): Promise<void> =>
       runHost(configuration, archive, async (host) => {
         if (hasWorkers) addWorkers(host);
         const url = await listen(host);
-        host.defer(
-          startCaretaker({ store, queues: host.queues, log: host.log, everyMilliseconds: recoverMs, keepDays }),
-        );
+        host.defer(startCaretaker({ store, queues: host.queues, log: host.log, everyMilliseconds: recoverMs, server }));
         onReady(url);
       });
     if (process.env.REDIS_URL) return run();

@@ -20,7 +20,7 @@ export async function expireJobs(store: Store, keepDays: number, now: number): P
   const cutoff = now - keepDays * 86_400_000;
   for (const key of await keysBefore(store, JOB_KEYS.jobs, cutoff)) {
     const job = await findJob(store, sessionOfKey(key));
-    if (!job || isUnderWay(job)) continue;
+    if (!job || isUnderWay(job) || job.deliveries.some(({ nextTry }) => nextTry)) continue;
     const prefixes = [
       JOB_KEYS.data(job.id),
       KEYS.work(job.id),

@@ -69,15 +69,14 @@ export async function forgetInJobs(store: Store, sessionIds: ReadonlySet<string 
       const page = await readJson(store, key, z.array(placedOutcomeSchema));
       if (page?.some(isRemoved)) await writeJson(store, key, scrub(page));
     }
-    // A batch that gets to its end deletes its work.
-    const staged = !isUnderWay(job) && !job.error ? [] : await listKeys(store, KEYS.work(id));
-    for (const key of staged.filter((name) => name.endsWith('-task.json'))) {
-      const task = (await readJson(store, key, stagedSchema))?.task;
-      if (task && isRemoved(task))
-        await store.delete(staged.filter((name) => name.startsWith(key.slice(0, -'task.json'.length))));
-    }
   }
 
   await pMap((await listKeys(store, JOB_KEYS.jobs)).map(sessionOfKey), forgetIn, { concurrency: 8 });
+  const staged = await listKeys(store, KEYS.allWork);
+  for (const key of staged.filter((name) => name.endsWith('-task.json'))) {
+    const task = (await readJson(store, key, stagedSchema))?.task;
+    if (task && isRemoved(task))
+      await store.delete(staged.filter((name) => name.startsWith(key.slice(0, -'task.json'.length))));
+  }
   await store.delete([...uploads]);
 }

@@ -4,6 +4,7 @@ import pMap from 'p-map';
 import { z } from 'zod';
 import { listKeys, readJson, unlessDamaged, updateJson, writeJson } from '../store/json.ts';
 import { sessionOfKey } from '../store/keys.ts';
+import { withDelivery } from './deliveries.ts';
 import { batchRequestSchema, JOB_ID, type StoredJob, storedJobSchema, type Ticket } from './job.ts';
 import { JOB_KEYS } from './keys.ts';
 import { isUnderWay, type JobKind, jobKindSchema } from './public.ts';
@@ -15,6 +16,7 @@ export interface JobOrder {
   source?: string;
   schedule?: string;
   uploadId?: string;
+  webhook?: string | undefined;
   /** What its kind needs: a batch's uploads, a dialogue's id, a hierarchy's content. */
   request?: unknown;
   /** How many files it is known to have. */
@@ -55,10 +57,11 @@ export async function readJob(store: Store, id: string): Promise<StoredJob> {
   return job;
 }
 
+/** Every change of a job comes through here, so none can end it without its webhook being called. */
 export function changeJob(store: Store, id: string, change: (job: StoredJob) => StoredJob): Promise<StoredJob> {
   return updateJson(store, JOB_KEYS.job(id), storedJobSchema, (job) => {
     if (!job) throw new GistreeError('not_found', `There is no job ${id}`);
-    return change(job);
+    return withDelivery(store, job, change(job));
   });
 }
 
@@ -75,6 +78,7 @@ export async function acceptJob(store: Store, order: JobOrder): Promise<StoredJo
     stages: { waiting: total, chunk: 0, summarize: 0, combine: 0, assemble: 0, done: 0 },
     ...{ source: order.source ?? null, schedule: order.schedule ?? null, uploadId: order.uploadId ?? null },
     ...{ cancelRequested: false, error: null, failures: [], newFailures: 0, progress: null },
+    ...{ webhook: order.webhook ?? null, deliveries: [] },
     results: kind === 'meetings' ? { items: `/v1/jobs/${id}/items` } : {},
   };
   const isFirst =

@@ -12,6 +12,9 @@ export const JOB_KEYS = {
   contents: (id: string, plan: string): string => `.gistree/job-data/${id}/${plan}/contents.json`,
   /** An empty object for each try of a job that is not over. */
   tickets: '.gistree/tickets/',
+  /** An empty object for each call of a webhook that is still to be made. */
+  deliveries: '.gistree/deliveries/',
+  delivery: (id: string): string => `.gistree/deliveries/${id}`,
   uploads: '.gistree/uploads/',
   upload: (uploadId: string): string => `.gistree/uploads/${uploadId}/`,
   idempotencyKeys: '.gistree/idempotency/',

@@ -9,6 +9,36 @@ const jobStatusSchema = z.enum(['queued', 'running', 'needs_input', 'completed',
 
 export const fileStageSchema = z.enum(['chunk', 'summarize', 'combine', 'assemble']);
 
+export const webhookSchema = z
+  .string()
+  .max(2048)
+  .describe("Called when the job ends or needs input. It must be one of the server's GISTREE_WEBHOOK_URLS.");
+
+const eventSchema = z.object({
+  type: z.string().describe('job. and its status'),
+  timestamp: z.string(),
+  data: z.object({
+    id: z.string(),
+    kind: jobKindSchema,
+    status: jobStatusSchema,
+    attempt: z.int(),
+    schedule: z.string().nullable(),
+    counts: countsSchema.extend({ total: z.int() }),
+    newFailures: z.int(),
+    errorCode: z.string().nullable(),
+    links: z.record(z.string(), z.string()),
+  }),
+});
+
+const deliverySchema = z.object({
+  id: z.string().describe('Its webhook-id, which is the same at every try'),
+  status: z.enum(['pending', 'delivered', 'failed']),
+  tries: z.int(),
+  nextTry: z.string().nullable(),
+  lastResult: z.string().nullable(),
+  event: eventSchema,
+});
+
 export const jobSchema = z.object({
   id: z.string(),
   kind: jobKindSchema,
@@ -39,6 +69,11 @@ export const jobSchema = z.object({
   questions: z.array(z.string()).optional(),
   interpretations: z.array(interpretationSchema).optional(),
   results: z.record(z.string(), z.string()).describe('Routes that give what the job made'),
+  webhook: z.string().nullable().default(null),
+  deliveries: z
+    .array(deliverySchema)
+    .default([])
+    .describe("The webhook's calls: one for each time that the job ended or needed input"),
 });
 
 export const serverLimitsSchema = optionsSchema
@@ -56,6 +91,7 @@ export const scheduleOrderSchema = z.strictObject({
   timezone: timeZoneSchema.default('UTC').describe('The zone of the cron line'),
   source: z.string().min(1),
   options: optionsSchema.default({}),
+  webhook: webhookSchema.optional(),
 });
 
 const runSchema = z.object({ jobId: z.string(), at: z.string(), status: jobStatusSchema });
@@ -70,6 +106,7 @@ export const scheduleSchema = z.object({
 });
 
 export type Job = z.infer<typeof jobSchema>;
+export type Delivery = z.infer<typeof deliverySchema>;
 export type JobKind = z.infer<typeof jobKindSchema>;
 export type FileStage = z.infer<typeof fileStageSchema>;
 export type Schedule = z.infer<typeof scheduleSchema>;

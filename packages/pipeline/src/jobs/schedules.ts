@@ -36,6 +36,7 @@ export function saveSchedule(
   const nextRun = nextRunOf(order, new Date());
   return updateJson(store, JOB_KEYS.schedule(name), storedSchema, (before) => ({
     ...{ lastRun: null, lastSuccess: null, newFailures: 0, isAccepted: true, ...before, name, ...order, roots },
+    webhook: order.webhook,
     nextRun: before?.cron === order.cron && before.timezone === order.timezone ? before.nextRun : nextRun,
   }));
 }
@@ -80,13 +81,14 @@ function withLastJob(schedule: StoredSchedule, job: StoredJob | null): StoredSch
 
 /** The schedule's next state: with its last job's result and, if a run is due and none is under way, with that run claimed. */
 async function nextState(store: Store, before: StoredSchedule, now: Date): Promise<StoredSchedule> {
-  const { name, source, options, roots, lastRun } = before;
+  const { name, source, options, webhook, roots, lastRun } = before;
   if (lastRun && !before.isAccepted) {
     await acceptJob(store, {
       id: lastRun.jobId,
       kind: 'meetings',
       source,
       options,
+      webhook,
       schedule: name,
       request: { roots },
     });

@@ -34,7 +34,9 @@ async function save({ store }: Run, before: StoredJob, next: StoredJob): Promise
   let isSaved = false;
   await changeJob(store, before.id, (current) => {
     isSaved = mark(current) === mark(before);
-    return isSaved ? { ...next, usage, cancelRequested: current.cancelRequested } : current;
+    return isSaved
+      ? { ...next, usage, cancelRequested: current.cancelRequested, deliveries: current.deliveries }
+      : current;
   });
   return isSaved;
 }

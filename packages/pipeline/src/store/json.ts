@@ -41,11 +41,11 @@ export async function updateJson<T>(
   store: Store,
   key: string,
   schema: z.ZodType<T>,
-  change: (current: T | null) => T,
+  change: (current: T | null) => T | Promise<T>,
 ): Promise<T> {
   for (let attempt = 1; ; attempt++) {
     const current = await readVersioned(store, key, schema);
-    const next = change(current?.value ?? null);
+    const next = await change(current?.value ?? null);
     if (next === current?.value || (await store.putIf(key, JSON.stringify(next), current?.version ?? null)))
       return next;
     await setTimeout(Math.random() * Math.min(200, 5 * attempt));

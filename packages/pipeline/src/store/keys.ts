@@ -58,7 +58,9 @@ export const KEYS = {
   spending: (batchId: string): string => `.gistree/spending/${batchId}.json`,
   catalogueHead: '.gistree/catalogue.json',
   cataloguePart: (period: string): string => `.gistree/catalogue/${period}.json`,
+  allWork: '.gistree/work/',
   work: (batchId: string): string => `.gistree/work/${batchId}/`,
+  leases: '.gistree/leases/',
   lease: (name: string): string => `.gistree/leases/${digest(name)}.json`,
   probe: (token: string): string => `.gistree/probes/${token}`,
 };

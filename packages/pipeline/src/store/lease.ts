@@ -99,3 +99,25 @@ export async function withLease<T>(
       .catch(() => {});
   }
 }
+
+/** Deletes the leases of holders that died after their work was done, for which no waiter ever comes. */
+export class LeaseSweeper {
+  private watched = new Map<string, { version: string; since: number }>();
+
+  constructor(private readonly store: Store) {}
+
+  /** It takes two sweeps, a term apart, to know a lease for dead. */
+  async sweep(): Promise<void> {
+    const [store, watched] = [this.store, new Map<string, { version: string; since: number }>()];
+    for await (const { key, stamp } of store.list(KEYS.leases)) {
+      const before = this.watched.get(key);
+      watched.set(key, before?.version === stamp ? before : { version: stamp, since: performance.now() });
+      const current = before?.version === stamp && (await readReplaceable(store, key, leaseSchema));
+      if (!current || performance.now() - before.since <= (current.value?.milliseconds ?? -1)) continue;
+      // Taken over first, as a waiter would, so that its holder finds it lost.
+      const body = JSON.stringify({ ...current.value, holder: randomUUID() });
+      if (await store.putIf(key, body, current.version)) await store.delete([key]);
+    }
+    this.watched = watched;
+  }
+}

@@ -1,0 +1,104 @@
+import { setTimeout } from 'node:timers/promises';
+import { at, sum } from '@gistree/core';
+import { openArchive } from '@gistree/pipeline';
+import { openStore } from '@gistree/storage';
+import { listKeys } from '../../packages/pipeline/src/store/json.ts';
+import { startReceiver } from '../../test/support/receiver.ts';
+import { putAll } from '../../test/support/stores.ts';
+import { randomOf } from '../meetings.ts';
+import { faultsOf } from './faults.ts';
+import { type Services, startRig } from './rig.ts';
+import { inventSoakMeeting, Users } from './users.ts';
+
+export interface Round {
+  /** It decides which faults come, and when. What they meet is up to the processes' timing. */
+  seed: number;
+  meetings: number;
+  faults: number;
+  /** The mean time between two faults. */
+  milliseconds: number;
+}
+
+export interface RoundResult {
+  faults: Record<string, number>;
+  jobs: number;
+  problems: string[];
+}
+
+const LEFTOVERS = ['leases', 'work', 'tickets', 'deliveries'].map((name) => `.gistree/${name}/`);
+/** Only ends a hang. */
+const PATIENCE_MILLISECONDS = 240_000;
+
+async function comesTrue(test: () => unknown, milliseconds = PATIENCE_MILLISECONDS): Promise<boolean> {
+  for (const deadline = Date.now() + milliseconds; Date.now() < deadline; await setTimeout(200))
+    if (await test()) return true;
+  return false;
+}
+
+/** One archive is filled while faults strike. Then it is left alone, and judged. This process needs the AWS variables. */
+export async function soakRound(
+  services: Services,
+  { seed, meetings, faults, milliseconds }: Round,
+): Promise<RoundResult> {
+  const random = randomOf(seed);
+  const receiver = await startReceiver();
+  const rig = await startRig(services, randomOf(-seed), receiver.env);
+  const archive = await openArchive(rig.out);
+  const files = Array.from({ length: meetings }, (_, index) => inventSoakMeeting(seed * 10_000 + index));
+  await putAll(
+    rig.source,
+    files.map(({ name, text }) => [name, text]),
+  );
+  const users = new Users(rig, archive, await openStore(rig.source), [...files], receiver.url);
+  const { problems } = users;
+  let busy = 0;
+  function begin(work: Promise<unknown>): void {
+    busy++;
+    void work.catch((error) => problems.push(`The soak's own step failed: ${error}`)).finally(() => busy--);
+  }
+  // Changes fall on a few meetings, so that they meet each other.
+  const few = files.filter((_, index) => index % 25 === 0);
+  function change(step: number, kind: number, which: number): void {
+    const meeting = at(few, Math.floor(which * few.length));
+    if (kind < 0.3) begin(users.edit(meeting, step));
+    else if (kind < 0.42) begin(users.remove(meeting));
+    else if (kind < 0.54) begin(users.upload(inventSoakMeeting(seed * 10_000 + meetings + step)));
+    else if (kind < 0.58 || !users.open) begin(users.submit());
+  }
+
+  const struck: Record<string, number> = {};
+  try {
+    begin(users.submit());
+    await comesTrue(() => users.jobs.size && rig.workers.every(({ current }) => current));
+    const choices = faultsOf(rig).flatMap(([name, weight, fault]) =>
+      Array.from({ length: weight }, () => ({ name, fault })),
+    );
+    for (let step = 0; sum(Object.values(struck)) < faults; step++) {
+      await setTimeout(random() * 2 * milliseconds);
+      change(step, random(), random());
+      const { name, fault } = at(choices, Math.floor(random() * choices.length));
+      const striking = fault(random());
+      if (!striking) continue;
+      struck[name] = (struck[name] ?? 0) + 1;
+      begin(striking);
+    }
+
+    if (await comesTrue(() => !busy)) {
+      const leftovers = async () => (await Promise.all(LEFTOVERS.map((at) => listKeys(archive.store, at)))).flat();
+      if (!(await comesTrue(async () => !(await leftovers()).length, 90_000)))
+        problems.push(`Left: ${await leftovers()}`);
+      await users.checkArchive();
+      const told = new Set(receiver.events.map(({ data }) => data.id));
+      for (const id of users.jobs) if (!told.has(id)) problems.push(`No webhook told of job ${id}`);
+    } else
+      problems.push(
+        `${users.open} jobs did not end by themselves: ${await listKeys(archive.store, '.gistree/tickets/')}`,
+      );
+    problems.push(...rig.crashes.map((log) => `A process crashed: ${log}`));
+    return { faults: struck, jobs: users.jobs.size, problems };
+  } finally {
+    await rig.end();
+    receiver.close();
+    await archive.close();
+  }
+}
