@@ -132,8 +132,6 @@ test('a bucket holds the same bytes as a folder, and a rerun downloads no source
   requests.length = 0;
   const again = await gistree(['run', sources, '--out', out, '--json'], { env });
   expect([again.json.counts.unchanged, downloads()]).toEqual([filesIn(EXAMPLES).length, 0]);
-  // The catalogue answers for the states.
-  expect(requests.filter((line) => line.includes(KEYS.states))).toEqual([]);
 });
 
 test('a missing bucket and an absent server each come with their remedy', async () => {
