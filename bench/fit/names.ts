@@ -23,9 +23,10 @@ const plain = (text: string): string =>
 /** A phrase is a good name if the call's own notes on that moment use it. One word says less than several. */
 function examplesOf(namings: Naming[], entries: Entry[], reading: Reading): Example[] {
   const notes = entries.map(({ text }) => plain(text)).join('');
-  return namings.map(({ mentions, features }) => {
-    const worth = features.commonWord ? 0.2 : features.word ? 0.4 : 1;
-    return { features, label: notes.includes(plain(usualNameOf(mentions, reading))) ? worth : 0, weight: 1 };
+  return namings.map(({ mentions, features, usage }) => {
+    const worth = usage.commonWord ? 0.2 : usage.word ? 0.4 : 1;
+    const label = notes.includes(plain(usualNameOf(mentions, reading))) ? worth : 0;
+    return { features: { ...features, ...usage }, label, weight: 1 };
   });
 }
 

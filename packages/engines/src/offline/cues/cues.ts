@@ -54,6 +54,8 @@ export interface TalkCues {
   progress: RegExp;
   /** Nouns that belong to any meeting, and are no subject by themselves. */
   furniture: ReadonlySet<string>;
+  /** Words that say when. */
+  times: ReadonlySet<string>;
   /** Adjectives that are no part of a name: "the same range". */
   slight: ReadonlySet<string>;
   /** About the speaker or a listener, more than about the matter. */

@@ -1,4 +1,4 @@
-import { type Evidence, type Finding, type Findings, type Span, SURE } from '@gistree/core';
+import { at, type Evidence, type Finding, type Findings, type Span, SURE } from '@gistree/core';
 import { probabilityOf } from '../reading/model.ts';
 import type { Sentence } from '../reading/sentences.ts';
 import fitted from '../weights.json' with { type: 'json' };
@@ -13,8 +13,8 @@ import { questionCandidates } from './questions.ts';
 const LEAST_CHANCE = { actionItems: 0.4, decisions: 0.4, questions: 0.38 };
 /** In loose talk: the chance from which a moment is kept, and the chance and the clarity from which it is clear. */
 const LIMITS = {
-  looseActionItems: { kept: 0.15, likely: 0.22, clear: 0.45, clarity: 'clearActionItems' },
-  looseDecisions: { kept: 0.062, likely: 0.09, clear: 0.2, clarity: 'clearDecisions' },
+  looseActionItems: { kept: 0.15, likely: 0.25, clear: 0.45, clarity: 'clearActionItems' },
+  looseDecisions: { kept: 0.062, likely: 0.08, clear: 0.14, clarity: 'clearDecisions' },
 } as const;
 const UNSURE = SURE - 0.05;
 /** Sentences on either side of a window in which a request, or its acceptance, may lie. */
@@ -46,13 +46,21 @@ function weigh<Item extends Finding>(name: keyof typeof LEAST_CHANCE, candidates
   });
 }
 
+const nearTo = <One extends { moment: { sentence: Sentence } }>(index: number, all: One[]): One[] =>
+  all
+    .slice(Math.max(0, index - SAME_MOMENT), index + SAME_MOMENT + 1)
+    .filter(({ moment }) => Math.abs(moment.sentence.index - at(all, index).moment.sentence.index) <= SAME_MOMENT);
+
 /** Of the moments that are not clear, those that read best come first. */
 function weighMoments<Item extends Finding>(name: keyof typeof LIMITS, moments: Moment<Item>[]): Found<Item>[] {
   const limits = LIMITS[name];
-  const kept = moments.flatMap((moment) => {
-    const likelihood = probabilityOf(fitted[name], moment.features);
-    // Wording an item is slow, so one with too little chance is dropped before that.
-    if (likelihood < 0.85 * limits.kept && !moment.isExplicit) return [];
+  const likely = moments
+    .map((moment) => ({ moment, likelihood: probabilityOf(fitted[name], moment.features) }))
+    .filter(({ moment, likelihood }) => likelihood >= 0.85 * limits.kept || moment.isExplicit);
+  const kept = likely.flatMap(({ moment, likelihood }, index) => {
+    // Wording an item is slow, so one that is sure to be an echo is dropped before that.
+    const isFaint = likelihood < limits.likely && !moment.isExplicit && !moment.features.inRound;
+    if (isFaint && nearTo(index, likely).some((other) => other.likelihood > 1.3 * likelihood)) return [];
     const [clarity, isUnclear] = [probabilityOf(fitted[limits.clarity], moment.clarity()), moment.isUnclear()];
     const chance = likelihood * (4 * clarity) ** 0.3;
     if (chance < limits.kept && !moment.isExplicit) return [];
@@ -66,10 +74,7 @@ function weighMoments<Item extends Finding>(name: keyof typeof LIMITS, moments: 
       confidence < SURE &&
       !moment.isExplicit &&
       !moment.features.inRound &&
-      kept
-        .slice(Math.max(0, index - SAME_MOMENT), index + SAME_MOMENT + 1)
-        .filter((other) => Math.abs(other.moment.sentence.index - moment.sentence.index) <= SAME_MOMENT)
-        .some((other) => other.chance > chance || other.confidence >= SURE);
+      nearTo(index, kept).some((other) => other.chance > chance || other.confidence >= SURE);
     return isEcho ? [] : found(moment, confidence);
   });
 }

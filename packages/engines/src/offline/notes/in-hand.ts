@@ -1,11 +1,10 @@
-import { at, sum } from '@gistree/core';
+import { at } from '@gistree/core';
 import { transitionIn } from '@gistree/core/language';
 import { proseOf } from '../cues/index.ts';
-import { probabilityOf } from '../reading/model.ts';
 import { capitalised, type Reading, termsOf } from '../reading/reading.ts';
 import type { Sentence } from '../reading/sentences.ts';
 import fitted from '../weights.json' with { type: 'json' };
-import { isNumbered, type Naming, squashed, tellingOf, usageOf, usualNameOf } from './names.ts';
+import { isNumbered, type Naming, squashed, usageOf, usualNameOf, worthOf } from './names.ts';
 import { mentionsIn, type Phrase } from './phrases.ts';
 
 /** In words: how far back a subject may have been named, and how far ahead. */
@@ -28,34 +27,43 @@ export function namingsAt(sentence: Sentence, reading: Reading): Naming[] {
     .filter((other) => distanceOf(other) < REACH.back && -distanceOf(other) < REACH.ahead + sentence.words.length);
   const turned = near.findLast((other) => distanceOf(other) >= 0 && transitionIn(other.said, other.words, lexicon));
   const isCurrent = (phrase: Phrase): boolean => phrase.sentence.index >= (turned?.index ?? 0);
-  return [...mentionsIn(near, reading).values()].flatMap((mentions) => {
-    const distances = mentions.map((phrase) => distanceOf(phrase.sentence));
-    const faded = (reach: number): number => sum(distances.map((far) => (far > 0 ? Math.exp(-far / reach) : 0)));
+  function faded(mentions: readonly Phrase[], reach: number): number {
+    let total = 0;
+    for (const phrase of mentions) {
+      const distance = distanceOf(phrase.sentence);
+      if (distance > 0) total += Math.exp(-distance / reach);
+    }
+    return total;
+  }
+  const namings: Naming[] = [];
+  for (const mentions of mentionsIn(near, reading).values()) {
     const first = at(mentions, 0);
-    if (faded(300) < (isNumbered(first) ? 0.1 : 0.7) && !distances.includes(0)) return [];
+    const isOwn = mentions.some((phrase) => phrase.sentence === sentence);
+    const least = isNumbered(first) ? 0.1 : first.words.length > 1 ? 0.8 : 1.3;
+    if (!isOwn && (mentions.length < least || faded(mentions, 300) < least)) continue;
+    const usage = usageOf(first, reading);
+    // A common word that is not in the sentence would never be put before it.
+    if (usage.commonWord && !isOwn) continue;
     const features = {
-      own: +distances.includes(0),
-      justBefore: Math.log1p(faded(40)),
-      before: Math.log1p(faded(150)),
-      longBefore: Math.log1p(faded(600)),
-      after: +distances.some((far) => far < 0),
+      own: +isOwn,
+      justBefore: Math.log1p(faded(mentions, 40)),
+      before: Math.log1p(faded(mentions, 150)),
+      longBefore: Math.log1p(faded(mentions, 600)),
+      after: +(at(mentions, mentions.length - 1).sentence.index > sentence.index),
       bySpeaker: +mentions.some((phrase) => phrase.sentence.speaker === sentence.speaker),
       leftBehind: +!mentions.some(isCurrent),
-      onAgenda: +mentions.some((phrase) => isCurrent(phrase) && cues?.talk.agenda.test(phrase.sentence.said)),
       introduced: +mentions.some(({ lead }) => cues?.talk.introducing.has(lead)),
+      onlyHere: mentions.length / Math.exp(usage.inAll ?? 0),
     };
-    const usage = usageOf(first, reading);
-    return [{ mentions, features: { ...features, ...usage, onlyHere: mentions.length / Math.exp(usage.inAll ?? 0) } }];
-  });
+    namings.push({ mentions, features, usage });
+  }
+  return namings;
 }
 
 /** What people are talking about when a sentence is said, likeliest first. */
 export const inHandAt = (sentence: Sentence, reading: Reading): InHand[] =>
   namingsAt(sentence, reading)
-    .map(({ mentions, features }) => ({
-      mentions,
-      chance: probabilityOf(fitted.inHand, features) * tellingOf(features),
-    }))
+    .map((naming) => ({ mentions: naming.mentions, chance: worthOf(fitted.inHand, naming) }))
     .sort((a, b) => b.chance - a.chance);
 
 /** The names to put before `text`, as far as it does not have them. Null if nothing stands out. */

@@ -6,7 +6,7 @@ import { chanceOf, type Features, probabilityOf } from '../reading/model.ts';
 import { oddsOf, type Reading, termsOf } from '../reading/reading.ts';
 import type { Sentence } from '../reading/sentences.ts';
 import fitted from '../weights.json' with { type: 'json' };
-import { isNumbered, usageOf } from './names.ts';
+import { isNumbered, isOnAgenda, usageOf } from './names.ts';
 import { phrasesOf } from './phrases.ts';
 import type { Stretch } from './stretch.ts';
 import { weightOf } from './subjects.ts';
@@ -22,7 +22,7 @@ interface Offer {
 }
 
 /** So many sentences of a stretch are looked at closely. */
-const SHORTLIST = { least: 6, share: 0.2 };
+const SHORTLIST = { least: 5, share: 0.1 };
 /** What is left of a term's worth once a chosen sentence has it, and of a stretch's once it has given a sentence. */
 const LEFT = { term: 0.25, stretch: 0.8 };
 /** A sentence that adds less than this share of what the first one did is not worth its room. */
@@ -110,7 +110,7 @@ const offersOf = memoised((stretch: Stretch): Offer[] => {
 /** What bears on whether a sentence informs somebody who heard nothing else. */
 export function independenceOf(sentence: Sentence, reading: Reading, talk: TalkCues): Features {
   const { words, text, mark, repairs, pieces } = sentence;
-  const { counts, written, people, cues } = reading;
+  const { counts, written, people } = reading;
   const { summary, decisions } = oddsOf(sentence, reading);
   const phrases = at(phrasesOf(reading), sentence.index).filter(({ whole }) => whole);
   const [firstName, firstSubject] = [
@@ -138,11 +138,11 @@ export function independenceOf(sentence: Sentence, reading: Reading, talk: TalkC
     fragment: +!isStatement(words, talk),
     announces: +(transitionIn(text, words, reading.lexicon) !== null),
     reports: +talk.progress.test(text),
-    dated: +!!cues?.dates.deadline.test(text),
+    dated: +words.some(({ lower }) => talk.times.has(lower)),
     dangling: +talk.dangling.test(text),
     supposed: +talk.doubt.test(text),
     courtesy: +(talk.smallTalk.test(text) || talk.chairing.test(text)),
-    onAgenda: +talk.agenda.test(text),
+    onAgenda: +isOnAgenda(sentence, reading),
     anecdotal: +talk.anecdotal.test(text),
     people: count((word) => people.isName(word), 1),
     furniture: count(({ lower }) => talk.furniture.has(lower), 1),

@@ -1,14 +1,21 @@
 import { at, groupBy } from '@gistree/core';
 import { memoised, type Word } from '@gistree/core/language';
-import type { Features } from '../reading/model.ts';
+import { chanceOf, type Features, type Model, pullOf } from '../reading/model.ts';
 import type { Reading } from '../reading/reading.ts';
+import type { Sentence } from '../reading/sentences.ts';
 import { mentionsIn, type Phrase } from './phrases.ts';
 
 /** A phrase that may name what is talked about, for a fitted model to weigh. */
 export interface Naming {
   mentions: Phrase[];
+  /** How it is used in this place, and in the whole meeting. */
   features: Features;
+  usage: Features;
 }
+
+/** The chance that a phrase is the right name, less where it would tell a reader little. */
+export const worthOf = (model: Model, { features, usage }: Naming): number =>
+  chanceOf(model.bias + pullOf(model, features) + pullOf(model, usage)) * tellingOf(usage);
 
 /** With fewer terms in a meeting's chat and notes, a word's absence from them says nothing. */
 const ENOUGH_WRITTEN = 60;
@@ -30,6 +37,15 @@ export const squashed = (name: string): string => name.toLowerCase().replace(/[ 
 
 export const isNumbered = ({ words }: Phrase): boolean =>
   words.some(({ kind, bare }) => kind === 'number' || /\d/.test(bare));
+
+const onAgenda = memoised((_: Reading) => new Map<Sentence, boolean>());
+
+/** Many phrases share a sentence, so the answer is kept. */
+export function isOnAgenda(sentence: Sentence, reading: Reading): boolean {
+  const known = onAgenda(reading);
+  if (!known.has(sentence)) known.set(sentence, !!reading.cues?.talk.agenda.test(sentence.said));
+  return known.get(sentence) ?? false;
+}
 
 export const allMentionsOf = memoised((reading: Reading) => mentionsIn(reading.sentences, reading));
 
@@ -76,7 +92,7 @@ function measure(all: readonly Phrase[], reading: Reading): Features {
 }
 
 /** From 0 to 1. A call's notes often use a word that heads many names, such as "PR". Alone, it tells a reader little. */
-export const tellingOf = ({ word, commonWord, whole = 1, brief }: Features): number =>
+const tellingOf = ({ word, commonWord, whole = 1, brief }: Features): number =>
   commonWord ? 0.3 * whole : brief ? 0.5 * whole : Math.min(1, Math.sqrt(whole + (word ? 0 : 0.4)));
 
 const measured = memoised((_: Reading) => new Map<number, Features>());

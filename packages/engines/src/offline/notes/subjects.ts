@@ -1,20 +1,20 @@
 import { at } from '@gistree/core';
 import { transitionIn, type Word } from '@gistree/core/language';
 import { proseOf } from '../cues/index.ts';
-import { type Features, probabilityOf } from '../reading/model.ts';
 import { type Reading, termsOf } from '../reading/reading.ts';
 import type { Sentence } from '../reading/sentences.ts';
 import fitted from '../weights.json' with { type: 'json' };
 import {
   allMentionsOf,
   isNumbered,
+  isOnAgenda,
   type Naming,
   nameOf,
   speakersOf,
   squashed,
-  tellingOf,
   usageOf,
   usualNameOf,
+  worthOf,
 } from './names.ts';
 import { isAddress, mentionsIn, type Phrase } from './phrases.ts';
 
@@ -33,7 +33,7 @@ export interface Subject {
 const MOST_SUBJECTS = 6;
 const LONGEST_ANNOUNCEMENT = 7;
 /** So many phrases of a stretch are looked at closely. */
-const SHORTLIST = 24;
+const SHORTLIST = 14;
 /** A subject is brought up within so many words of a stretch's start. */
 const OPENING_WORDS = 120;
 /** In loose talk, a phrase with less chance than this is not worth naming. */
@@ -147,26 +147,23 @@ export function namingsOf(sentences: readonly Sentence[], reading: Reading): Nam
       late: placeOf(first) / length,
       early: +(early.length > 0),
       fromChair: +early.some(({ sentence }) => sentence.speaker === people.chair),
-      onAgenda: +early.some(({ sentence }) => cues?.talk.agenda.test(sentence.said)),
+      onAgenda: +early.some(({ sentence }) => isOnAgenda(sentence, reading)),
       introduced: +early.some(({ lead }) => cues?.talk.introducing.has(lead)),
       short: +(length < 250),
     };
-    return { mentions, features: Object.assign(features, usageOf(first, reading)) };
+    return { mentions, features, usage: usageOf(first, reading) };
   });
 }
 
 /** One word seldom tells a topic apart, and nor does a name that runs through the whole call. */
-const worthOf = (features: Features): number =>
-  probabilityOf(fitted.subjects, features) *
-  tellingOf(features) *
-  (features.word ? 0.6 : 1) *
-  (features.onlyHere ?? 1) ** 0.35;
+const aptnessOf = (naming: Naming): number =>
+  worthOf(fitted.subjects, naming) * (naming.usage.word ? 0.6 : 1) * (naming.features.onlyHere ?? 1) ** 0.35;
 
 /** The noun phrases of a stretch, best first. No two share a word. */
 export function subjectsOf(sentences: readonly Sentence[], reading: Reading): Subject[] {
   const ranked = reading.isLoose
     ? namingsOf(sentences, reading)
-        .map(({ mentions, features }) => ({ mentions, score: worthOf(features) }))
+        .map((naming) => ({ mentions: naming.mentions, score: aptnessOf(naming) }))
         .sort((a, b) => b.score - a.score)
     : rankedIn(sentences, reading);
   const subjects: Subject[] = [];

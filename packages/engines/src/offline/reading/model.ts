@@ -1,3 +1,5 @@
+import { memoised } from '@gistree/core/language';
+
 /** Named measurements of something that was said. One that is absent is 0. */
 export type Features = Record<string, number>;
 
@@ -9,8 +11,19 @@ export interface Model {
 
 export const chanceOf = (odds: number): number => 1 / (1 + Math.exp(-odds));
 
-export function probabilityOf({ bias, weights }: Model, features: Features): number {
-  let odds = bias;
-  for (const name in features) odds += (features[name] ?? 0) * (weights[name] ?? 0);
-  return chanceOf(odds);
+/** A map is quicker to look into than an object with so many keys. */
+const tableOf = memoised(({ weights }: Model) => new Map(Object.entries(weights)));
+
+/** What some features add to a model's log odds. */
+export function pullOf(model: Model, features: Features): number {
+  const weights = tableOf(model);
+  let pull = 0;
+  for (const name in features) {
+    const value = features[name];
+    if (value) pull += value * (weights.get(name) ?? 0);
+  }
+  return pull;
 }
+
+export const probabilityOf = (model: Model, features: Features): number =>
+  chanceOf(model.bias + pullOf(model, features));

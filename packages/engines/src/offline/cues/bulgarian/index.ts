@@ -23,6 +23,7 @@ const talk: TalkCues = {
   introducing: wordSet('за относно'),
   progress: pattern`\b(?:работим|направихме)\b`,
   furniture: wordSet('среща срещата чата екрана'),
+  times: wordSet('днес утре седмица месец'),
   slight: wordSet('същия същата същото различни'),
   anecdotal: pattern`\b(?:аз|ти|мен|теб)\b`,
   hedge: pattern`\b(?:може би|евентуално|някой ден|ако имам време|ако остане време|предполагам|не знам|едва ли)\b`,

@@ -50,6 +50,8 @@ export const talk: TalkCues = {
     `call calls chat link links screen change changes updates folks comments feedback thumbs context status version
     audio recording stream channel thread room rooms zoom`,
   ),
+  times: wordSet(`today tomorrow week weeks month months monday tuesday wednesday thursday friday january february march
+    april june july august september october november december deadline`),
   slight:
     wordSet(`same different simple real particular multiple specific actual whole entire big bigger good better best
     great bad previous current main original recent certain similar separate various additional extra little small quick
