@@ -1,8 +1,7 @@
 # cp .env.example .env, set its secrets, then: docker compose up --build --scale worker=3
 name: gistree
 
-x-gistree: &gistree
-  image: gistree
+x-gistree: &gistree # No image name: each service then has a tag of its own, and two builds at once do not collide.
   build: { context: ., dockerfile: infra/Dockerfile }
   pull_policy: build
   init: true
@@ -50,7 +49,7 @@ services:
       interval: 5s
 
   minio:
-    image: ${MINIO_IMAGE:-pgsty/silo:RELEASE.2026-09-03T13-18-01Z}
+    image: ${MINIO_IMAGE:-pgsty/silo:RELEASE.2026-11-12T00-00-00Z}
     # A folder at the top of the drive is a bucket. The image's own entry point then starts the server.
     entrypoint: [sh, -c, 'mkdir -p /data/gistree && exec docker-entrypoint.sh "$$@"', sh]
     command: [server, /data, --address, ":9000"]

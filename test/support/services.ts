@@ -167,7 +167,7 @@ export async function startRedis() {
 export async function startMinio() {
   const server = await launch({
     program: 'minio',
-    image: process.env.TEST_MINIO_IMAGE ?? 'pgsty/silo:RELEASE.2026-09-03T13-18-01Z',
+    image: process.env.TEST_MINIO_IMAGE ?? 'pgsty/silo:RELEASE.2026-11-12T00-00-00Z',
     words: ({ host, port, data }) => [
       'server',
       join(data, 'objects'),

@@ -2,9 +2,11 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, symlinkSync, truncateSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { openSource } from '@gistree/storage';
+import { jobSchema } from '@gistree/pipeline/job';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { filesIn, gistree, scratch } from '../support/cli.ts';
+import { Client } from '../../apps/cli/src/service/client.ts';
+import { formOf as formOfSources } from '../../apps/cli/src/service/form.ts';
+import { filesIn, gistree, scratch, writeFiles } from '../support/cli.ts';
 import { CASES } from '../support/library.ts';
 import { formOf, type Server, spawnServer } from '../support/service.ts';
 
@@ -48,8 +50,23 @@ test('submit reports every file as run does: one that is too big or cannot be re
   expect(uploads()).toEqual([]);
 });
 
-test('a file that cannot be opened is known before it is sent', async () => {
-  expect(await openSource(join(scratch(), 'gone.txt'))).toEqual({ status: 'failed', reason: 'it does not exist' });
+test('a file that changes or goes while submit sends its folder fails alone', async () => {
+  const folder = scratch({ 'changed.txt': 'Ann: One.', 'gone.txt': 'Ann: Two.', 'среща.txt': 'Ann: I take Mondays.' });
+  const client = new Client({ url: server.url, apiKeys: [] });
+  const body = await formOfSources(client, [folder], {});
+  writeFiles(folder, { 'changed.txt': 'Ann: One more.' });
+  rmSync(join(folder, 'gone.txt'));
+  const job = await server.ending((await client.call('/v1/jobs', jobSchema, { method: 'POST', body })).id);
+  expect([job.counts.completed, job.failures.map(({ error }) => error.message).sort()]).toEqual([
+    1,
+    [expect.stringMatching(/changed.txt.*changed while it was/), expect.stringMatching(/gone.txt.*does not exist/)],
+  ]);
+  expect((await server.call(job.results.items)).text).toContain('среща.txt');
+
+  const many = scratch(
+    Object.fromEntries(Array.from({ length: 21 }, (_, index) => [`${index}.txt`, 'x'.repeat(5000)])),
+  );
+  await expect(formOfSources(client, [many], {})).rejects.toThrow('--max-upload-bytes');
 });
 
 test('a part over the limit fails alone and is not kept, also on a retry', async () => {

@@ -40,8 +40,11 @@ test('each problem is named, with its remedy', async () => {
     queue: like(/^warning.*noeviction/),
     model: like(/^ok: it answered/),
   });
-  const broken = { ...model.env, OPENAI_API_KEY: 'wrong', REDIS_URL: `redis://127.0.0.1:${await freePort()}` };
+  // Only its name is looked at: the store is a folder.
+  const r2 = { AWS_ENDPOINT_URL: 'http://127.0.0.1:1/account.r2.cloudflarestorage.com' };
+  const broken = { ...r2, ...model.env, OPENAI_API_KEY: 'wrong', REDIS_URL: `redis://127.0.0.1:${await freePort()}` };
   expect(await checkup(cwd, broken, '--engine', 'openai')).toMatchObject({
+    configuration: like(/^warning: R2 takes one write a second/),
     queue: like(/^problem.*Check REDIS_URL/),
     model: like(/^problem.*OPENAI_API_KEY/),
   });

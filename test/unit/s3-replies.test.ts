@@ -1,6 +1,8 @@
+import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
-import { openStore } from '@gistree/storage';
+import { openStore, Places } from '@gistree/storage';
+import pMap from 'p-map';
 import { afterAll, beforeAll, beforeEach, expect, test, vi } from 'vitest';
 import { listKeys } from '../../packages/pipeline/src/store/json.ts';
 
@@ -52,6 +54,37 @@ test.each([
   ['a lost reply does not hide a loss', [drop, error(412, 'PreconditionFailed'), ok('theirs')], null],
 ])('in a conditional put, %s', async (_, script, version) => {
   expect(await (await storeThatAnswers(...script)).putIf('key', 'mine', null)).toBe(version);
+});
+
+test("a write outwaits a limit on writes to one key, which the SDK's own tries do not", async () => {
+  const limited = Array(4).fill(error(429, 'TooManyRequests'));
+  expect(await (await storeThatAnswers(...limited, ok())).putIf('key', 'mine', null)).toBe('"v1"');
+});
+
+test('every upload has the checksum that a bucket with Object Lock needs', async () => {
+  const sums: unknown[] = [];
+  const store = await storeThatAnswers((response) => {
+    sums.push(response.req.headers['content-md5']);
+    ok()(response);
+  });
+  await store.put('key', '');
+  await store.putIf('key', 'ünï', null);
+  await store.putStream('key', new Blob(['streamed']).stream());
+  expect(sums).toEqual(['', 'ünï', 'streamed'].map((body) => createHash('md5').update(body).digest('base64')));
+});
+
+test('reads at once of buckets in other regions each reach their own', async () => {
+  await storeThatAnswers((response) => {
+    const { url, headers } = response.req;
+    const region = url.split('/')[1];
+    if (headers.authorization.includes(`/${region}/s3/`)) ok(url.split('?')[0])(response);
+    else error(301, 'PermanentRedirect')(response.setHeader('x-amz-bucket-region', region));
+  });
+  const places = new Places();
+  const paths = Array.from({ length: 120 }, (_, index) => `/${['eu-west-1', 'ap-south-1'][index % 2]}/${index}`);
+  const read = async (path: string) => String(await places.fetch(`s3:/${path}`));
+  expect(await pMap(paths, read, { concurrency: 16 })).toEqual(paths);
+  await places.close();
 });
 
 test('a download that breaks off is made again', async () => {

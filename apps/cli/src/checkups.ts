@@ -19,6 +19,9 @@ export interface Checkup {
 
 type Finding = string | { warning: string };
 
+const ON_R2 =
+  'R2 takes one write a second to a key, so an archive there makes at most one model call in two seconds, and jobs are slower. Sources may lie there; for the archive, prefer S3, MinIO or a folder.';
+
 /** A folder that does not exist yet is judged by the nearest that does. */
 function requireWritable(folder: string, remedy: string): void {
   let existing = resolve(folder);
@@ -37,6 +40,8 @@ const CHECKUPS: Record<string, (configuration: Configuration) => Promise<Finding
     webhooksOf(configuration);
     const unknown = unknownVariables();
     if (unknown.length) return { warning: `${unknown.join(', ')} means nothing to gistree. Check the spelling.` };
+    const { AWS_ENDPOINT_URL_S3, AWS_ENDPOINT_URL } = process.env;
+    if (/\.r2\.cloudflarestorage\.com\b/.test(AWS_ENDPOINT_URL_S3 || AWS_ENDPOINT_URL || '')) return { warning: ON_R2 };
     return `Node ${process.versions.node}; the ${engineNameOf(options)} engine; ${plural(apiKeys.length, 'API key')}`;
   },
 

@@ -2,7 +2,12 @@ import { GistreeError, messageOf } from '@gistree/core';
 import { Redis, type RedisOptions } from 'ioredis';
 import type { Backend } from './backend.ts';
 
-const PATIENT: RedisOptions = { retryStrategy: (tries) => Math.min(2000, 100 * tries), lazyConnect: true };
+const PATIENT: RedisOptions = {
+  retryStrategy: (tries) => Math.min(2000, 100 * tries),
+  // After a failover the connection stays with the old primary, now a replica, while the address leads to the new one.
+  reconnectOnError: ({ message }) => /\bREADONLY\b/.test(message),
+  lazyConnect: true,
+};
 
 export async function openRedis(url: string, prefix: string): Promise<Backend> {
   if (!/^rediss?:\/\//.test(url) || !URL.canParse(url)) {
@@ -44,6 +49,7 @@ export async function inspectRedis(url: string): Promise<{ version: string; conc
   const fact = (name: string): string => new RegExp(`^${name}:(\\S+)`, 'm').exec(info)?.[1] ?? '';
   const version = fact('redis_version');
   const concerns = [
+    fact('role') === 'slave' && 'This Redis is a replica, which takes no jobs: point REDIS_URL at its primary.',
     Number.parseFloat(version) < 6.2 && `Redis ${version} is old: use 6.2 or later.`,
     fact('maxmemory_policy') !== 'noeviction' &&
       'Redis may evict jobs, which can stall a batch: set maxmemory-policy noeviction.',

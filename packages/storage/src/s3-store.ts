@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { Readable } from 'node:stream';
 import {
   DeleteObjectCommand,
@@ -32,11 +33,26 @@ const CONTENT_TYPES: Record<string, string> = {
 };
 
 const ATTEMPTS = 4;
+const TOO_MANY_REQUESTS = 429;
+
+/** A bucket with Object Lock refuses an upload without a checksum, and MD5 is the one that every store knows. */
+function addChecksums(client: S3Client): S3Client {
+  client.middlewareStack.add(
+    (next) => (call) => {
+      const { method, body, headers } = call.request as { method: string; body?: unknown; headers: object };
+      if (method === 'PUT' && (typeof body === 'string' || body instanceof Uint8Array))
+        Object.assign(headers, { 'content-md5': createHash('md5').update(body).digest('base64') });
+      return next(call);
+    },
+    { step: 'build' },
+  );
+  return client;
+}
 
 function connect(settings: BucketSettings): S3Client {
   process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
   const isCompatible = Boolean(settings.endpoint || process.env.AWS_ENDPOINT_URL || process.env.AWS_ENDPOINT_URL_S3);
-  return new S3Client({
+  const client = new S3Client({
     ...(isCompatible && { forcePathStyle: true, region: process.env.AWS_REGION || 'us-east-1' }),
     ...withoutUndefined(settings),
     followRegionRedirects: true,
@@ -51,6 +67,7 @@ function connect(settings: BucketSettings): S3Client {
       throwOnRequestTimeout: true,
     },
   });
+  return addChecksums(client);
 }
 
 /** A client for each bucket, because a client keeps the region to which it was last redirected. */
@@ -79,10 +96,18 @@ const isMissingKey = (error: unknown): boolean => statusOf(error) === 404 && (er
 const persist = <T>(act: () => Promise<T>, isPassing: (error: unknown) => boolean): Promise<T> =>
   pRetry(act, { retries: ATTEMPTS - 1, minTimeout: 40, randomize: true, shouldRetry: ({ error }) => isPassing(error) });
 
+/** R2 takes one write a second to a key, and the SDK's own tries may all fall within that second. */
+const outwaitLimit = <T>(write: () => Promise<T>): Promise<T> =>
+  pRetry(write, {
+    ...{ retries: ATTEMPTS, minTimeout: 1000, factor: 1, randomize: true },
+    shouldRetry: ({ error }) => statusOf(error) === TOO_MANY_REQUESTS,
+  });
+
 /** What went wrong and, where it is a setting, which one to check. */
 function causeOf(error: unknown): string {
   const name = error instanceof Error ? error.name : '';
-  const message = messageOf(error) || name;
+  // The SDK's word for an answer without a message.
+  const message = messageOf(error).replace(/^Unknown(Error)?$/, '') || name;
   // An object in cold storage and a wrong clock are 403 too.
   if (statusOf(error) === 403 && !['InvalidObjectState', 'RequestTimeTooSkewed'].includes(name))
     return `access is denied (${name}); check the AWS credentials`;
@@ -149,7 +174,8 @@ class S3Store implements Store {
   }
 
   async put(key: string, body: string | Uint8Array): Promise<void> {
-    await this.attempt('write', key, null, () => this.client.send(new PutObjectCommand(this.content(key, body))));
+    const put = new PutObjectCommand(this.content(key, body));
+    await this.attempt('write', key, null, () => outwaitLimit(() => this.client.send(put)));
   }
 
   async putStream(key: string, body: AsyncIterable<Uint8Array>): Promise<void> {
@@ -175,7 +201,9 @@ class S3Store implements Store {
     // One conflict after another means that others are writing.
     const hasLost = (error: unknown): boolean =>
       statusOf(error) === 412 || statusOf(error) === 409 || isMissingKey(error);
-    const reply = await this.attempt('write', key, hasLost, () => persist(send, (error) => statusOf(error) === 409));
+    const reply = await this.attempt('write', key, hasLost, () =>
+      outwaitLimit(() => persist(send, (error) => statusOf(error) === 409)),
+    );
     if (reply || !wasRetried) return reply?.ETag ?? null;
     // The SDK may have repeated a put whose reply was lost, and been refused because of its own first try.
     const current = await this.get(key);
@@ -185,7 +213,9 @@ class S3Store implements Store {
   /** One request a key: compatible stores disagree about the checksum that a bulk delete needs. */
   async delete(keys: readonly string[]): Promise<void> {
     const remove = (key: string): Promise<unknown> =>
-      this.attempt('delete', key, isMissingKey, () => this.client.send(new DeleteObjectCommand(this.object(key))));
+      this.attempt('delete', key, isMissingKey, () =>
+        outwaitLimit(() => this.client.send(new DeleteObjectCommand(this.object(key)))),
+      );
     await pMap(keys, remove, { concurrency: 16 });
   }
 

@@ -1,4 +1,3 @@
-import { openAsBlob } from 'node:fs';
 import fs from 'node:fs/promises';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { compareText, GistreeError, hasCode, messageOf, type Store } from '@gistree/core';
@@ -160,12 +159,12 @@ export async function scanSources(
   return [...found.values()].sort((a, b) => compareText(a.place, b.place));
 }
 
-/** A local file's content, to be read later, or why it cannot be. */
-export async function openSource(path: string): Promise<Blob | NonNullable<Source['refusal']>> {
+/** A local file's content as it was when it was found, or why that cannot be had. */
+export async function readAsFound({ place, stamp }: Source): Promise<Buffer | NonNullable<Source['refusal']>> {
+  const isAsFound = async (): Promise<boolean> => describeFile('', await fs.stat(place)).stamp === stamp;
   try {
-    // A blob opens its file only when it is read, and then does not say what went wrong.
-    await (await fs.open(path)).close();
-    return await openAsBlob(path);
+    const bytes = (await isAsFound()) && (await fs.readFile(place));
+    return bytes && (await isAsFound()) ? bytes : { status: 'failed', reason: 'it changed while it was being sent' };
   } catch (error) {
     return { status: 'failed', reason: describeProblem(error) };
   }

@@ -7,6 +7,14 @@ import { printNote } from '../output.ts';
 const problemSchema = z.object({ code: z.string(), detail: z.string() });
 const PATIENCE = { milliseconds: 600_000, pause: 500 };
 
+/** A body that is made as it is sent. */
+export class Form {
+  constructor(
+    readonly type: string,
+    readonly bytes: AsyncIterable<Uint8Array>,
+  ) {}
+}
+
 export interface Call {
   method?: string;
   body?: object;
@@ -20,7 +28,6 @@ export class Client {
   async call<T>(path: string, schema: z.ZodType<T>, { method = 'GET', body, headers }: Call = {}): Promise<T> {
     const { url, apiKey, apiKeys } = this.configuration;
     const key = apiKey ?? apiKeys[0];
-    const isJson = body && !(body instanceof FormData);
     let reply: Response;
     let text: string;
     try {
@@ -29,18 +36,16 @@ export class Client {
         headers: {
           ...headers,
           ...(key && { authorization: `Bearer ${key}` }),
-          ...(isJson && { 'content-type': 'application/json' }),
+          ...(body && { 'content-type': body instanceof Form ? body.type : 'application/json' }),
         },
-        body: isJson ? JSON.stringify(body) : (body as FormData | undefined),
+        body: body instanceof Form ? body.bytes : JSON.stringify(body),
+        duplex: 'half',
         // Without this, fetch keeps a copy of the whole upload in case it is redirected.
         redirect: 'error',
       });
       text = await reply.text();
     } catch (error) {
       const cause = error instanceof Error && error.cause ? error.cause : error;
-      if (cause instanceof Error && cause.name === 'NotReadableError') {
-        throw new GistreeError('unreadable', 'A file changed while it was being sent, so no job was made. Try again.');
-      }
       throw new GistreeError(
         'unavailable',
         `No answer from ${url} (${messageOf(cause)}). Is gistree serve running? --url names another.`,
