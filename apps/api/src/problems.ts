@@ -1,6 +1,6 @@
 import { STATUS_CODES } from 'node:http';
 import { type ErrorCode, GistreeError, messageOf } from '@gistree/core';
-import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
+import type { FastifyError, FastifyReply, FastifyRequest, FastifySchemaValidationError } from 'fastify';
 import { z } from 'zod';
 
 /** RFC 9457. */
@@ -43,10 +43,22 @@ export function sendProblem(reply: FastifyReply, status: number, code: string, d
   return reply.status(status).type('application/problem+json').send(JSON.stringify(problem));
 }
 
+/** Names the field as the caller wrote it, and says the common faults in plain words. */
+function describeFault({ instancePath, keyword, params, message }: FastifySchemaValidationError): string {
+  const field = instancePath.slice(1).replaceAll('/', '.');
+  if (keyword === 'too_big' && params.origin === 'string') return `${field} has over ${params.maximum} characters`;
+  if (keyword === 'invalid_format' && params.format === 'date') return `${field} is not a day, written as YYYY-MM-DD`;
+  if (keyword === 'invalid_value' && Array.isArray(params.values))
+    return `${field} must be one of: ${params.values.join(', ')}`;
+  return `${field || 'The request'}: ${message}`;
+}
+
 /** The one place where a failure becomes a status. */
 export function handleError(error: FastifyError | Error, request: FastifyRequest, reply: FastifyReply): FastifyReply {
   const ours = error instanceof GistreeError && STATUSES[error.code];
   if (ours) return sendProblem(reply, ours, error.code, error.message);
+  if ('validation' in error && error.validation)
+    return sendProblem(reply, 400, 'usage', error.validation.map(describeFault).join('; '));
   const status = 'statusCode' in error ? (error.statusCode ?? 500) : 500;
   if (status < 500) return sendProblem(reply, status, status === 413 ? 'limit_exceeded' : 'usage', messageOf(error));
   request.log.error({ err: error }, 'a request failed');

@@ -45,5 +45,12 @@ export const capitalised = (text: string): string => text.charAt(0).toUpperCase(
 /** `needs_input` and `IN_PROGRESS` as people write them. */
 export const inWords = (name: string): string => capitalised(name.toLowerCase().replaceAll('_', ' '));
 
-/** A hierarchy's name is its subject's slug and a short hash. */
-export const subjectOf = (name: string): string => inWords(name.replace(/-[\da-f]{8}$/, '').replaceAll('-', ' '));
+/** An older hierarchy has only its name, which is its subject's slug and a short hash. */
+export const subjectOf = (name: string, subject?: string): string =>
+  subject ?? inWords(name.replace(/-[\da-f]{8}$/, '').replaceAll('-', ' '));
+
+/** Many meetings share a title, so one is named with its day and, unless the title says it, its series. */
+export function nameOfMeeting({ sessionId, title, series }: { sessionId: string; title: string; series?: string | null }): string {
+  const isInTitle = !series || title.toLowerCase().includes(series.toLowerCase());
+  return `${title}, ${[formatDay(sessionId), timeOfSession(sessionId)].filter(Boolean).join(' ')}${isInTitle ? '' : ` (${series})`}`;
+}

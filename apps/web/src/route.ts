@@ -1,4 +1,6 @@
 import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
+import { followScrolling } from './scrolling.ts';
+import { currentVisit, saveVisits } from './visit.ts';
 
 export type Query = Record<string, string | number | null | undefined>;
 
@@ -30,6 +32,17 @@ export const hrefOf = (path: string[], query?: Query): string => `#/${addressOf(
 
 export const meetingHref = (sessionId: string, query?: Query): string => hrefOf(['meetings', sessionId], query);
 
+export const seriesHref = (name: string, ...rest: string[]): string => hrefOf(['series', name, ...rest]);
+
+export const personHref = (name: string): string => hrefOf(['people', name]);
+
+/** The API's links start at the server's root, and the viewer may be served below one. */
+export const hashOf = (link: string): string => link.replace(/^[^#]*/, '');
+
+/** Opens the transcript with some utterances marked, or only those `words` in them. */
+export const wordsHref = (sessionId: string, first: number, last: number, words: string[] = []): string =>
+  meetingHref(sessionId, { u: first, to: last > first ? last : null, words: [...new Set(words)].join('\n') });
+
 export function go(href: string): void {
   location.hash = href;
 }
@@ -43,17 +56,9 @@ export function amendQuery(changes: Query): void {
   dispatchEvent(new Event(AMENDED));
 }
 
-/** Names the history's current entry. */
-function currentVisit(): number {
-  if (!history.state) history.replaceState({ visit: Math.random() }, '');
-  return history.state.visit;
-}
-
-const scrolled = new Map<number, number>();
-
-/** The current route. A new page starts at its top, and Back returns to where the reader was. */
+/** The current route. A new page starts at its top, and Back or a reload returns to where the reader was. */
 export function useRoute(): Route {
-  const read = (): { route: Route; visit: number } => ({ route: parseRoute(location.hash), visit: currentVisit() });
+  const read = (): { route: Route; visit: string } => ({ route: parseRoute(location.hash), visit: currentVisit() });
   const [{ route, visit }, setCurrent] = useState(read);
 
   useEffect(() => {
@@ -61,15 +66,15 @@ export function useRoute(): Route {
     const update = (): void => setCurrent(read());
     const listening = new AbortController();
     for (const event of ['hashchange', AMENDED]) addEventListener(event, update, { signal: listening.signal });
+    addEventListener('pagehide', saveVisits, { signal: listening.signal });
     update();
     return () => listening.abort();
   }, []);
 
   useLayoutEffect(() => {
-    scrollTo(0, scrolled.get(visit) ?? 0);
-    const note = (): unknown => history.state?.visit === visit && scrolled.set(visit, scrollY);
-    addEventListener('scroll', note);
-    return () => removeEventListener('scroll', note);
+    const visiting = new AbortController();
+    followScrolling(visit, visiting.signal);
+    return () => visiting.abort();
   }, [visit]);
 
   return route;

@@ -163,3 +163,16 @@ export async function buildHierarchy(asked: HierarchyRequest, mostEntities: numb
   if (fault) throw new GistreeError('internal', `The hierarchy came out invalid: ${fault}`);
   return { status: failures.length ? 'partial' : 'completed', chart };
 }
+
+/** Why content would be refused whatever the answers, or null. No model is asked, so what one might read passes. */
+export async function faultIn(content: string, mostEntities: number, hasModel: boolean): Promise<string | null> {
+  // Naming a type is what makes levels of a numbered list.
+  const kindest = { content, type: 'importance', yes: true } as const;
+  try {
+    await buildHierarchy(kindest, mostEntities);
+    return null;
+  } catch (error) {
+    if (!hasCode(error, 'malformed') && !hasCode(error, 'limit_exceeded')) throw error;
+    return hasModel && error instanceof NoHierarchy ? null : messageOf(error);
+  }
+}

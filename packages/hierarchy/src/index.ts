@@ -1,4 +1,4 @@
-export { buildHierarchy, questionsFor } from './build.ts';
+export { buildHierarchy, faultIn, questionsFor } from './build.ts';
 export { checkHierarchy } from './check.ts';
 export { drawChart } from './picture/draw.ts';
 export { answersIn } from './replies.ts';

@@ -24,6 +24,7 @@ const levelSchema = z.object({
 });
 
 export const hierarchySchema = z.object({
+  subject: z.string().optional().describe("As it was given or worked out. A meeting's own hierarchy has none."),
   hierarchy_type: z.enum(TYPES),
   orientation: z.enum(['peak_at_top', 'foundation_at_top', 'radial']),
   ranking: rankingSchema.describe(

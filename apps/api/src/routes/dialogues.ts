@@ -43,6 +43,7 @@ const shownSchema = dialogueSchema.extend({
   ...listedSchema.shape,
   rounds: z.array(z.object({ round: z.int(), status: statusSchema })),
 });
+const followedSchema = shownSchema.extend({ jobId: z.string().nullable().describe('Its latest job') });
 
 function isDeeperThan(value: unknown, levels: number): boolean {
   if (typeof value !== 'object' || !value) return false;
@@ -52,6 +53,7 @@ function isDeeperThan(value: unknown, levels: number): boolean {
 export const dialogueRoutes: Routes = (app, service) => {
   const { store } = service.archive;
   const optionsKey = (id: string): string => `${KEYS.dialogue(id)}.gistree/options.json`;
+  const jobKey = (id: string): string => `${KEYS.dialogue(id)}.gistree/job.json`;
 
   async function describe(id: string): Promise<z.infer<typeof shownSchema>> {
     const dialogue = await loadDialogue(store, id);
@@ -65,11 +67,9 @@ export const dialogueRoutes: Routes = (app, service) => {
   async function summarize(sessionId: string, reply: FastifyReply, webhook?: string): Promise<StoredJob> {
     const options: Options =
       (await readJson(store, optionsKey(sessionId), optionsSchema)) ?? (await settleOptions(service));
-    return sendAccepted(
-      service,
-      reply,
-      await acceptJob(store, { kind: 'dialogue', options, webhook, total: 1, request: { sessionId } }),
-    );
+    const job = await acceptJob(store, { kind: 'dialogue', title: sessionId, options, webhook, total: 1, request: { sessionId } });
+    await store.put(jobKey(sessionId), JSON.stringify(job.id));
+    return sendAccepted(service, reply, job);
   }
 
   app.get(
@@ -114,10 +114,8 @@ export const dialogueRoutes: Routes = (app, service) => {
 
   app.get(
     '/v1/dialogues/:id',
-    { schema: { summary: "A dialogue's entries, and each round's status", params, response: { 200: shownSchema } } },
-    (request) => {
-      return describe(request.params.id);
-    },
+    { schema: { summary: "A dialogue's entries, and each round's status", params, response: { 200: followedSchema } } },
+    async ({ params: { id } }) => ({ ...(await describe(id)), jobId: await readJson(store, jobKey(id), z.string()) }),
   );
 
   app.post(

@@ -1,6 +1,7 @@
 import { GistreeError, optionsSchema } from '@gistree/core';
 import {
   answersSchema,
+  checkContent,
   hierarchySchema,
   listHierarchies,
   loadHierarchy,
@@ -25,17 +26,36 @@ export const hierarchyRoutes: Routes = (app, service) => {
       schema: {
         summary: "List hierarchies, without meetings' own",
         querystring: z.object(pageQuery),
-        response: { 200: pageOf(z.object({ name: z.string() })) },
+        response: { 200: pageOf(hierarchySchema.pick({ subject: true }).extend({ name: z.string() })) },
       },
     },
     async ({ query: { cursor = '', limit } }) => {
       const rest = (await listHierarchies(store)).filter((name) => name > cursor);
-      return firstPage(
-        rest.map((name) => ({ name })),
-        limit,
-        ({ name }) => name,
-      );
+      const { items, next } = firstPage(rest, limit, (name) => name);
+      // A damaged one is still listed, and says what is wrong when it is opened.
+      const describe = async (name: string) => ({ name, ...(await loadHierarchy(store, name).catch(() => null)) });
+      return { items: await Promise.all(items.map(describe)), next };
     },
+  );
+
+  app.post(
+    '/v1/hierarchies/check',
+    {
+      bodyLimit: BODY_BYTES,
+      schema: {
+        summary: "Read a hierarchy's text or file, and say whether it would be refused. Nothing is stored.",
+        body: z.union([
+          z.strictObject({ content: z.string() }),
+          z.strictObject({ name: z.string().max(1000), base64: z.base64().describe("The file's bytes") }),
+        ]),
+        response: { 200: z.object({ content: z.string(), fault: z.string().nullable() }) },
+      },
+    },
+    ({ body }) =>
+      checkContent(
+        'content' in body ? body.content : { name: body.name, bytes: Buffer.from(body.base64, 'base64') },
+        service.options,
+      ),
   );
 
   app.post(

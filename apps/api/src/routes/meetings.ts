@@ -1,5 +1,5 @@
 import { recordSchema, treeSchema } from '@gistree/core';
-import { meetingFilterSchema, meetingPageSchema } from '@gistree/pipeline';
+import { meetingFilterSchema, meetingPageSchema, seriesSchema } from '@gistree/pipeline';
 import { z } from 'zod';
 import { indexing, pageQuery } from '../paging.ts';
 import type { Routes } from '../service.ts';
@@ -18,6 +18,12 @@ export const meetingRoutes: Routes = (app, { archive }) => {
       },
     },
     ({ query }) => archive.list(query),
+  );
+
+  app.get(
+    '/v1/series',
+    { schema: { summary: 'List series, the largest first', response: { 200: z.object({ items: z.array(seriesSchema) }) } } },
+    async () => ({ items: await archive.series() }),
   );
 
   app.get(

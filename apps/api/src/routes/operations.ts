@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { GistreeError } from '@gistree/core';
-import { KEYS } from '@gistree/pipeline';
+import { KEYS, modelAccessOf } from '@gistree/pipeline';
 import { z } from 'zod';
 import type { Routes } from '../service.ts';
 
@@ -8,7 +8,20 @@ const CHECK_MILLISECONDS = 3000;
 const response = { 200: z.object({ status: z.literal('ok') }) };
 const config = { isPublic: true };
 
-export const operationRoutes: Routes = (app, { archive, queues }) => {
+export const operationRoutes: Routes = (app, service) => {
+  const { archive, queues, options } = service;
+
+  app.get(
+    '/v1/access',
+    {
+      schema: {
+        summary: "What the caller's key allows, and whether the server has a model to answer questions",
+        response: { 200: z.object({ mayWrite: z.boolean(), hasModel: z.boolean() }) },
+      },
+    },
+    async (request) => ({ mayWrite: request.mayWrite === true, hasModel: modelAccessOf(options) !== undefined }),
+  );
+
   app.get('/healthz', { config, schema: { summary: 'The process is alive', security: [], response } }, async () => ({
     status: 'ok' as const,
   }));

@@ -1,5 +1,5 @@
 import multipart from '@fastify/multipart';
-import { digest, GistreeError, limitsOf, optionsSchema, parseJson } from '@gistree/core';
+import { digest, formatCount, GistreeError, limitsOf, optionsSchema, parseJson } from '@gistree/core';
 import { requireFinished } from '@gistree/pipeline';
 import {
   acceptJob,
@@ -69,6 +69,11 @@ export const SUBMIT_BODY = {
   },
 };
 
+function titleOf({ files }: Upload): string {
+  const [first = '', ...others] = files.map(({ relative }) => relative).sort();
+  return others.length ? `${first} and ${formatCount(others.length)} more` : first;
+}
+
 async function orderUpload(service: Service, request: FastifyRequest, query: Query, upload: Upload): Promise<JobOrder> {
   const { name, modified } = query;
   const length = Number(request.headers['content-length']);
@@ -98,6 +103,7 @@ async function orderUpload(service: Service, request: FastifyRequest, query: Que
   return {
     kind: 'meetings',
     options,
+    title: titleOf(upload),
     uploadId: upload.id,
     total: uploads.length,
     request: { uploadId: upload.id, uploads },

@@ -42,16 +42,26 @@ export function Filter({
   return (
     <label class={`field ${type} ${value ? '' : 'unset'}`}>
       <span>{label}</span>
-      <input ref={input} {...kind} autocomplete="off" onInput={onInput} />
+      <input ref={input} name={name} {...kind} autocomplete="off" onInput={onInput} />
     </label>
   );
 }
+
+export const isBackwards = ({ from, to }: Route['query']): boolean => Boolean(from && to && from > to);
 
 export function Period({ query }: Pick<FilterProps, 'query'>): VNode {
   return (
     <>
       <Filter label="From" name="from" type="date" query={query} />
       <Filter label="To" name="to" type="date" query={query} />
+      {isBackwards(query) && (
+        <p class="notice warn" role="alert">
+          The period ends before it starts, so nothing is in it.{' '}
+          <button type="button" class="link" onClick={() => amendQuery({ from: query.to, to: query.from })}>
+            Swap the days
+          </button>
+        </p>
+      )}
     </>
   );
 }

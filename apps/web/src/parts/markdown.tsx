@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef } from 'preact/hooks';
 import { useResource } from '../service/resource.ts';
 import type { Resolve } from './markdown-nodes.tsx';
-import { reveal } from './reveal.ts';
+import { reveal } from '../scrolling.ts';
 import { Loaded } from './states.tsx';
 
 interface MarkdownProps {

@@ -3,21 +3,10 @@ import { messageOf } from '../core.ts';
 import { inWords } from '../format.ts';
 import { isMissing } from '../service/api.ts';
 import type { Page as PageOf, Resource } from '../service/resource.ts';
+import { forReaders } from '../messages.ts';
+import { Problem } from './problem.tsx';
+import { Fold } from './fold.tsx';
 import { Page } from './page.tsx';
-
-export function Problem({ error, retry }: { error: unknown; retry?: (() => void) | undefined }): VNode | null {
-  if (!error) return null;
-  return (
-    <div class="notice bad" role="alert">
-      <p>{messageOf(error)}</p>
-      {retry && (
-        <button type="button" onClick={retry}>
-          Try again
-        </button>
-      )}
-    </div>
-  );
-}
 
 export function Empty({ title, children }: { title: string; children?: ComponentChildren }): VNode {
   return (
@@ -31,14 +20,13 @@ export function Empty({ title, children }: { title: string; children?: Component
 export function Warnings({ of }: { of: readonly string[] }): VNode | null {
   if (!of.length) return null;
   return (
-    <details class="notice warn" open={of.length <= 3}>
-      <summary>{of.length === 1 ? 'Warning' : `${of.length} warnings`}</summary>
+    <Fold name="warnings" class="notice warn" startsOpen={of.length <= 3} summary={of.length === 1 ? 'Warning' : `${of.length} warnings`}>
       <ul>
         {of.map((warning) => (
-          <li key={warning}>{warning}</li>
+          <li key={warning}>{forReaders(warning)}</li>
         ))}
       </ul>
-    </details>
+    </Fold>
   );
 }
 
@@ -50,14 +38,14 @@ interface LoadedProps<T> {
 }
 
 /** What was loaded, or why it was not. Data that could not be refreshed stays, under the reason. */
-export function Loaded<T>({ from: { data, error, reload }, missing, children }: LoadedProps<T>): VNode {
+export function Loaded<T>({ from: { data, error, isStale, reload }, missing, children }: LoadedProps<T>): VNode {
   if (missing && isMissing(error)) return missing;
   return (
     <>
       <Problem error={error} retry={reload} />
       {data !== undefined && children(data)}
-      {data === undefined && !error && (
-        <p class="loading" role="status">
+      {(data === undefined || isStale) && !error && (
+        <p class={isStale ? 'loading over' : 'loading'} role="status">
           Loading…
         </p>
       )}
@@ -71,14 +59,14 @@ export function LoadedPage<T>({ what, back, ...props }: LoadedProps<T> & { what:
   if (data !== undefined || !error) return <Loaded {...props} />;
   return (
     <Page title={isMissing(error) ? `No such ${what}` : `This ${what} could not be loaded`}>
-      <Problem error={error} retry={isMissing(error) ? undefined : reload} />
+      <Problem error={isMissing(error) ? messageOf(error) : error} retry={reload} />
       <a href={back}>Back to the list</a>
     </Page>
   );
 }
 
 export function More({ of }: { of: Resource<PageOf<unknown>> & { more(): void } }): VNode | null {
-  if (!of.data?.next) return null;
+  if (!of.data?.next || of.isStale) return null;
   return (
     <button type="button" class="more" onClick={of.more}>
       Show more
@@ -95,6 +83,10 @@ const TONES: Record<string, string> = {
   cut_short: 'warn',
   needs_input: 'warn',
   failed: 'bad',
+  done: 'good',
+  seems_done: 'good',
+  seems_reversed: 'warn',
+  overdue: 'bad',
 };
 
 export function Status({ of }: { of: string }): VNode {

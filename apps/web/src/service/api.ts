@@ -13,6 +13,10 @@ export class ApiError extends Error {
 
 export const isMissing = (error: unknown): boolean => error instanceof ApiError && error.status === 404;
 
+/** Asking again may help. */
+export const isPassing = (error: unknown): boolean =>
+  error instanceof ApiError && [0, 502, 503, 504].includes(error.status);
+
 export const api = (path: string[], query?: Query): string => addressOf(['v1', ...path], query);
 
 const unreachable = (): ApiError => new ApiError(0, 'The server does not answer. Is gistree serve still running?');
@@ -43,8 +47,8 @@ export async function request(address: string, method = 'GET', body?: object): P
 // The server shapes each reply by the schema that its type comes from, so the viewer does not parse it again.
 export const getJson = async <T>(address: string): Promise<T> => (await request(address)).json();
 export const getText = async (address: string): Promise<string> => (await request(address)).text();
-export const post = async <T>(address: string, body?: object): Promise<T> =>
-  (await request(address, 'POST', body)).json();
+export const post = async <T>(address: string, body?: object, method = 'POST'): Promise<T> =>
+  (await request(address, method, body)).json();
 
 /** Posts a form and reports the share that is sent, which `fetch` cannot. */
 export function postForm<T>(address: string, form: FormData, onProgress: (share: number) => void): Promise<T> {

@@ -1,6 +1,8 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
+import { withStorage } from './storage.ts';
 
 const NAME = 'gistree-key';
+const SIGN_OUT = 'gistree-signed-out';
 
 export interface Access {
   key: string | null;
@@ -8,19 +10,13 @@ export interface Access {
   isRefused: boolean;
 }
 
-/** A browser may forbid storage. The key then lasts as long as the page. */
-function withStorage<T>(use: () => T): T | null {
-  try {
-    return use();
-  } catch {
-    return null;
-  }
-}
+const signOuts = (): string => withStorage(() => localStorage.getItem(SIGN_OUT)) ?? '';
 
-let access: Access = {
-  key: withStorage(() => sessionStorage.getItem(NAME) ?? localStorage.getItem(NAME)),
-  isRefused: false,
-};
+/** A tab's own key is stored under the latest sign-out, so the next one ends it even in a tab that was asleep. */
+const storedKey = (): string | null =>
+  withStorage(() => sessionStorage.getItem(NAME + signOuts()) ?? localStorage.getItem(NAME));
+
+let access: Access = { key: storedKey(), isRefused: false };
 const watchers = new Set<(access: Access) => void>();
 
 function change(next: Access): void {
@@ -36,13 +32,31 @@ export function refuseKey(key: string | null): void {
 }
 
 /** The key lasts for this tab, unless it is to be remembered. */
-export function setKey(key: string | null, isRemembered = false): void {
+export function setKey(key: string, isRemembered: boolean): void {
   withStorage(() => {
-    for (const storage of [sessionStorage, localStorage]) storage.removeItem(NAME);
-    if (key) (isRemembered ? localStorage : sessionStorage).setItem(NAME, key);
+    sessionStorage.clear();
+    localStorage.removeItem(NAME);
+    if (isRemembered) localStorage.setItem(NAME, key);
+    else sessionStorage.setItem(NAME + signOuts(), key);
   });
   change({ key, isRefused: false });
 }
+
+function signOut(): void {
+  withStorage(() => sessionStorage.clear());
+  change({ key: null, isRefused: false });
+}
+
+/** In every tab. */
+export function forgetKey(): void {
+  withStorage(() => {
+    localStorage.removeItem(NAME);
+    localStorage.setItem(SIGN_OUT, String(Math.random()));
+  });
+  signOut();
+}
+
+addEventListener('storage', ({ key }) => key === SIGN_OUT && signOut());
 
 export function watchAccess(watch: (access: Access) => void): () => void {
   watchers.add(watch);

@@ -1,6 +1,7 @@
 import { useEffect, useState } from 'preact/hooks';
 import { addressOf } from '../route.ts';
-import { getJson, isMissing } from './api.ts';
+import { useKept } from '../visit.ts';
+import { getJson, isMissing, isPassing } from './api.ts';
 import { watchAccess } from './key.ts';
 
 const REMEMBERED = 12;
@@ -9,6 +10,8 @@ const RETRY_MILLISECONDS = 4000;
 export interface Resource<T> {
   data: T | undefined;
   error: unknown;
+  /** The data is still that of the last address. */
+  isStale: boolean;
   reload(): void;
 }
 
@@ -58,7 +61,7 @@ export function useResource<T>(
         if (!isWanted) return;
         if (isMissing(error)) latest.delete(address);
         setState({ address, error, data: latest.get(address) as T | undefined });
-        wait = poll && !isMissing(error) && RETRY_MILLISECONDS;
+        wait = isPassing(error) && RETRY_MILLISECONDS;
       }
       if (wait) timer = window.setTimeout(ask, wait);
     }
@@ -70,8 +73,10 @@ export function useResource<T>(
   }, [address, reloads]);
 
   const reload = (): void => setReloads((count) => count + 1);
-  if (state.address === address) return { data: state.data, error: state.error, reload };
-  return { data: (latest.get(address) as T | undefined) ?? (keep ? state.data : undefined), error: undefined, reload };
+  if (state.address === address) return { data: state.data, error: state.error, isStale: false, reload };
+  const known = latest.get(address) as T | undefined;
+  const stale = keep && known === undefined ? state.data : undefined;
+  return { data: known ?? stale, error: undefined, isStale: stale !== undefined, reload };
 }
 
 export const useJson = <T>(address: string, loading?: Loading<T>): Resource<T> =>
@@ -88,13 +93,14 @@ export function usePages<List extends Page<unknown>>(
   loading?: Loading<List>,
 ): Resource<List> & { more(): void } {
   const [wish] = useState({ isForMore: false });
+  const [wanted, setWanted] = useKept(`rows ${address}`, 0);
   const resource = useResource(
     address,
     async () => {
       const shown = latest.get(address) as List | undefined;
       const isForMore = wish.isForMore && shown;
       wish.isForMore = false;
-      const least = (shown?.items.length ?? 0) + (isForMore ? 1 : 0);
+      const least = Math.max(wanted, shown?.items.length ?? 0);
       let list = isForMore || (await getJson<List>(address));
       while (list.next && list.items.length < least) {
         const cursor = addressOf([], { cursor: list.next }).replace('?', address.includes('?') ? '&' : '?');
@@ -107,6 +113,7 @@ export function usePages<List extends Page<unknown>>(
   );
   function more(): void {
     wish.isForMore = true;
+    setWanted((resource.data?.items.length ?? 0) + 1);
     resource.reload();
   }
   return { ...resource, more };

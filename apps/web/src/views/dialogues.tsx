@@ -1,7 +1,10 @@
 import type { Dialogue, Status as RoundStatus } from '@gistree/dialogue';
+import type { Job } from '@gistree/pipeline/job';
 import type { VNode } from 'preact';
 import { counted, formatMoment, inWords } from '../format.ts';
 import { Markdown } from '../parts/markdown.tsx';
+import { Fold } from '../parts/fold.tsx';
+import { Problem } from '../parts/problem.tsx';
 import { Facts, Page, Section, Tabs } from '../parts/page.tsx';
 import { Empty, Loaded, LoadedPage, More, Status } from '../parts/states.tsx';
 import { hrefOf, type Route } from '../route.ts';
@@ -15,7 +18,7 @@ interface Listed {
   status: RoundStatus;
 }
 
-type Shown = Listed & Dialogue & { rounds: Pick<Listed, 'round' | 'status'>[] };
+type Shown = Listed & Dialogue & { rounds: Pick<Listed, 'round' | 'status'>[]; jobId: string | null };
 
 const LONGEST_TITLE = 200;
 
@@ -63,7 +66,19 @@ const loadSummary = (address: string): Promise<string | null> =>
 /** The page's own head already has the question, the round and the status. */
 const withoutHeader = (summary: string): string => summary.slice(Math.max(0, summary.search(/^## /m)));
 
-function Round({ shown: { id, dialogue }, round }: { shown: Shown; round: number }): VNode {
+function Unsummarised({ jobId }: { jobId: string }): VNode {
+  const { data: job } = useJson<Job>(api(['jobs', jobId]), { poll: () => 2000 });
+  return (
+    <>
+      <p class="notice" role="status">
+        This round is not summarised yet. <a href={hrefOf(['jobs', jobId])}>Its job</a> {job && <Status of={job.status} />}
+      </p>
+      <Problem error={job?.error?.message} />
+    </>
+  );
+}
+
+function Round({ shown: { id, dialogue, jobId }, round }: { shown: Shown; round: number }): VNode {
   const address = api(['dialogues', id, 'summary'], { round });
   const summary = useResource(address, loadSummary, { poll: (text) => text === null && 2000 });
   const entries = dialogue.filter((entry) => entry.round === round);
@@ -72,13 +87,7 @@ function Round({ shown: { id, dialogue }, round }: { shown: Shown; round: number
       <Section title={`Summary after round ${round}`}>
         <Loaded from={summary}>
           {(text) =>
-            text === null ? (
-              <p class="notice" role="status">
-                This round is not summarised yet. <a href={hrefOf(['jobs'])}>Its job</a> shows why.
-              </p>
-            ) : (
-              <Markdown text={withoutHeader(text)} />
-            )
+            text !== null ? <Markdown text={withoutHeader(text)} /> : jobId ? <Unsummarised jobId={jobId} /> : <p class="notice">This round is not summarised yet.</p>
           }
         </Loaded>
       </Section>
@@ -107,10 +116,9 @@ function DialoguePage({ shown, query }: { shown: Shown } & Pick<Route, 'query'>)
       lead={<Facts of={[<Status key="status" of={status} />, counted(rounds.length, 'round') + limit, id]} />}
     >
       {question.length > LONGEST_TITLE && (
-        <details class="notice">
-          <summary>The whole question</summary>
+        <Fold name="question" class="notice" summary="The whole question">
           <Markdown text={question} />
-        </details>
+        </Fold>
       )}
       <Tabs
         label="Rounds"
@@ -130,7 +138,8 @@ function DialoguePage({ shown, query }: { shown: Shown } & Pick<Route, 'query'>)
 }
 
 export function DialogueView({ id, query }: { id: string } & Pick<Route, 'query'>): VNode {
-  const shown = useJson<Shown>(api(['dialogues', id]), { poll: ({ status }) => status === 'IN_PROGRESS' && 5000 });
+  // Agreement does not close a dialogue: rounds can come until it is ended.
+  const shown = useJson<Shown>(api(['dialogues', id]), { poll: ({ metadata }) => metadata.status !== 'completed' && 3000 });
   return (
     <LoadedPage from={shown} what="dialogue" back={hrefOf(['dialogues'])}>
       {(data) => <DialoguePage shown={data} query={query} />}

@@ -2,14 +2,16 @@ import type { VNode } from 'preact';
 import { counted, formatNumber } from '../format.ts';
 import type { Loading, Page } from '../service/resource.ts';
 
-export interface Found<Row> extends Page<Row> {
-  indexing: { done: number; total: number } | null;
+export interface Indexed {
+  indexing?: { done: number; total: number } | null;
 }
 
-/** An answer from an index that is catching up is asked for again until it is whole. */
-export const UNTIL_INDEXED: Loading<Found<unknown>> = { keep: true, poll: ({ indexing }) => indexing !== null && 1500 };
+export type Found<Row> = Page<Row> & Indexed;
 
-export function Indexing({ of: { indexing } }: { of: Found<unknown> }): VNode | null {
+/** An answer from an index that is catching up is asked for again until it is whole. */
+export const UNTIL_INDEXED: Loading<Indexed> = { keep: true, poll: ({ indexing }) => Boolean(indexing) && 1500 };
+
+export function Indexing({ of: { indexing = null } }: { of: Indexed }): VNode | null {
   return (
     indexing && (
       <p class="notice" role="status">
@@ -19,6 +21,3 @@ export function Indexing({ of: { indexing } }: { of: Found<unknown> }): VNode | 
     )
   );
 }
-
-/** The API's links start at the server's root, and the viewer may be served below one. */
-export const hashOf = (link: string): string => link.replace(/^[^#]*/, '');

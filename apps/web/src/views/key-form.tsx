@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { onSubmit } from '../parts/fields.tsx';
 import { Page } from '../parts/page.tsx';
-import { Problem } from '../parts/states.tsx';
+import { Problem } from '../parts/problem.tsx';
 import { setKey } from '../service/key.ts';
 
 export function KeyForm({ wasWrong }: { wasWrong: boolean }): VNode {

@@ -13,6 +13,7 @@ export interface JobOrder {
   id?: string;
   kind: JobKind;
   options: Options;
+  title?: string;
   source?: string;
   schedule?: string;
   uploadId?: string;
@@ -70,11 +71,12 @@ export function changeJob(store: Store, id: string, change: (job: StoredJob) => 
  * If the id is taken, that job is returned instead.
  */
 export async function acceptJob(store: Store, order: JobOrder): Promise<StoredJob> {
-  const { id = newJobId(), kind, options, total = 0 } = order;
+  const { id = newJobId(), kind, options, title, total = 0 } = order;
   const job: StoredJob = {
     ...{ id, kind, options, status: 'queued', attempt: 1, created: new Date().toISOString(), finished: null },
     counts: { ...countOutcomes([]), pending: total, total },
     usage: NO_USAGE,
+    ...(title && { title }),
     stages: { waiting: total, chunk: 0, summarize: 0, combine: 0, assemble: 0, done: 0 },
     ...{ source: order.source ?? null, schedule: order.schedule ?? null, uploadId: order.uploadId ?? null },
     ...{ cancelRequested: false, error: null, failures: [], newFailures: 0, progress: null },

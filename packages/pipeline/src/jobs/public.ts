@@ -65,6 +65,7 @@ export const jobSchema = z.object({
   error: failureSchema.nullable().describe('What stopped the whole job'),
   failures: z.array(outcomeSchema).describe('The first failed items; the items route has all'),
   newFailures: z.int().describe('Failed items that had not failed the same way before'),
+  title: z.string().optional().describe("What it is about: an upload's files, a dialogue's id, a hierarchy's subject"),
   name: z.string().optional().describe('Of the hierarchy that it made'),
   questions: z.array(z.string()).optional(),
   interpretations: z.array(interpretationSchema).optional(),

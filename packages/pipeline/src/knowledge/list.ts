@@ -8,7 +8,7 @@ import { type Listing, listingSchema } from '../archive/state.ts';
 import { resolveScope } from './resolve.ts';
 
 export const meetingFilterSchema = z.object({
-  q: z.string().optional().describe('Words that the title, the headline or the session id must all hold'),
+  q: z.string().optional().describe("Words, each of which is in the title, the headline, the series or the session id, or is the month's name"),
   ...scopeSchema.omit({ meeting: true }).shape,
   speaker: z.string().max(200).optional().describe('The start of any word of the name of someone who spoke'),
   limit: z.int().positive().optional().describe('Default: all'),
@@ -32,6 +32,11 @@ export type Series = z.infer<typeof seriesSchema>;
 export type MeetingFilter = z.infer<typeof meetingFilterSchema>;
 export type MeetingPage = z.infer<typeof meetingPageSchema>;
 
+const MONTHS = 'january february march april may june july august september october november december'.split(' ');
+
+const namesMonth = (word: string, day: string): boolean =>
+  word.length >= 3 && Boolean(MONTHS[Number(day.slice(5, 7)) - 1]?.startsWith(word));
+
 function matcherOf({ q = '', from, to, series }: MeetingFilter, among?: Set<string>): (listing: Listing) => boolean {
   const words = folded(q).split(/\s+/).filter(Boolean);
   return (listing) => {
@@ -39,7 +44,7 @@ function matcherOf({ q = '', from, to, series }: MeetingFilter, among?: Set<stri
     if ((series && listing.series !== series) || (among && !among.has(sessionId))) return false;
     const day = dayOfSession(sessionId);
     if ((from && day < from) || (to && day > to)) return false;
-    return words.every((word) => folded(`${sessionId} ${title} ${headline}`).includes(word));
+    return words.every((word) => namesMonth(word, day) || folded(`${sessionId} ${title} ${headline} ${listing.series ?? ''}`).includes(word));
   };
 }
 

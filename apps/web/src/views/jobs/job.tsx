@@ -6,14 +6,18 @@ import { isBusy } from '../../core.ts';
 import { capitalised, counted, formatMoment, formatNumber, inWords } from '../../format.ts';
 import { Facts, Page, Tabs } from '../../parts/page.tsx';
 import { Picture } from '../../parts/picture.tsx';
-import { Loaded, LoadedPage, More, Problem, Status } from '../../parts/states.tsx';
+import { Problem } from '../../parts/problem.tsx';
+import { Loaded, LoadedPage, More, Status } from '../../parts/states.tsx';
+import { forReaders } from '../../messages.ts';
+import { useAbilities } from '../../service/abilities.ts';
+import { draftOf } from '../new-hierarchy.tsx';
 import { hrefOf, meetingHref, parseRoute, type Route } from '../../route.ts';
 import { api, post } from '../../service/api.ts';
 import { type Page as PageOf, useJson, usePages } from '../../service/resource.ts';
 import { useTask } from '../../service/task.ts';
 import { Progress, talliesOf } from './progress.tsx';
 import { Questions } from './questions.tsx';
-import { useJobTitle } from './title.ts';
+import { titleOf } from './title.ts';
 
 const STAGES: Record<Exclude<keyof Job['stages'], 'done'>, string> = {
   waiting: 'waiting',
@@ -38,9 +42,9 @@ function OutcomeRow({ outcome }: { outcome: Outcome }): VNode {
             source
           )}
         </h2>
-        {error && <p class="cause">{capitalised(error.message.replace(`${source}: `, ''))}</p>}
+        {error && <p class="cause">{capitalised(forReaders(error.message.replace(`${source}: `, '')))}</p>}
         {[reason ?? [], warnings].flat().map((remark) => (
-          <p key={remark}>{capitalised(remark)}</p>
+          <p key={remark}>{capitalised(forReaders(remark))}</p>
         ))}
         <Facts of={[sessionId, known && 'It failed the same way before']} />
       </div>
@@ -109,7 +113,7 @@ function usageOf({ usage: { calls, inputTokens, outputTokens, costUsd } }: Job):
 
 function JobPage({ job, query, reload }: { job: Job; reload(): void } & Pick<Route, 'query'>): VNode {
   const { id, kind, status, created, finished, attempt, cancelRequested, error, stages } = job;
-  const [task, title] = [useTask(), useJobTitle(job)];
+  const [task, { mayWrite }] = [useTask(), useAbilities()];
   const isOpen = isBusy(job) || status === 'needs_input';
   const order = isOpen ? 'cancel' : ['partial', 'failed', 'cancelled'].includes(status) && 'retry';
   const underWay = Object.entries(STAGES).map(([stage, words]) => {
@@ -118,7 +122,7 @@ function JobPage({ job, query, reload }: { job: Job; reload(): void } & Pick<Rou
   });
   return (
     <Page
-      title={title}
+      title={titleOf(job)}
       eyebrow={<Facts of={['Job', formatMoment(created)]} />}
       lead={
         <div role="status">
@@ -134,7 +138,7 @@ function JobPage({ job, query, reload }: { job: Job; reload(): void } & Pick<Rou
         </div>
       }
       tools={
-        order && (
+        mayWrite && order && (
           <button
             type="button"
             aria-busy={task.isRunning}
@@ -147,9 +151,10 @@ function JobPage({ job, query, reload }: { job: Job; reload(): void } & Pick<Rou
     >
       <Problem error={task.error} />
       <Problem error={error?.message} />
+      {status !== 'completed' && draftOf(id) && <a href={hrefOf(['hierarchies'], { draft: id })}>Edit the text</a>}
       {(kind === 'meetings' || isBusy(job)) && <Progress job={job} />}
       {isBusy(job) && <Facts of={underWay} />}
-      {status === 'needs_input' && <Questions key={attempt} job={job} onAnswered={reload} />}
+      {mayWrite && status === 'needs_input' && <Questions key={attempt} job={job} onAnswered={reload} />}
       {kind === 'meetings' ? <Outcomes job={job} status={query.status} /> : <Result job={job} />}
     </Page>
   );

@@ -4,25 +4,26 @@ import { isBusy } from '../../core.ts';
 import { formatMoment } from '../../format.ts';
 import { Facts, Page, Section } from '../../parts/page.tsx';
 import { Loaded, More, Status } from '../../parts/states.tsx';
+import { forReaders } from '../../messages.ts';
+import { useAbilities } from '../../service/abilities.ts';
 import { hrefOf } from '../../route.ts';
 import { api } from '../../service/api.ts';
 import { type Page as PageOf, usePages } from '../../service/resource.ts';
 import { describeTallies, Progress } from './progress.tsx';
-import { useJobTitle } from './title.ts';
+import { titleOf } from './title.ts';
 import { DropZone, type Upload } from './upload.tsx';
 
 function JobRow({ job }: { job: Job }): VNode {
-  const title = useJobTitle(job);
   const cause = job.error ?? job.failures[0]?.error;
   return (
     <li class="row split">
       <div>
         <h3>
           <a class="cover" href={hrefOf(['jobs', job.id])}>
-            {title}
+            {titleOf(job)}
           </a>
         </h3>
-        {cause && <p>{cause.message}</p>}
+        {cause && <p>{forReaders(cause.message)}</p>}
         <Facts of={[formatMoment(job.created), ...(job.kind === 'meetings' ? describeTallies(job) : [])]} />
         {isBusy(job) && <Progress job={job} />}
       </div>
@@ -32,12 +33,13 @@ function JobRow({ job }: { job: Job }): VNode {
 }
 
 export function Jobs({ upload }: { upload: Upload }): VNode {
+  const { mayWrite } = useAbilities();
   const jobs = usePages<PageOf<Job>>(api(['jobs'], { limit: 20 }), {
     poll: ({ items }) => (items.some(isBusy) ? 1000 : 10_000),
   });
   return (
-    <Page title="Jobs" lead="Add transcripts, and see what became of each.">
-      <DropZone upload={upload} />
+    <Page title="Jobs" lead={mayWrite ? 'Add transcripts, and see what became of each.' : 'What became of each transcript.'}>
+      {mayWrite && <DropZone upload={upload} />}
       <Section title="Recent jobs">
         <Loaded from={jobs}>
           {({ items }) =>

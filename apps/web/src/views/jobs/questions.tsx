@@ -3,7 +3,7 @@ import type { Job } from '@gistree/pipeline/job';
 import type { VNode } from 'preact';
 import { counted } from '../../format.ts';
 import { Options, onSubmit } from '../../parts/fields.tsx';
-import { Problem } from '../../parts/states.tsx';
+import { Problem } from '../../parts/problem.tsx';
 import { api, post } from '../../service/api.ts';
 import { useTask } from '../../service/task.ts';
 

@@ -2,10 +2,10 @@ import type { Job } from '@gistree/pipeline/job';
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { counted } from '../../format.ts';
-import { Problem } from '../../parts/states.tsx';
+import { Problem } from '../../parts/problem.tsx';
 import { go, hrefOf } from '../../route.ts';
 import { api, postForm } from '../../service/api.ts';
-import { type Chosen, formOf, fromDrop, fromPicker } from './chosen-files.ts';
+import { type Chosen, formOf, fromPicker } from './chosen-files.ts';
 
 interface Progress {
   sending?: { files: number; share: number };
@@ -53,32 +53,6 @@ export function UploadStatus({ upload: { sending, error } }: { upload: Upload })
       )}
     </div>
   );
-}
-
-export function DropTarget({ upload }: { upload: Upload }): VNode | null {
-  const [isOver, setOver] = useState(false);
-  useEffect(() => {
-    const listening = new AbortController();
-    function onFiles(
-      type: 'dragover' | 'dragleave' | 'drop',
-      handle: (event: DragEvent, files: DataTransfer) => void,
-    ): void {
-      const listener = (event: DragEvent): void => {
-        if (!event.dataTransfer?.types.includes('Files')) return;
-        event.preventDefault();
-        handle(event, event.dataTransfer);
-      };
-      addEventListener(type, listener, { signal: listening.signal });
-    }
-    onFiles('dragover', () => setOver(true));
-    onFiles('dragleave', ({ relatedTarget }) => setOver(relatedTarget !== null));
-    onFiles('drop', (_, files) => {
-      setOver(false);
-      void upload.start(fromDrop(files));
-    });
-    return () => listening.abort();
-  }, []);
-  return isOver ? <p class="drop-veil">Drop to add to the archive</p> : null;
 }
 
 export function DropZone({ upload }: { upload: Upload }): VNode {

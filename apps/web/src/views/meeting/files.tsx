@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import { Markdown } from '../../parts/markdown.tsx';
 import { Section } from '../../parts/page.tsx';
-import { Loaded, Problem } from '../../parts/states.tsx';
+import { Problem } from '../../parts/problem.tsx';
+import { Loaded } from '../../parts/states.tsx';
 import { hrefOf, parseRoute, type Route } from '../../route.ts';
 import { api, download, getText } from '../../service/api.ts';
 import { useResource } from '../../service/resource.ts';

@@ -1,13 +1,17 @@
 import type { MeetingRecord } from '@gistree/core';
 import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
-import { Problem } from '../../parts/states.tsx';
+import { Problem } from '../../parts/problem.tsx';
+import { nameOfMeeting } from '../../format.ts';
+import { useAbilities } from '../../service/abilities.ts';
 import { go } from '../../route.ts';
 import { api, download, request } from '../../service/api.ts';
 import { forgetAnswers } from '../../service/resource.ts';
 import { useTask } from '../../service/task.ts';
 
-export function Tools({ record: { sessionId, title } }: { record: MeetingRecord }): VNode {
+export function Tools({ record }: { record: MeetingRecord }): VNode {
+  const { sessionId } = record;
+  const { mayWrite } = useAbilities();
   const dialog = useRef<HTMLDialogElement>(null);
   const [saving, removal] = [useTask(), useTask()];
   const save = (): Promise<void> => download(api(['meetings', sessionId, 'export.html']), `${sessionId}.html`);
@@ -21,12 +25,12 @@ export function Tools({ record: { sessionId, title } }: { record: MeetingRecord 
       <button type="button" aria-busy={saving.isRunning} onClick={() => saving.run(save)}>
         Export as one page
       </button>
-      <button type="button" class="quiet" onClick={() => dialog.current?.showModal()}>
+      {mayWrite && <button type="button" class="quiet" onClick={() => dialog.current?.showModal()}>
         Remove…
-      </button>
+      </button>}
       <Problem error={saving.error} />
       <dialog ref={dialog} aria-labelledby="removal">
-        <h2 id="removal">Remove “{title}”?</h2>
+        <h2 id="removal">Remove {nameOfMeeting(record)}?</h2>
         <p>
           Its transcript, notes and files leave the archive for good, and later runs will not bring it back. The archive
           may hold the only copy.

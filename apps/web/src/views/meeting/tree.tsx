@@ -1,8 +1,9 @@
 import type { TreeNode } from '@gistree/core';
 import type { ComponentChildren, VNode } from 'preact';
-import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { useEffect, useMemo, useRef } from 'preact/hooks';
 import { at } from '../../core.ts';
-import { reveal } from '../../parts/reveal.ts';
+import { reveal } from '../../scrolling.ts';
+import { useKept } from '../../visit.ts';
 import { Loaded } from '../../parts/states.tsx';
 import { amendQuery, meetingHref, type Route } from '../../route.ts';
 import { api } from '../../service/api.ts';
@@ -55,7 +56,7 @@ interface Opening {
 
 function Leaf({ body, ...props }: BranchProps & { body: string }): VNode {
   const { branch, reading } = props;
-  const [isShown, setShown] = useState(branch.path === '');
+  const [isShown, setShown] = useKept(`words ${branch.path}`, branch.path === '');
   return (
     <>
       <div class="leaf-tools">
@@ -101,16 +102,17 @@ function Node({ branch, ...rest }: BranchProps & Opening): VNode {
 
 /** The arrow keys of a tree, over what are plain disclosure buttons. */
 function steer(event: KeyboardEvent): void {
-  const headlines = [...(event.currentTarget as HTMLElement).querySelectorAll<HTMLElement>('.headline')];
-  const index = headlines.indexOf(event.target as HTMLElement);
-  const here = headlines[index];
+  const stops = [...(event.currentTarget as HTMLElement).querySelectorAll<HTMLElement>('button, a')];
+  const index = stops.indexOf(event.target as HTMLElement);
+  const here = stops[index];
   if (!here || event.altKey || event.metaKey) return;
-  const isOpen = here.ariaExpanded === 'true';
+  const [isOpen, isClosed] = [here.ariaExpanded === 'true', here.ariaExpanded === 'false'];
   const parent = here.closest('.opened')?.previousElementSibling as HTMLElement | undefined;
+  const [before, after] = [stops.slice(0, index), stops.slice(index + 1)].map((some) => some.filter((stop) => stop.matches('button')));
   const move = {
-    ArrowDown: () => headlines[index + 1]?.focus(),
-    ArrowUp: () => headlines[index - 1]?.focus(),
-    ArrowRight: () => (isOpen ? here.nextElementSibling?.querySelector('button')?.focus() : here.click()),
+    ArrowDown: () => after?.[0]?.focus(),
+    ArrowUp: () => before?.at(-1)?.focus(),
+    ArrowRight: () => (isClosed ? here.click() : stops[index + 1]?.focus()),
     ArrowLeft: () => (isOpen ? here.click() : parent?.focus()),
   }[event.key];
   if (move) event.preventDefault();
@@ -119,14 +121,14 @@ function steer(event: KeyboardEvent): void {
 
 function Outline({ tree, reading, asked }: { tree: TreeNode; reading: Reading; asked: string }): VNode {
   const root = useMemo(() => branchesOf(tree, reading.record.offsets), [tree, reading]);
-  const [open, setOpen] = useState<ReadonlySet<string>>(new Set(lineTo(asked)));
+  const [paths, setPaths] = useKept('open nodes', lineTo(asked));
+  const open = new Set(paths);
   const list = useRef<HTMLUListElement>(null);
   const chosen = useRef('');
 
-  // An address that names a node opens it (or the nearest above), unless it only follows the reader's own click.
+  // An address that names a node shows it (or the nearest above), unless it only follows the reader's own click.
   useEffect(() => {
     if (asked === chosen.current) return;
-    setOpen((before) => new Set([...before, ...lineTo(asked)]));
     const timer = setTimeout(() => {
       const headlines = [...(list.current?.querySelectorAll<HTMLElement>('.headline') ?? [])];
       const headline = headlines.findLast(({ dataset }) => lineTo(asked).includes(String(dataset.path)));
@@ -135,8 +137,8 @@ function Outline({ tree, reading, asked }: { tree: TreeNode; reading: Reading; a
     return () => clearTimeout(timer);
   }, [asked]);
 
-  function show(paths: Iterable<string>, node: string): void {
-    setOpen(new Set(paths));
+  function show(next: string[], node: string): void {
+    setPaths(next);
     chosen.current = node;
     amendQuery({ node });
   }

@@ -55,7 +55,8 @@ export async function makeHierarchy(payer: Payer, request: HierarchyRequest): Pr
   const model = usesModel(options) ? await modelFor(payer, KEYS.hierarchyAnswers) : undefined;
   const built = await buildHierarchy(request, limitsOf(options).maxEntities, model);
   if (built.status === 'needs_input') return built;
-  const { hierarchy, subject } = built.chart;
+  const { subject } = built.chart;
+  const hierarchy = { subject, ...built.chart.hierarchy };
   const [name, picture] = [nameOf(subject, request, options), drawChart(built.chart)];
   await archive.withLease(`hierarchy ${name}`, async (lease) => {
     await store.put(KEYS.picture(name), picture);

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { GistreeError, messageOf, type Options, reachOf } from '@gistree/core';
+import { GistreeError, messageOf, type Options } from '@gistree/core';
 import { type Answers, answered, answersIn, type NeedsInput, questionsFor } from '@gistree/hierarchy';
-import { readPlainText } from '@gistree/readers';
 import type { OpenArchive } from '../../archive/open-archive.ts';
 import { forgetSpending } from '../../models/budget.ts';
 import { checkOptions, usesModel } from '../../models/engines.ts';
+import { textOf } from './content.ts';
 import { type HierarchyResult, makeHierarchy } from './make.ts';
 
 /** A person who can be asked. */
@@ -20,21 +20,11 @@ export interface HierarchyRun {
   asker?: Asker;
 }
 
-/** A file's text, in whatever character set a spreadsheet or an editor saved it. */
 async function readContent({ places }: OpenArchive, path: string, options: Options): Promise<string> {
   const bytes = await places.fetch(path).catch((error) => {
     throw new GistreeError('not_found', `Cannot read ${path}: ${messageOf(error)}`);
   });
-  try {
-    return await readPlainText({ path, bytes }, options);
-  } catch (error) {
-    if (!(error instanceof GistreeError) || reachOf(error) === 'usage') throw error;
-    const { code, message } = error;
-    // The readers' own advice is about transcripts.
-    const cause =
-      code === 'limit_exceeded' ? message : `${message.replace(/: .*/, '')}. Save the hierarchy as .txt, .md or .csv.`;
-    throw new GistreeError(code, `${path}: ${cause}`);
-  }
+  return textOf(path, bytes, options);
 }
 
 /** Asks each open question until its reply is understood. An answer that was given as a flag stands. */
