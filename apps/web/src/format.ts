@@ -49,8 +49,24 @@ export const inWords = (name: string): string => capitalised(name.toLowerCase().
 export const subjectOf = (name: string, subject?: string): string =>
   subject ?? inWords(name.replace(/-[\da-f]{8}$/, '').replaceAll('-', ' '));
 
-/** Many meetings share a title, so one is named with its day and, unless the title says it, its series. */
-export function nameOfMeeting({ sessionId, title, series }: { sessionId: string; title: string; series?: string | null }): string {
-  const isInTitle = !series || title.toLowerCase().includes(series.toLowerCase());
-  return `${title}, ${[formatDay(sessionId), timeOfSession(sessionId)].filter(Boolean).join(' ')}${isInTitle ? '' : ` (${series})`}`;
+interface Named {
+  sessionId: string;
+  title: string;
+  series?: string | null;
 }
+
+/** Its series, unless its title says that already. */
+export const seriesBeside = ({ title, series }: Named): string | null =>
+  series && !title.toLowerCase().includes(series.toLowerCase()) ? series : null;
+
+/** Many meetings share a title, so one is named with its day and its series. */
+export function nameOfMeeting(meeting: Named): string {
+  const { sessionId, title } = meeting;
+  const [time, series] = [timeOfSession(sessionId), seriesBeside(meeting)];
+  return `${title}, ${formatDay(sessionId)}${time ? ` ${time}` : ''}${series ? ` (${series})` : ''}`;
+}
+
+export const CHANNELS = { talk: null, chat: 'Chat', notes: 'Notes' };
+
+/** On the reader's calendar, as YYYY-MM-DD. */
+export const today = (): string => new Date(Date.now() - new Date().getTimezoneOffset() * 60_000).toISOString().slice(0, 10);

@@ -6,6 +6,8 @@ import './styles/controls.css';
 import './styles/layout.css';
 import './styles/lists.css';
 import './styles/meeting.css';
+import './styles/items.css';
+import './styles/across.css';
 import './styles/reading.css';
 import './styles/tree.css';
 import './styles/timeline.css';

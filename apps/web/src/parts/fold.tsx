@@ -1,4 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
+import { useRef } from 'preact/hooks';
 import { useKept } from '../visit.ts';
 
 interface FoldProps {
@@ -12,7 +13,10 @@ interface FoldProps {
 
 /** A `details` that stays as the reader left it. */
 export function Fold({ name, summary, startsOpen = false, children, ...rest }: FoldProps): VNode {
-  const [isOpen, setOpen] = useKept(`fold ${name}`, startsOpen);
+  // What has opened by itself does not close under the reader's hands.
+  const wasOpen = useRef(false);
+  wasOpen.current ||= startsOpen;
+  const [isOpen, setOpen] = useKept(`fold ${name}`, wasOpen.current);
   function toggle(event: Event): void {
     event.preventDefault();
     setOpen(!isOpen);

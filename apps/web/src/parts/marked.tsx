@@ -1,7 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-
-/** Offsets in UTF-16 code units; the end is exclusive. */
-export type Range = readonly [start: number, end: number];
+import type { Range } from '../ranges.ts';
 
 /** Text with some ranges highlighted. They may overlap, and come in any order. */
 export function Marked({ text, ranges }: { text: string; ranges: readonly Range[] }): VNode {

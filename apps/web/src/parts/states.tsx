@@ -34,11 +34,12 @@ interface LoadedProps<T> {
   from: Resource<T>;
   /** Shown instead of an error when the server has no such thing. */
   missing?: VNode;
+  waiting?: string;
   children(data: T): ComponentChildren;
 }
 
 /** What was loaded, or why it was not. Data that could not be refreshed stays, under the reason. */
-export function Loaded<T>({ from: { data, error, isStale, reload }, missing, children }: LoadedProps<T>): VNode {
+export function Loaded<T>({ from: { data, error, isStale, reload }, missing, waiting = 'Loading…', children }: LoadedProps<T>): VNode {
   if (missing && isMissing(error)) return missing;
   return (
     <>
@@ -46,7 +47,7 @@ export function Loaded<T>({ from: { data, error, isStale, reload }, missing, chi
       {data !== undefined && children(data)}
       {(data === undefined || isStale) && !error && (
         <p class={isStale ? 'loading over' : 'loading'} role="status">
-          Loading…
+          {waiting}
         </p>
       )}
     </>

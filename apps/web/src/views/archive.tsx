@@ -1,50 +1,23 @@
-import type { Listing } from '@gistree/pipeline';
+import type { MeetingPage } from '@gistree/pipeline';
 import type { VNode } from 'preact';
-import { groupBy } from '../core.ts';
-import { counted, formatLength, formatMonth, formatWeekday, timeOfSession } from '../format.ts';
+import { counted } from '../format.ts';
 import { Filter, Period } from '../parts/fields.tsx';
-import { Facts, Page, Section } from '../parts/page.tsx';
-import { Empty, Loaded, More, Status } from '../parts/states.tsx';
-import { hrefOf, meetingHref, type Route } from '../route.ts';
+import { Facts, Page } from '../parts/page.tsx';
+import { Empty, Loaded, More } from '../parts/states.tsx';
+import { hrefOf, type Route } from '../route.ts';
 import { api } from '../service/api.ts';
-import { type Page as PageOf, usePages } from '../service/resource.ts';
-
-function Row({ listing }: { listing: Listing }): VNode {
-  const { sessionId, title, headline, date, duration, speakers, decisions, actionItems, status } = listing;
-  return (
-    <li class="row dated">
-      <time class="day" dateTime={sessionId.slice(0, 10)}>
-        <b>{Number(sessionId.slice(8, 10))}</b> {formatWeekday(sessionId)}
-      </time>
-      <div>
-        <h3>
-          <a class="cover" href={meetingHref(sessionId)} dir="auto">
-            {title}
-          </a>{' '}
-          {status === 'partial' && <Status of={listing.cutShort ? 'cut_short' : status} />}
-        </h3>
-        {headline !== title && <p dir="auto">{headline}</p>}
-        <Facts
-          of={[
-            date === null ? 'Date guessed' : timeOfSession(sessionId),
-            duration !== null && formatLength(duration),
-            speakers && counted(speakers, 'speaker'),
-            decisions && counted(decisions, 'decision'),
-            actionItems && counted(actionItems, 'action item'),
-            decisions === null && 'Items not looked for',
-          ]}
-        />
-      </div>
-    </li>
-  );
-}
+import { usePages } from '../service/resource.ts';
+import { type Indexed, Indexing, UNTIL_INDEXED } from './indexing.tsx';
+import { AddTranscripts, EmptyArchive, MeetingsByMonth } from './meeting-list.tsx';
+import { SeriesChoice } from './series-choice.tsx';
 
 export function Archive({ query }: Pick<Route, 'query'>): VNode {
-  const { q, from, to } = query;
-  const meetings = usePages<PageOf<Listing> & { total: number }>(api(['meetings'], { q, from, to }), { keep: true });
-  const isFiltered = Boolean(q || from || to);
+  const { q, series, speaker, from, to } = query;
+  const filter = { q, series, speaker, from, to };
+  const meetings = usePages<MeetingPage & Indexed>(api(['meetings'], filter), UNTIL_INDEXED);
+  const isFiltered = Object.values(filter).some(Boolean);
   const total = meetings.data?.total;
-  const search = q && <a href={hrefOf(['search'], { q, from, to })}>Search what was said for “{q}”</a>;
+  const search = q && <a href={hrefOf(['search'], filter)}>Search what was said for “{q}”</a>;
   return (
     <Page
       title="Meetings"
@@ -58,38 +31,22 @@ export function Archive({ query }: Pick<Route, 'query'>): VNode {
           />
         </div>
       }
-      tools={
-        <a class="button" href={hrefOf(['jobs'])}>
-          Add transcripts
-        </a>
-      }
+      tools={<AddTranscripts />}
     >
       <search class="filters">
-        <Filter label="Filter" name="q" type="search" placeholder="Words in a title or headline" query={query} />
+        <Filter label="Filter" name="q" type="search" placeholder="A title, a headline or a month" query={query} />
+        <SeriesChoice query={query} />
+        <Filter label="Speaker" name="speaker" placeholder="Anyone" query={query} />
         <Period query={query} />
       </search>
       <Loaded from={meetings}>
-        {({ items }) => (
+        {(list) => (
           <>
-            {[...groupBy(items, ({ sessionId }) => formatMonth(sessionId))].map(([month, listings]) => (
-              <div class="shelf" key={month}>
-                <Section title={month}>
-                  <ul class="rows">
-                    {listings.map((listing) => (
-                      <Row key={listing.sessionId} listing={listing} />
-                    ))}
-                  </ul>
-                </Section>
-              </div>
-            ))}
-            {!items.length && isFiltered && (
-              <Empty title="No meeting matches">{search || 'Try a longer period.'}</Empty>
-            )}
-            {!items.length && !isFiltered && (
-              <Empty title="The archive is empty">
-                Drop transcripts anywhere on this page, or <a href={hrefOf(['jobs'])}>choose some</a>.
-              </Empty>
-            )}
+            <Indexing of={list} />
+            <MeetingsByMonth items={list.items} />
+            {!list.items.length &&
+              !list.indexing &&
+              (isFiltered ? <Empty title="No meeting matches">{search || 'Try fewer filters.'}</Empty> : <EmptyArchive />)}
           </>
         )}
       </Loaded>
