@@ -52,7 +52,7 @@ export const sees = (page: Page, text: string | RegExp) => page.getByText(text).
 
 /** No serious accessibility violation, and nothing wider than the screen. */
 export async function expectUsable(page: Page): Promise<void> {
-  await page.locator('.loading').first().waitFor({ state: 'detached' });
+  await page.locator('.loading, div[aria-busy=true]').first().waitFor({ state: 'detached' });
   if (!(await page.evaluate('"axe" in window'))) await page.evaluate(axe.source);
   const { violations } = await page.evaluate<axe.AxeResults>(
     'axe.run({ resultTypes: ["violations"], preload: false })',
@@ -88,3 +88,13 @@ export async function drop(page: Page, files: string[]): Promise<void> {
       data: { items: [], files, dragOperationsMask: 1 },
     });
 }
+
+/** How far the page is scrolled, once that has stayed the same for a few frames. */
+export const restingScroll = (page: Page): Promise<number> =>
+  page.evaluate(async () => {
+    for (let [before, still] = [-1, 0]; still < 5; before = scrollY) {
+      await new Promise(requestAnimationFrame);
+      still = scrollY === before ? still + 1 : 0;
+    }
+    return scrollY;
+  });

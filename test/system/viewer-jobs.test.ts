@@ -50,9 +50,10 @@ test('a dropped folder keeps its paths and dates, and each failure gives its cau
   const modified = new Date('2024-05-06T12:00:00Z');
   utimesSync(join(folder, 'spring/week 1/standup.txt'), modified, modified);
   const page = await open('', { ...PHONE, isMobile: false, colorScheme: 'dark' });
-  await title(page, 'Meetings');
+  await title(page, 'The archive');
   await drop(page, [join(folder, 'spring')]);
   await reaches(page, 'Partial');
+  await title(page, 'Upload: spring/broken.json and 2 more');
   expect(await link(page, 'spring/week 1/standup.txt').getAttribute('href')).toMatch(/^#\/meetings\/2024-05-06-/);
   await page.locator('.row', { hasText: 'spring/talk.mp4' }).getByText('Skipped').waitFor();
   await expectUsable(page);
@@ -101,7 +102,17 @@ test('a running job shows its stage, and can be cancelled', async () => {
 
 test('a hierarchy asks its three questions, and is drawn as answered', async () => {
   const page = await open('#/hierarchies');
-  await page.getByLabel('An outline').fill('- Library\n  - Lending\n    - Front desk\n  - Collections\n    - Archives');
+  const text = page.getByLabel('An outline');
+  for (const [content, cause] of [
+    ['Ann reports to Bob. Bob reports to Cy. Cy reports to Ann.', /has a cycle/],
+    ['- Apples\n- Pears\n- Plums', /^This is a flat list.*under its parent\.$/],
+  ] as const) {
+    await text.fill(content);
+    await button(page, 'Go on to three questions').click();
+    await sees(page, cause);
+    expect(await text.inputValue()).toBe(content);
+  }
+  await text.fill('- Library\n  - Lending\n    - Front desk\n  - Collections\n    - Archives');
   await expectUsable(page);
   await button(page, 'Go on to three questions').click();
   await reaches(page, 'Needs input');
@@ -110,18 +121,53 @@ test('a hierarchy asks its three questions, and is drawn as answered', async () 
     questions.map((text, index) => `${index + 1}. ${text}`),
   );
   await expectUsable(page);
-  await page.getByLabel('Subject').fill('Town library');
+  await page.getByLabel('Subject').fill('R&D at ACME (EU)');
   await page.getByRole('combobox', { name: 'Type' }).selectOption('authority');
   await page.getByRole('spinbutton', { name: 'Levels' }).fill('3');
   await page.getByRole('combobox', { name: 'At the top' }).selectOption('radial');
   await button(page, 'Draw it').click();
-  await title(page, 'Hierarchy: Town library');
+  await title(page, 'Hierarchy: R&D at ACME (EU)');
   await link(page, 'Open the hierarchy').click();
-  await title(page, 'Town library');
+  await title(page, 'R&D at ACME (EU)');
   expect(await page.locator('.lead').innerText()).toMatch(/Authority\s+Radial\s+3\slevels\s+5\sentities/);
   await eventually(() => page.locator('.picture img').evaluate((image) => image.naturalWidth)).toBeGreaterThan(0);
   await link(page, 'Hierarchies').click();
-  await page.getByRole('link', { name: 'Town library' }).waitFor();
+  await page.getByRole('link', { name: 'R&D at ACME (EU)' }).waitFor();
+});
+
+test('a dropped file fills the form, whatever its character set, and its name goes with its text', async () => {
+  const outline = '- Библиотека\n  - Заемане на книги\n    - Читалня за деца\n  - Колекции и архиви\n';
+  const windows1251 = Buffer.from([...outline].map((letter) => letter.charCodeAt(0) - (letter > '~' ? 0x350 : 0)));
+  const page = await open('#/hierarchies');
+  const text = page.getByLabel('An outline');
+  await text.waitFor();
+  await drop(page, [join(scratch({ 'old name.txt': windows1251 }), 'old name.txt')]);
+  await eventually(() => text.inputValue()).toBe(outline);
+
+  // Only an answer could make levels of these, so the refusal comes late, and the text is still there.
+  const steps = '1. Mix\n2. Bake\n3. Serve';
+  await text.fill(steps);
+  await button(page, 'Go on to three questions').click();
+  await button(page, 'Draw it').click();
+  await reaches(page, 'Failed');
+  await link(page, 'Edit the text').click();
+  await eventually(() => text.inputValue()).toBe(steps);
+  await text.fill('- Apples\n  - Gala\n  - Fuji\n- Pears\n  - Bosc');
+  await button(page, 'Go on to three questions').click();
+  await button(page, 'Draw it').click();
+  await title(page, /^Hierarchy: (?!Old name)/);
+});
+
+test('a round whose job failed gives the cause, and leads to that job', async () => {
+  const body = { question: 'Tabs or spaces?', options: { engine: 'openai', maxCost: 0.0000001 } };
+  const { id } = (await server.call('/v1/dialogues', { body })).json;
+  const entries = [{ role: 'Proposer', content: 'I propose tabs.' }];
+  const job = await server.finish(`/v1/dialogues/${id}/rounds`, { body: { round: 1, entries } });
+  const page = await open(`#/dialogues/${id}`, { refusals: [409] });
+  await sees(page, job.error.message.slice(0, 20));
+  await link(page, 'Its job').click();
+  await title(page, `A round of ${id}`);
+  await reaches(page, 'Failed');
 });
 
 test('content that can be read in two ways offers both', async () => {
@@ -152,10 +198,10 @@ test('a schedule shows its next run, and leads to its last', async () => {
 
 test('a server with keys is asked for one, and a read key changes nothing', async () => {
   const locked = await startServer(scratch(), [], { env: { GISTREE_API_KEYS: 'writer', GISTREE_READ_KEYS: 'reader' } });
-  const page = await openViewer(browser, locked.url, '#/meetings', { refusals: [401, 403] });
-  async function enter(key) {
-    await page.getByLabel('Key', { exact: true }).fill(key);
-    await page.keyboard.press('Enter');
+  const page = await openViewer(browser, locked.url, '#/meetings', { refusals: [401] });
+  async function enter(key, tab = page) {
+    await tab.getByLabel('Key', { exact: true }).fill(key);
+    await tab.keyboard.press('Enter');
   }
   const file = { name: 'Locked.txt', mimeType: 'text/plain', buffer: Buffer.from(inventMeeting(5, 3000)) };
   await enter('wrong');
@@ -163,9 +209,12 @@ test('a server with keys is asked for one, and a read key changes nothing', asyn
   await expectUsable(page);
   await enter('reader');
   await sees(page, 'The archive is empty');
-  await link(page, 'Add transcripts').click();
-  await page.getByLabel('Choose files').setInputFiles(file);
-  await sees(page, 'This key can only read');
+  await sees(page, 'This key is read-only');
+  for (const section of ['Hierarchies', 'Jobs']) {
+    await link(page, section).click();
+    await sees(page, 'None yet');
+    expect(await page.locator('main :is(form, input, button)').count()).toBe(0);
+  }
 
   await button(page, 'Forget the key').click();
   await enter('writer');
@@ -174,17 +223,26 @@ test('a server with keys is asked for one, and a read key changes nothing', asyn
   await link(page, 'Picture').click();
   await page.reload();
   await page.locator('.picture img').waitFor();
-  expect(await page.evaluate('localStorage.length')).toBe(0);
+  expect(await page.evaluate('JSON.stringify(localStorage)')).not.toContain('writer');
+
+  const other = await page.context().newPage();
+  await other.goto(page.url());
+  await enter('reader', other);
+  await link(other, 'Overview').click();
+  await other.locator('.item').first().waitFor();
+  expect(await other.locator('.tick, .item-tools, :text("Remove…")').count()).toBe(0);
   await button(page, 'Forget the key').click();
-  await title(page, 'This archive needs a key');
+  for (const tab of [page, other]) await title(tab, 'This archive needs a key');
 });
 
 test('a server that is away is said to be, and the page recovers', async () => {
-  const page = await open('#/dialogues', { refusals: [503] });
-  await sees(page, 'No dialogues yet');
-  await page.route('**/v1/meetings', (route) => route.fulfill({ status: 503, body: 'a proxy’s page' }), { times: 1 });
-  await link(page, 'Meetings').click();
-  await sees(page, 'The server answered with status 503');
-  await button(page, 'Try again').click();
+  const page = await open('#/jobs', { refusals: [503] });
+  await title(page, 'Jobs');
+  await page.route('**/v1/**', (route) => route.fulfill({ status: 503, body: 'a proxy’s page' }));
+  await link(page, 'gistree').click();
+  await page.locator('.loading').first().waitFor({ state: 'detached' });
+  await eventually(() => page.getByRole('alert').allInnerTexts()).toEqual([expect.stringMatching(/status 503\s+Try again/)]);
+  await page.unrouteAll();
   await page.locator('.lead', { hasText: /\d\smeeting/ }).waitFor();
+  await page.getByRole('alert').waitFor({ state: 'detached' });
 });

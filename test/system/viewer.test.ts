@@ -14,6 +14,7 @@ import {
   link,
   openViewer,
   PHONE,
+  restingScroll,
   sees,
   title,
 } from '../support/viewer.ts';
@@ -70,8 +71,8 @@ test('the page comes with a strict policy, and is no part of the API', async () 
 
 test('the archive filters by its address, and an action item leads to its quote and back', async () => {
   const page = await open('');
-  await sees(page, '5 meetings');
-  await page.getByLabel('Filter').fill('quarterly');
+  await link(page, 'All meetings').click();
+  await page.getByLabel('Filter').fill('quarterly March');
   await sees(page, '1 meeting found');
   await page.reload();
   await eventually(() => page.getByRole('heading', { level: 3 }).allInnerTexts()).toEqual(['Quarterly planning']);
@@ -98,13 +99,15 @@ test('the tree opens by keyboard down to the exact words, and its leaves are the
     await page.keyboard.press('ArrowRight');
     await eventually(() => page.locator('.opened > p').last().textContent()).toBe(node.subnodes[0].summary);
   }
-  await page.keyboard.press('Tab');
-  await page.keyboard.press('Enter');
+  await page.keyboard.press('ArrowDown');
+  await page.keyboard.press('ArrowRight');
   expect(await page.locator('.body').textContent()).toBe(leavesOf(tree)[0].body);
+  await page.keyboard.press('ArrowDown');
+  expect(await page.locator(':focus').getAttribute('data-path')).toMatch(/2$/);
   await expectUsable(page);
 
   await page.reload();
-  await link(page, 'Open in the transcript').waitFor();
+  await button(page, 'Hide the exact words').click();
   while (await button(page, 'Open a level').isEnabled()) await button(page, 'Open a level').click();
   for (const _ of leavesOf(tree)) await button(page, 'Show the exact words').first().click();
   const bodies = await page.locator('.body').allTextContents();
@@ -113,6 +116,8 @@ test('the tree opens by keyboard down to the exact words, and its leaves are the
   const start = bodies.slice(0, -1).join('').length;
   await link(page, 'Open in the transcript').last().click();
   await expectHighlight(page, planning.utterances[planning.offsets.findLastIndex((offset) => offset <= start)].text);
+  await page.goBack();
+  await eventually(() => page.locator('.body').count()).toBe(bodies.length);
 });
 
 test('a link into a long meeting lands on its words, and all the others arrive', async () => {
@@ -125,6 +130,16 @@ test('a link into a long meeting lands on its words, and all the others arrive',
   expect(shown.join('')).toBe(utterances.map(({ text }) => `${text} `).join(''));
   await page.goto(`${server.url}/#/meetings/${LONG}?u=200`);
   await expectHighlight(page, utterances[200].text);
+
+  await page.mouse.wheel(0, 5000);
+  const line = () => page.evaluate(`document.elementFromPoint(120, 90).closest('[data-place]')?.dataset.place`);
+  await eventually(async () => Number(String(await line()).replace('topic', ''))).toBeGreaterThan(210);
+  await restingScroll(page);
+  const place = await line();
+  await page.reload();
+  await page.locator('.transcript:not([aria-busy=true])').waitFor();
+  await restingScroll(page);
+  expect(await line()).toBe(place);
   await page.goto(`${server.url}/#/meetings/${LONG}?u=999999`);
   await sees(page, 'a place that the meeting does not have');
 });
@@ -133,20 +148,47 @@ test('search works in any script, and a hit opens at its place', async () => {
   const page = await open('#/schedules');
   await title(page, 'Schedules');
   await page.keyboard.press('/');
+  await page.getByText('Narrow it down').click();
   await page.getByLabel('Kind').selectOption('speech');
-  await page.getByLabel('Words').fill('числата');
+  await page.getByLabel('Search or ask').fill('числата');
   await eventually(() => page.locator('.hit mark').allTextContents()).toEqual(['числата']);
   await page.locator('.hit a').click();
   await title(page, 'Среща');
-  await expectHighlight(page, 'Ще изпратя числата до петък.');
+  await expectHighlight(page, 'числата');
   await page.goBack();
   await page.getByLabel('Speaker').fill('Иван');
   await sees(page, 'Nothing found');
+});
 
-  await page.goto(`${server.url}/#/search?q=budget`);
+test('a reload and Back keep the rows that were added, and the place among them', async () => {
+  const page = await open('#/search?q=budget');
   await eventually(() => page.locator('.hit').count()).toBe(20);
   await button(page, 'Show more').click();
   await eventually(() => page.locator('.hit').count()).toBe(40);
+  await page.locator('.hit').nth(30).scrollIntoViewIfNeeded();
+  const place = await restingScroll(page);
+  await page.reload();
+  await eventually(() => page.evaluate('scrollY')).toBe(place);
+  await page.locator('.hit a').nth(30).click();
+  await title(page, 'Long day');
+  await page.reload();
+  await page.goBack();
+  await eventually(() => page.locator('.hit').count()).toBe(40);
+  await eventually(() => page.evaluate('scrollY')).toBe(place);
+});
+
+test('what was unfolded on a meeting is still so after Back', async () => {
+  const page = await open(`#/meetings/${LONG}`);
+  await page.locator('.item').first().waitFor();
+  await page.locator('.unsure:not([open]) summary').first().click();
+  await page.getByRole('button', { name: /^Show all/ }).first().click();
+  const rows = page.locator('.items .cover:visible');
+  await button(page, 'Show fewer').waitFor();
+  const shown = await rows.count();
+  await rows.first().click();
+  await page.locator('.cited').waitFor();
+  await page.goBack();
+  await eventually(() => rows.count()).toBe(shown);
 });
 
 test('actions are grouped by owner, and lead to their quotes', async () => {
@@ -205,6 +247,10 @@ test('a dialogue is read round by round', async () => {
   await link(page, 'Round 1').click();
   await said.getByText('take 1').waitFor();
   await page.getByRole('region', { name: 'Summary after round 1' }).getByText('Key Decisions').waitFor();
+
+  const entries = [{ role: 'Challenger', content: 'One more doubt.' }];
+  await server.finish(`/v1/dialogues/${DIALOGUE}/rounds`, { body: { round: 3, entries } });
+  await link(page, 'Round 3').waitFor();
 });
 
 test.each([
@@ -244,6 +290,7 @@ test('a meeting is exported, and removed only after a second word', async () => 
   expect(readFileSync(saved, 'utf8')).toBe((await server.call(`/v1/meetings/${id}/export.html`)).text);
 
   await button(page, 'Remove…').click();
+  await page.getByRole('dialog', { name: 'Remove Brief, 5 May 2026?' }).waitFor();
   await button(page, 'Keep it').click();
   expect((await server.call(`/v1/meetings/${id}`)).status).toBe(200);
   await button(page, 'Remove…').click();
