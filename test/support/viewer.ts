@@ -1,5 +1,5 @@
 import axe from 'axe-core';
-import type { Browser, BrowserContextOptions, Page } from 'playwright-core';
+import type { Browser, BrowserContextOptions, Locator, Page } from 'playwright-core';
 import { expect, onTestFinished } from 'vitest';
 
 export const PHONE = { viewport: { width: 360, height: 740 }, isMobile: true, hasTouch: true };
@@ -45,8 +45,8 @@ export async function openViewer(
   return page;
 }
 
-export const link = (page: Page, name: string) => page.getByRole('link', { name, exact: true });
-export const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
+export const link = (page: Page | Locator, name: string) => page.getByRole('link', { name, exact: true });
+export const button = (page: Page | Locator, name: string) => page.getByRole('button', { name, exact: true });
 export const title = (page: Page, name: string | RegExp) => page.getByRole('heading', { name, level: 1 }).waitFor();
 export const sees = (page: Page, text: string | RegExp) => page.getByText(text).first().waitFor();
 

@@ -241,7 +241,9 @@ test('a server that is away is said to be, and the page recovers', async () => {
   await page.route('**/v1/**', (route) => route.fulfill({ status: 503, body: 'a proxy’s page' }));
   await link(page, 'gistree').click();
   await page.locator('.loading').first().waitFor({ state: 'detached' });
-  await eventually(() => page.getByRole('alert').allInnerTexts()).toEqual([expect.stringMatching(/status 503\s+Try again/)]);
+  await eventually(() => page.getByRole('alert').allInnerTexts()).toEqual([
+    expect.stringMatching(/status 503\s+Try again/),
+  ]);
   await page.unrouteAll();
   await page.locator('.lead', { hasText: /\d\smeeting/ }).waitFor();
   await page.getByRole('alert').waitFor({ state: 'detached' });

@@ -181,7 +181,10 @@ test('what was unfolded on a meeting is still so after Back', async () => {
   const page = await open(`#/meetings/${LONG}`);
   await page.locator('.item').first().waitFor();
   await page.locator('.unsure:not([open]) summary').first().click();
-  await page.getByRole('button', { name: /^Show all/ }).first().click();
+  await page
+    .getByRole('button', { name: /^Show all/ })
+    .first()
+    .click();
   const rows = page.locator('.items .cover:visible');
   await button(page, 'Show fewer').waitFor();
   const shown = await rows.count();

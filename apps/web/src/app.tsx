@@ -9,23 +9,23 @@ import { type Abilities, AbilitiesContext } from './service/abilities.ts';
 import { api } from './service/api.ts';
 import { forgetKey, useAccess } from './service/key.ts';
 import { useJson } from './service/resource.ts';
-import { Actions } from './views/items/actions.tsx';
-import { DigestView } from './views/digest.tsx';
-import { Home } from './views/home.tsx';
-import { DropTarget } from './views/jobs/drop-target.tsx';
-import { PeopleView } from './views/people/people.tsx';
-import { PersonView } from './views/people/person.tsx';
-import { SeriesView } from './views/series.tsx';
 import { Archive } from './views/archive.tsx';
 import { Dialogues, DialogueView } from './views/dialogues.tsx';
+import { DigestView } from './views/digest.tsx';
 import { Hierarchies, HierarchyView } from './views/hierarchies.tsx';
+import { Home } from './views/home.tsx';
+import { Actions } from './views/items/actions.tsx';
+import { DropTarget } from './views/jobs/drop-target.tsx';
 import { JobView } from './views/jobs/job.tsx';
 import { Jobs } from './views/jobs/jobs.tsx';
 import { Schedules } from './views/jobs/schedules.tsx';
 import { type Upload, UploadStatus, useUpload } from './views/jobs/upload.tsx';
 import { KeyForm } from './views/key-form.tsx';
 import { Meeting } from './views/meeting/meeting.tsx';
+import { PeopleView } from './views/people/people.tsx';
+import { PersonView } from './views/people/person.tsx';
 import { Search } from './views/search/search.tsx';
+import { SeriesView } from './views/series.tsx';
 
 const SECTIONS = {
   meetings: 'Meetings',
@@ -140,13 +140,7 @@ export function App(): VNode {
           </button>
         )}
       </header>
-      <main>
-        {isRefused ? (
-          <KeyForm wasWrong={key !== null} />
-        ) : (
-          <Content key={key} route={route} />
-        )}
-      </main>
+      <main>{isRefused ? <KeyForm wasWrong={key !== null} /> : <Content key={key} route={route} />}</main>
     </>
   );
 }

@@ -69,4 +69,5 @@ export function nameOfMeeting(meeting: Named): string {
 export const CHANNELS = { talk: null, chat: 'Chat', notes: 'Notes' };
 
 /** On the reader's calendar, as YYYY-MM-DD. */
-export const today = (): string => new Date(Date.now() - new Date().getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+export const today = (): string =>
+  new Date(Date.now() - new Date().getTimezoneOffset() * 60_000).toISOString().slice(0, 10);

@@ -22,5 +22,7 @@ export function forReaders(message: string): string {
   const text = isPlain(clauses[0])
     ? clauses.filter(isPlain).join('') + ending
     : message.replace(FLAG, (_, name) => `the setting “${name.replaceAll('-', ' ')}”`);
-  return text.replace(/(?<=^|; )(q|speaker|owner|from|to|dueBy)(?= has over| is not a day)/g, (name) => String(FIELDS[name]));
+  return text.replace(/(?<=^|; )(q|speaker|owner|from|to|dueBy)(?= has over| is not a day)/g, (name) =>
+    String(FIELDS[name]),
+  );
 }

@@ -15,7 +15,9 @@ interface Place {
 
 function currentPlace(): Place {
   const element = document.elementFromPoint(innerWidth / 3, READING_LINE)?.closest<HTMLElement>('[data-place]');
-  const anchor = element ? { name: String(element.dataset.place), top: element.getBoundingClientRect().top } : undefined;
+  const anchor = element
+    ? { name: String(element.dataset.place), top: element.getBoundingClientRect().top }
+    : undefined;
   return { y: scrollY, anchor };
 }
 
@@ -42,14 +44,16 @@ export function followScrolling(visit: string, signal: AbortSignal): void {
   function hold(framesAtRest: number): void {
     if (!place || !isHolding || signal.aborted) return;
     goTo(place);
-    const isLoading = document.querySelector('.loading, .transcript[aria-busy=true]') || document.fonts.status === 'loading';
+    const isLoading =
+      document.querySelector('.loading, .transcript[aria-busy=true]') || document.fonts.status === 'loading';
     isHolding = framesAtRest < RESTING_FRAMES;
     requestAnimationFrame(() => hold(isLoading ? 0 : framesAtRest + 1));
   }
   function note(): void {
     if (!isHolding && currentVisit() === visit) keep('place', currentPlace());
   }
-  for (const type of ['wheel', 'touchstart', 'pointerdown', 'keydown']) addEventListener(type, release, { signal, passive: true });
+  for (const type of ['wheel', 'touchstart', 'pointerdown', 'keydown'])
+    addEventListener(type, release, { signal, passive: true });
   addEventListener('scroll', note, { signal });
   if (place) hold(0);
   else scrollTo(0, 0);

@@ -67,7 +67,14 @@ export const dialogueRoutes: Routes = (app, service) => {
   async function summarize(sessionId: string, reply: FastifyReply, webhook?: string): Promise<StoredJob> {
     const options: Options =
       (await readJson(store, optionsKey(sessionId), optionsSchema)) ?? (await settleOptions(service));
-    const job = await acceptJob(store, { kind: 'dialogue', title: sessionId, options, webhook, total: 1, request: { sessionId } });
+    const job = await acceptJob(store, {
+      kind: 'dialogue',
+      title: sessionId,
+      options,
+      webhook,
+      total: 1,
+      request: { sessionId },
+    });
     await store.put(jobKey(sessionId), JSON.stringify(job.id));
     return sendAccepted(service, reply, job);
   }

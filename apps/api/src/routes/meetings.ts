@@ -22,7 +22,12 @@ export const meetingRoutes: Routes = (app, { archive }) => {
 
   app.get(
     '/v1/series',
-    { schema: { summary: 'List series, the largest first', response: { 200: z.object({ items: z.array(seriesSchema) }) } } },
+    {
+      schema: {
+        summary: 'List series, the largest first',
+        response: { 200: z.object({ items: z.array(seriesSchema) }) },
+      },
+    },
     async () => ({ items: await archive.series() }),
   );
 

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef } from 'preact/hooks';
+import { reveal } from '../scrolling.ts';
 import { useResource } from '../service/resource.ts';
 import type { Resolve } from './markdown-nodes.tsx';
-import { reveal } from '../scrolling.ts';
 import { Loaded } from './states.tsx';
 
 interface MarkdownProps {

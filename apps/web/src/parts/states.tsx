@@ -1,12 +1,12 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { messageOf } from '../core.ts';
 import { inWords } from '../format.ts';
+import { forReaders } from '../messages.ts';
 import { isMissing } from '../service/api.ts';
 import type { Page as PageOf, Resource } from '../service/resource.ts';
-import { forReaders } from '../messages.ts';
-import { Problem } from './problem.tsx';
 import { Fold } from './fold.tsx';
 import { Page } from './page.tsx';
+import { Problem } from './problem.tsx';
 
 export function Empty({ title, children }: { title: string; children?: ComponentChildren }): VNode {
   return (
@@ -20,7 +20,12 @@ export function Empty({ title, children }: { title: string; children?: Component
 export function Warnings({ of }: { of: readonly string[] }): VNode | null {
   if (!of.length) return null;
   return (
-    <Fold name="warnings" class="notice warn" startsOpen={of.length <= 3} summary={of.length === 1 ? 'Warning' : `${of.length} warnings`}>
+    <Fold
+      name="warnings"
+      class="notice warn"
+      startsOpen={of.length <= 3}
+      summary={of.length === 1 ? 'Warning' : `${of.length} warnings`}
+    >
       <ul>
         {of.map((warning) => (
           <li key={warning}>{forReaders(warning)}</li>
@@ -39,7 +44,12 @@ interface LoadedProps<T> {
 }
 
 /** What was loaded, or why it was not. Data that could not be refreshed stays, under the reason. */
-export function Loaded<T>({ from: { data, error, isStale, reload }, missing, waiting = 'Loading…', children }: LoadedProps<T>): VNode {
+export function Loaded<T>({
+  from: { data, error, isStale, reload },
+  missing,
+  waiting = 'Loading…',
+  children,
+}: LoadedProps<T>): VNode {
   if (missing && isMissing(error)) return missing;
   return (
     <>

@@ -46,7 +46,11 @@ export function Archive({ query }: Pick<Route, 'query'>): VNode {
             <MeetingsByMonth items={list.items} />
             {!list.items.length &&
               !list.indexing &&
-              (isFiltered ? <Empty title="No meeting matches">{search || 'Try fewer filters.'}</Empty> : <EmptyArchive />)}
+              (isFiltered ? (
+                <Empty title="No meeting matches">{search || 'Try fewer filters.'}</Empty>
+              ) : (
+                <EmptyArchive />
+              ))}
           </>
         )}
       </Loaded>

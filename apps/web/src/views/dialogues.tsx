@@ -2,10 +2,10 @@ import type { Dialogue, Status as RoundStatus } from '@gistree/dialogue';
 import type { Job } from '@gistree/pipeline/job';
 import type { VNode } from 'preact';
 import { counted, formatMoment, inWords } from '../format.ts';
-import { Markdown } from '../parts/markdown.tsx';
 import { Fold } from '../parts/fold.tsx';
-import { Problem } from '../parts/problem.tsx';
+import { Markdown } from '../parts/markdown.tsx';
 import { Facts, Page, Section, Tabs } from '../parts/page.tsx';
+import { Problem } from '../parts/problem.tsx';
 import { Empty, Loaded, LoadedPage, More, Status } from '../parts/states.tsx';
 import { hrefOf, type Route } from '../route.ts';
 import { ApiError, api, getText } from '../service/api.ts';
@@ -71,7 +71,8 @@ function Unsummarised({ jobId }: { jobId: string }): VNode {
   return (
     <>
       <p class="notice" role="status">
-        This round is not summarised yet. <a href={hrefOf(['jobs', jobId])}>Its job</a> {job && <Status of={job.status} />}
+        This round is not summarised yet. <a href={hrefOf(['jobs', jobId])}>Its job</a>{' '}
+        {job && <Status of={job.status} />}
       </p>
       <Problem error={job?.error?.message} />
     </>
@@ -87,7 +88,13 @@ function Round({ shown: { id, dialogue, jobId }, round }: { shown: Shown; round:
       <Section title={`Summary after round ${round}`}>
         <Loaded from={summary}>
           {(text) =>
-            text !== null ? <Markdown text={withoutHeader(text)} /> : jobId ? <Unsummarised jobId={jobId} /> : <p class="notice">This round is not summarised yet.</p>
+            text !== null ? (
+              <Markdown text={withoutHeader(text)} />
+            ) : jobId ? (
+              <Unsummarised jobId={jobId} />
+            ) : (
+              <p class="notice">This round is not summarised yet.</p>
+            )
           }
         </Loaded>
       </Section>
@@ -139,7 +146,9 @@ function DialoguePage({ shown, query }: { shown: Shown } & Pick<Route, 'query'>)
 
 export function DialogueView({ id, query }: { id: string } & Pick<Route, 'query'>): VNode {
   // Agreement does not close a dialogue: rounds can come until it is ended.
-  const shown = useJson<Shown>(api(['dialogues', id]), { poll: ({ metadata }) => metadata.status !== 'completed' && 3000 });
+  const shown = useJson<Shown>(api(['dialogues', id]), {
+    poll: ({ metadata }) => metadata.status !== 'completed' && 3000,
+  });
   return (
     <LoadedPage from={shown} what="dialogue" back={hrefOf(['dialogues'])}>
       {(data) => <DialoguePage shown={data} query={query} />}

@@ -24,7 +24,8 @@ function Part({ name, meetings, decisions, actions, updates }: Digest['series'][
                   <a class="cover" href={meetingHref(meeting.sessionId)} dir="auto">
                     {nameOfMeeting(meeting)}
                   </a>{' '}
-                  {meeting.isPartial && <Status of="partial" />} {!meeting.itemsSought && <Status of="items not looked for" />}
+                  {meeting.isPartial && <Status of="partial" />}{' '}
+                  {!meeting.itemsSought && <Status of="items not looked for" />}
                 </h3>
                 <p dir="auto">{meeting.headline}</p>
               </li>
@@ -69,7 +70,9 @@ export function DigestView({ query }: Pick<Route, 'query'>): VNode {
       </search>
       <Loaded from={latest}>
         {({ items: [last] }) =>
-          !isBackwards(query) && <Parts query={query.from || query.to ? query : { ...query, to: last?.sessionId.slice(0, 10) }} />
+          !isBackwards(query) && (
+            <Parts query={query.from || query.to ? query : { ...query, to: last?.sessionId.slice(0, 10) }} />
+          )
         }
       </Loaded>
     </Page>

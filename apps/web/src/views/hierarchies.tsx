@@ -5,9 +5,9 @@ import { Facts, Page, Section } from '../parts/page.tsx';
 import { Picture } from '../parts/picture.tsx';
 import { Loaded, LoadedPage, More, Warnings } from '../parts/states.tsx';
 import { hrefOf, type Route } from '../route.ts';
+import { useAbilities } from '../service/abilities.ts';
 import { api } from '../service/api.ts';
 import { type Page as PageOf, useJson, usePages } from '../service/resource.ts';
-import { useAbilities } from '../service/abilities.ts';
 import { NewHierarchy } from './new-hierarchy.tsx';
 
 export function Hierarchies({ query }: Pick<Route, 'query'>): VNode {
@@ -16,9 +16,11 @@ export function Hierarchies({ query }: Pick<Route, 'query'>): VNode {
   return (
     <Page title="Hierarchies" lead="Anything with levels, ordered and drawn.">
       <div class="columns">
-        {mayWrite && <Section title="Make one">
-          <NewHierarchy draftId={query.draft} />
-        </Section>}
+        {mayWrite && (
+          <Section title="Make one">
+            <NewHierarchy draftId={query.draft} />
+          </Section>
+        )}
         <Section title="In the archive">
           <Loaded from={hierarchies}>
             {({ items }) =>

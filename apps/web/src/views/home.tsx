@@ -46,7 +46,11 @@ function search({ q = '' }: Record<string, string | undefined>): void {
 export function Home(): VNode {
   const [meetings, series] = [useJson<MeetingPage>(api(['meetings'], { limit: RECENT })), useSeries()];
   return (
-    <Page title="The archive" lead={meetings.data ? counted(meetings.data.total, 'meeting') : '\u00a0'} tools={<AddTranscripts />}>
+    <Page
+      title="The archive"
+      lead={meetings.data ? counted(meetings.data.total, 'meeting') : '\u00a0'}
+      tools={<AddTranscripts />}
+    >
       <form class="filters" onSubmit={onSubmit(search)}>
         <label class="field search">
           <span>Search or ask</span>

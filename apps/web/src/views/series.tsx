@@ -26,7 +26,8 @@ function BriefOf({ series }: { series: string }): VNode {
             <Section title="Last time">
               <div class="row">
                 <h3>
-                  <a href={meetingHref(last.sessionId)}>{nameOfMeeting(last)}</a> {last.isPartial && <Status of="partial" />}
+                  <a href={meetingHref(last.sessionId)}>{nameOfMeeting(last)}</a>{' '}
+                  {last.isPartial && <Status of="partial" />}
                 </h3>
                 <Summary text={last.summary} />
                 {!last.itemsSought && <p class="notice">Its items were not looked for.</p>}
@@ -66,7 +67,11 @@ export function SeriesView({ name, tab = '' }: { name: string; tab: string | und
     <Page
       title={name}
       eyebrow="Series"
-      lead={<Facts of={own ? [counted(own.meetings, 'meeting'), `${formatDay(own.from)} to ${formatDay(own.to)}`] : ['\u00a0']} />}
+      lead={
+        <Facts
+          of={own ? [counted(own.meetings, 'meeting'), `${formatDay(own.from)} to ${formatDay(own.to)}`] : ['\u00a0']}
+        />
+      }
       tools={
         <a class="button" href={hrefOf(['search'], { series: name })}>
           Search this series
@@ -84,7 +89,9 @@ export function SeriesView({ name, tab = '' }: { name: string; tab: string | und
       />
       {tab === '' && <BriefOf series={name} />}
       {tab === 'meetings' && <MeetingsOf series={name} />}
-      {tab === 'items' && <FoundItems filter={{ series: name, status: 'open' }} order="meeting" what="open action items" />}
+      {tab === 'items' && (
+        <FoundItems filter={{ series: name, status: 'open' }} order="meeting" what="open action items" />
+      )}
       {!(tab in TABS) && <Empty title="A series has no such page" />}
     </Page>
   );

@@ -35,7 +35,12 @@ async function hierarchyJob(run: Run): Promise<Ending> {
   const result = await makeHierarchy(run, await requestOf(run, requestSchema));
   if (result.status === 'needs_input') return result;
   const hierarchy = `/v1/hierarchies/${encodeURIComponent(result.name)}`;
-  return { ...endingAs(result.status), name: result.name, title: result.hierarchy.subject, results: { hierarchy, picture: `${hierarchy}/picture.svg` } };
+  return {
+    ...endingAs(result.status),
+    name: result.name,
+    title: result.hierarchy.subject,
+    results: { hierarchy, picture: `${hierarchy}/picture.svg` },
+  };
 }
 
 /** The whole of a job that makes one document: a dialogue's summary or a hierarchy. */

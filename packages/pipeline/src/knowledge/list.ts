@@ -8,7 +8,12 @@ import { type Listing, listingSchema } from '../archive/state.ts';
 import { resolveScope } from './resolve.ts';
 
 export const meetingFilterSchema = z.object({
-  q: z.string().optional().describe("Words, each of which is in the title, the headline, the series or the session id, or is the month's name"),
+  q: z
+    .string()
+    .optional()
+    .describe(
+      "Words, each of which is in the title, the headline, the series or the session id, or is the month's name",
+    ),
   ...scopeSchema.omit({ meeting: true }).shape,
   speaker: z.string().max(200).optional().describe('The start of any word of the name of someone who spoke'),
   limit: z.int().positive().optional().describe('Default: all'),
@@ -44,7 +49,10 @@ function matcherOf({ q = '', from, to, series }: MeetingFilter, among?: Set<stri
     if ((series && listing.series !== series) || (among && !among.has(sessionId))) return false;
     const day = dayOfSession(sessionId);
     if ((from && day < from) || (to && day > to)) return false;
-    return words.every((word) => namesMonth(word, day) || folded(`${sessionId} ${title} ${headline} ${listing.series ?? ''}`).includes(word));
+    return words.every(
+      (word) =>
+        namesMonth(word, day) || folded(`${sessionId} ${title} ${headline} ${listing.series ?? ''}`).includes(word),
+    );
   };
 }
 

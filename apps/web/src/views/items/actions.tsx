@@ -9,7 +9,10 @@ import { KINDS } from './item-list.tsx';
 const STATUSES = { '': 'Open or done', open: 'Open', overdue: 'Overdue', done: 'Done', dismissed: 'Dismissed' };
 
 export function Actions({ query }: Pick<Route, 'query'>): VNode {
-  const [kind, { many, person }] = Object.entries(KINDS).find(([name]) => name === query.kind) ?? ['action', KINDS.action];
+  const [kind, { many, person }] = Object.entries(KINDS).find(([name]) => name === query.kind) ?? [
+    'action',
+    KINDS.action,
+  ];
   const isAction = kind === 'action';
   const { owner, series, from, to, unsure, status, by } = query;
   const filter = {
@@ -32,12 +35,22 @@ export function Actions({ query }: Pick<Route, 'query'>): VNode {
         <SeriesChoice query={query} />
         <Period query={query} />
         <hr />
-        <Choice label="Status" name="status" of={isAction ? STATUSES : { '': 'Standing', dismissed: 'Dismissed' }} query={query} />
+        <Choice
+          label="Status"
+          name="status"
+          of={isAction ? STATUSES : { '': 'Standing', dismissed: 'Dismissed' }}
+          query={query}
+        />
         {isAction && <Filter label="Due by" name="dueBy" type="date" query={query} />}
         <Choice label="Show" name="unsure" of={{ '': 'Sure items', true: 'Unsure too' }} query={query} />
         <Choice label="Order by" name="by" of={orders} query={query} />
       </search>
-      <FoundItems key={kind} filter={filter} order={by === 'meeting' || by === 'due' ? by : 'owner'} what={many.toLowerCase()} />
+      <FoundItems
+        key={kind}
+        filter={filter}
+        order={by === 'meeting' || by === 'due' ? by : 'owner'}
+        what={many.toLowerCase()}
+      />
     </Page>
   );
 }

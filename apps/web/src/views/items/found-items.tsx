@@ -7,8 +7,8 @@ import type { Query } from '../../route.ts';
 import { api } from '../../service/api.ts';
 import { usePages } from '../../service/resource.ts';
 import { type Found, Indexing, UNTIL_INDEXED } from '../indexing.tsx';
-import { hasDay } from './marking.tsx';
 import { ItemShelf } from './item-list.tsx';
+import { hasDay } from './marking.tsx';
 
 export const NOBODY = 'Nobody named';
 
@@ -40,11 +40,13 @@ export function FoundItems({ filter, order, what, isWanted = () => true }: Found
         {(list) => (
           <>
             <Indexing of={list} />
-            {list.next && <p class="tally">These are the first {list.items.length}. Others join them with “Show more”.</p>}
+            {list.next && (
+              <p class="tally">These are the first {list.items.length}. Others join them with “Show more”.</p>
+            )}
             {list.dueInWords ? (
               <p class="notice">
-                Left out, because the due date is in words: {counted(list.dueInWords, 'item')}. To see such items, order by
-                due date without this filter.
+                Left out, because the due date is in words: {counted(list.dueInWords, 'item')}. To see such items, order
+                by due date without this filter.
               </p>
             ) : null}
             {groupsOf(list.items.filter(isWanted), order).map(([title, items]) => (

@@ -47,7 +47,11 @@ export function Tick({ item, mark }: Marking): VNode {
 }
 
 function Correction({ item, mark, close }: Marking & { close(): void }): VNode {
-  const before = { owner: item.owner ?? '', due: hasDay(item) ? String(item.due).slice(0, 10) : '', note: item.note ?? '' };
+  const before = {
+    owner: item.owner ?? '',
+    due: hasDay(item) ? String(item.due).slice(0, 10) : '',
+    note: item.note ?? '',
+  };
   const last = item.changes.at(-1);
   // Only what was changed is sent, so a due date in words is not lost to an empty field.
   function save(fields: Record<string, string | undefined>): void {
@@ -96,10 +100,21 @@ export function MarkTools(marking: Marking): VNode {
         <span id={text} hidden>
           {item.text}
         </span>
-        <button type="button" class="link" aria-describedby={text} aria-expanded={isCorrecting} onClick={() => setCorrecting(!isCorrecting)}>
+        <button
+          type="button"
+          class="link"
+          aria-describedby={text}
+          aria-expanded={isCorrecting}
+          onClick={() => setCorrecting(!isCorrecting)}
+        >
           Correct
         </button>
-        <button type="button" class="link" aria-describedby={text} onClick={() => mark({ status: isDismissed ? 'open' : 'dismissed' })}>
+        <button
+          type="button"
+          class="link"
+          aria-describedby={text}
+          onClick={() => mark({ status: isDismissed ? 'open' : 'dismissed' })}
+        >
           {isDismissed ? 'Restore' : 'Dismiss'}
         </button>
       </div>

@@ -4,17 +4,17 @@ import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { isBusy } from '../../core.ts';
 import { capitalised, counted, formatMoment, formatNumber, inWords } from '../../format.ts';
+import { forReaders } from '../../messages.ts';
 import { Facts, Page, Tabs } from '../../parts/page.tsx';
 import { Picture } from '../../parts/picture.tsx';
 import { Problem } from '../../parts/problem.tsx';
 import { Loaded, LoadedPage, More, Status } from '../../parts/states.tsx';
-import { forReaders } from '../../messages.ts';
-import { useAbilities } from '../../service/abilities.ts';
-import { draftOf } from '../new-hierarchy.tsx';
 import { hrefOf, meetingHref, parseRoute, type Route } from '../../route.ts';
+import { useAbilities } from '../../service/abilities.ts';
 import { api, post } from '../../service/api.ts';
 import { type Page as PageOf, useJson, usePages } from '../../service/resource.ts';
 import { useTask } from '../../service/task.ts';
+import { draftOf } from '../new-hierarchy.tsx';
 import { Progress, talliesOf } from './progress.tsx';
 import { Questions } from './questions.tsx';
 import { titleOf } from './title.ts';
@@ -138,7 +138,8 @@ function JobPage({ job, query, reload }: { job: Job; reload(): void } & Pick<Rou
         </div>
       }
       tools={
-        mayWrite && order && (
+        mayWrite &&
+        order && (
           <button
             type="button"
             aria-busy={task.isRunning}

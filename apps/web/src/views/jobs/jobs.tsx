@@ -2,11 +2,11 @@ import type { Job } from '@gistree/pipeline/job';
 import type { VNode } from 'preact';
 import { isBusy } from '../../core.ts';
 import { formatMoment } from '../../format.ts';
+import { forReaders } from '../../messages.ts';
 import { Facts, Page, Section } from '../../parts/page.tsx';
 import { Loaded, More, Status } from '../../parts/states.tsx';
-import { forReaders } from '../../messages.ts';
-import { useAbilities } from '../../service/abilities.ts';
 import { hrefOf } from '../../route.ts';
+import { useAbilities } from '../../service/abilities.ts';
 import { api } from '../../service/api.ts';
 import { type Page as PageOf, usePages } from '../../service/resource.ts';
 import { describeTallies, Progress } from './progress.tsx';
@@ -38,7 +38,10 @@ export function Jobs({ upload }: { upload: Upload }): VNode {
     poll: ({ items }) => (items.some(isBusy) ? 1000 : 10_000),
   });
   return (
-    <Page title="Jobs" lead={mayWrite ? 'Add transcripts, and see what became of each.' : 'What became of each transcript.'}>
+    <Page
+      title="Jobs"
+      lead={mayWrite ? 'Add transcripts, and see what became of each.' : 'What became of each transcript.'}
+    >
       {mayWrite && <DropZone upload={upload} />}
       <Section title="Recent jobs">
         <Loaded from={jobs}>

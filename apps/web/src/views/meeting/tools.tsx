@@ -1,10 +1,10 @@
 import type { MeetingRecord } from '@gistree/core';
 import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
-import { Problem } from '../../parts/problem.tsx';
 import { nameOfMeeting } from '../../format.ts';
-import { useAbilities } from '../../service/abilities.ts';
+import { Problem } from '../../parts/problem.tsx';
 import { go } from '../../route.ts';
+import { useAbilities } from '../../service/abilities.ts';
 import { api, download, request } from '../../service/api.ts';
 import { forgetAnswers } from '../../service/resource.ts';
 import { useTask } from '../../service/task.ts';
@@ -25,9 +25,11 @@ export function Tools({ record }: { record: MeetingRecord }): VNode {
       <button type="button" aria-busy={saving.isRunning} onClick={() => saving.run(save)}>
         Export as one page
       </button>
-      {mayWrite && <button type="button" class="quiet" onClick={() => dialog.current?.showModal()}>
-        Remove…
-      </button>}
+      {mayWrite && (
+        <button type="button" class="quiet" onClick={() => dialog.current?.showModal()}>
+          Remove…
+        </button>
+      )}
       <Problem error={saving.error} />
       <dialog ref={dialog} aria-labelledby="removal">
         <h2 id="removal">Remove {nameOfMeeting(record)}?</h2>

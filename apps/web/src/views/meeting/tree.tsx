@@ -2,12 +2,12 @@ import type { TreeNode } from '@gistree/core';
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useMemo, useRef } from 'preact/hooks';
 import { at } from '../../core.ts';
-import { reveal } from '../../scrolling.ts';
-import { useKept } from '../../visit.ts';
 import { Loaded } from '../../parts/states.tsx';
 import { amendQuery, meetingHref, type Route } from '../../route.ts';
+import { reveal } from '../../scrolling.ts';
 import { api } from '../../service/api.ts';
 import { useJson } from '../../service/resource.ts';
+import { useKept } from '../../visit.ts';
 import { type Branch, branchesOf, frontierOf, lineTo } from './branches.ts';
 import type { Reading } from './reading.ts';
 
@@ -108,7 +108,9 @@ function steer(event: KeyboardEvent): void {
   if (!here || event.altKey || event.metaKey) return;
   const [isOpen, isClosed] = [here.ariaExpanded === 'true', here.ariaExpanded === 'false'];
   const parent = here.closest('.opened')?.previousElementSibling as HTMLElement | undefined;
-  const [before, after] = [stops.slice(0, index), stops.slice(index + 1)].map((some) => some.filter((stop) => stop.matches('button')));
+  const [before, after] = [stops.slice(0, index), stops.slice(index + 1)].map((some) =>
+    some.filter((stop) => stop.matches('button')),
+  );
   const move = {
     ArrowDown: () => after?.[0]?.focus(),
     ArrowUp: () => before?.at(-1)?.focus(),

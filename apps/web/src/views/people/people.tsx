@@ -11,7 +11,7 @@ import { useJson } from '../../service/resource.ts';
 import { useKept } from '../../visit.ts';
 import { type Indexed, Indexing, UNTIL_INDEXED } from '../indexing.tsx';
 import { SeriesChoice } from '../series-choice.tsx';
-import { shownName, Suggestions } from './rulings.tsx';
+import { Suggestions, shownName } from './rulings.tsx';
 
 const [PAGE, MOST_SUGGESTED] = [50, 8];
 
@@ -42,7 +42,11 @@ export function PeopleView({ query }: Pick<Route, 'query'>): VNode {
                       of={[
                         counted(meetings, 'meeting'),
                         openItems && <b>{counted(openItems, 'open item')}</b>,
-                        labels.length > 1 && `Also ${labels.filter((label) => label !== name).map(shownName).join('; ')}`,
+                        labels.length > 1 &&
+                          `Also ${labels
+                            .filter((label) => label !== name)
+                            .map(shownName)
+                            .join('; ')}`,
                       ]}
                     />
                   </li>

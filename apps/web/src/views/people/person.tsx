@@ -13,7 +13,7 @@ import { useTask } from '../../service/task.ts';
 import { type Indexed, Indexing, UNTIL_INDEXED } from '../indexing.tsx';
 import { FoundItems } from '../items/found-items.tsx';
 import { MeetingsByMonth } from '../meeting-list.tsx';
-import { rule, shownName, Suggestions } from './rulings.tsx';
+import { rule, Suggestions, shownName } from './rulings.tsx';
 
 const TABS = { '': 'Items', meetings: 'Meetings', names: 'Names' };
 
@@ -52,7 +52,11 @@ function Names({ person, people, reload }: { person: Person; people: People; rel
               <li key={label} class="row split">
                 <bdi>{shownName(label)}</bdi>
                 {mayWrite && person.labels.length > 1 && (
-                  <button type="button" class="link" onClick={() => task.run(() => rule('split', [label]).then(reload))}>
+                  <button
+                    type="button"
+                    class="link"
+                    onClick={() => task.run(() => rule('split', [label]).then(reload))}
+                  >
                     This is someone else
                   </button>
                 )}
@@ -93,7 +97,8 @@ export function PersonView({ name, tab = '' }: { name: string; tab: string | und
   return (
     <LoadedPage from={resource} what="person" back={hrefOf(['people'])}>
       {(people) => {
-        const person = people.items.find((one) => one.name === name) ?? people.items.find(({ labels }) => labels.includes(name));
+        const person =
+          people.items.find((one) => one.name === name) ?? people.items.find(({ labels }) => labels.includes(name));
         if (!person) {
           return (
             <Page title={people.indexing ? name : 'No such person'}>

@@ -19,7 +19,8 @@ export const shownName = (name: string): string => name.replace(/@(\d{4}-\d\d-\d
 
 export function Suggestions({ of, onRuled }: { of: People['suggestions']; onRuled(answer: People): void }): VNode {
   const task = useTask();
-  const settle = (action: 'merge' | 'split', names: string[]) => () => task.run(() => rule(action, names).then(onRuled));
+  const settle = (action: 'merge' | 'split', names: string[]) => () =>
+    task.run(() => rule(action, names).then(onRuled));
   return (
     <>
       <Problem error={task.error} />
@@ -27,7 +28,12 @@ export function Suggestions({ of, onRuled }: { of: People['suggestions']; onRule
         {of.map(({ names, reason }) => (
           <li key={names.join()}>
             <p>
-              {names.map((name, index) => [index > 0 && ' and ', <a key={name} href={personHref(name)} dir="auto">{name}</a>])}
+              {names.map((name, index) => [
+                index > 0 && ' and ',
+                <a key={name} href={personHref(name)} dir="auto">
+                  {name}
+                </a>,
+              ])}
             </p>
             <p class="none">{capitalised(reason)}</p>
             <div class="tools">

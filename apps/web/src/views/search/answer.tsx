@@ -36,7 +36,13 @@ function PassageRow({ passage, words }: { passage: Passage; words: string[] }): 
           {topic}
         </a>
       </h3>
-      <Facts of={[<b key="meeting">{nameOfMeeting(passage)}</b>, time !== null && formatClock(time), ...channels.map((one) => CHANNELS[one])]} />
+      <Facts
+        of={[
+          <b key="meeting">{nameOfMeeting(passage)}</b>,
+          time !== null && formatClock(time),
+          ...channels.map((one) => CHANNELS[one]),
+        ]}
+      />
       <p dir="auto">
         <Marked text={text} ranges={rangesOf(text, words)} />
       </p>
@@ -76,7 +82,11 @@ function Result({ result, question }: { result: AskResult & Indexed; question: s
         <Section title="Passages" count={passages.length}>
           <ol class="rows passages">
             {passages.map((passage, index) => (
-              <PassageRow key={passage.link} passage={passage} words={quotesOf(index + 1) ?? (suggestion ?? question).match(TELLING) ?? []} />
+              <PassageRow
+                key={passage.link}
+                passage={passage}
+                words={quotesOf(index + 1) ?? (suggestion ?? question).match(TELLING) ?? []}
+              />
             ))}
           </ol>
         </Section>

@@ -31,7 +31,14 @@ function Entry({ entry, words }: { entry: History['entries'][number]; words: str
               <a class="cover" href={wordsHref(sessionId, utterance, last)} dir="auto">
                 <Marked text={quote} ranges={rangesOf(quote, words)} />
               </a>
-              <Facts of={[isOutcome && <Status of="sounds settled" />, speaker, CHANNELS[channel], time !== null && formatClock(time)]} />
+              <Facts
+                of={[
+                  isOutcome && <Status of="sounds settled" />,
+                  speaker,
+                  CHANNELS[channel],
+                  time !== null && formatClock(time),
+                ]}
+              />
             </li>
           ))}
         </ul>
@@ -54,10 +61,16 @@ export function HistoryOf({ query: { q, series, from, to } }: Pick<Route, 'query
           </p>
           <ol class="history">
             {entries.map((entry) => (
-              <Entry key={entry.sessionId} entry={entry} words={(suggestion ?? subject).match(/[\p{L}\p{N}]{3,}/gu) ?? []} />
+              <Entry
+                key={entry.sessionId}
+                entry={entry}
+                words={(suggestion ?? subject).match(/[\p{L}\p{N}]{3,}/gu) ?? []}
+              />
             ))}
           </ol>
-          {!total && !indexing && <Empty title="No meeting dealt with that">A subject is a word or two, such as a name or a number.</Empty>}
+          {!total && !indexing && (
+            <Empty title="No meeting dealt with that">A subject is a word or two, such as a name or a number.</Empty>
+          )}
         </>
       )}
     </Loaded>

@@ -76,4 +76,3 @@ export function Hits({ query: { q, series, speaker, kind, from, to } }: Pick<Rou
     </div>
   );
 }
-

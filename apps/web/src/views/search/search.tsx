@@ -42,7 +42,8 @@ function Syntax(): VNode {
 
 export function Search({ query }: Pick<Route, 'query'>): VNode {
   const { q = '', series, speaker, kind, from, to } = query;
-  const way = Object.entries(WAYS).find(([name]) => name === query.as)?.[1] ?? (QUESTION.test(q) ? WAYS.answer : WAYS.matches);
+  const way =
+    Object.entries(WAYS).find(([name]) => name === query.as)?.[1] ?? (QUESTION.test(q) ? WAYS.answer : WAYS.matches);
   function send(fields: Route['query']): void {
     wishForAnswer({ ...query, ...fields });
     amendQuery(fields);
@@ -51,16 +52,30 @@ export function Search({ query }: Pick<Route, 'query'>): VNode {
     <Page title="Search" lead="What was said, summarised and decided, in every meeting.">
       <search>
         <form class="filters" onSubmit={onSubmit(send)}>
-          <Filter label="Search or ask" name="q" type="search" placeholder="Some words, or a question" query={query} takesFocus={!q} />
+          <Filter
+            label="Search or ask"
+            name="q"
+            type="search"
+            placeholder="Some words, or a question"
+            query={query}
+            takesFocus={!q}
+          />
           <button type="submit" class="primary">
             Find
           </button>
         </form>
-        <Fold name="filters" class="narrowing" summary="Narrow it down" startsOpen={Boolean(series || speaker || kind || from || to)}>
+        <Fold
+          name="filters"
+          class="narrowing"
+          summary="Narrow it down"
+          startsOpen={Boolean(series || speaker || kind || from || to)}
+        >
           <div class="filters">
             <SeriesChoice query={query} />
             {way !== WAYS.history && <Filter label="Speaker" name="speaker" placeholder="Anyone" query={query} />}
-            {way === WAYS.matches && <Choice label="Kind" name="kind" of={{ '': 'Everything', ...KINDS }} query={query} />}
+            {way === WAYS.matches && (
+              <Choice label="Kind" name="kind" of={{ '': 'Everything', ...KINDS }} query={query} />
+            )}
             <Period query={query} />
           </div>
         </Fold>

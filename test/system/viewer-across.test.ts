@@ -1,0 +1,222 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { openArchive } from '@gistree/pipeline';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { launchBrowser } from '../support/browser.ts';
+import { writeFiles } from '../support/cli.ts';
+import { startModel } from '../support/model.ts';
+import { spawnServer } from '../support/service.ts';
+import {
+  button,
+  eventually,
+  expectHighlight,
+  expectUsable,
+  link,
+  openViewer,
+  PHONE,
+  sees,
+  title,
+} from '../support/viewer.ts';
+
+const [FIRST, SECOND] = ['2020-05-11-00-00-ops', '2020-05-18-00-00-ops'];
+const cues = (...lines: string[]) =>
+  `WEBVTT\n\n${lines.map((line, index) => `00:0${index}:00.000 --> 00:0${index}:50.000\n${line}\n`).join('\n')}`;
+const FILES = {
+  'Depot/2020-05-11 Ops.txt': [
+    'Ines Varga: I will send the rota to the drivers by Friday.',
+    'Pavel Okoro: Thanks. We decided to buy the vans from Norvan.',
+    'Pavel Okoro: I will renew the fuel cards by tomorrow.',
+  ].join('\n'),
+  'Depot/2020-05-18 Ops.txt': [
+    'Ines Varga: I sent the rota to the drivers, so that is done.',
+    'Pavel: Good. We decided not to buy the vans from Norvan after all.',
+    'Pavel: I will book the tyre inspection with the garage by Friday.',
+  ].join('\n'),
+  'Kitchen/2020-06-01/transcript.vtt': cues(
+    'Bo Marsh: The dishwasher leaks because its hose has split.',
+    'Cy Dunn: We should look at the whole of the cold',
+    'Cy Dunn: storage room before the summer.',
+    `Bo Marsh: ${'The shelves there are old and the door sticks. '.repeat(20)}`,
+  ),
+  'Kitchen/2020-06-01/chat.txt': '00:00:55\tDee Quill:\tThe plumber comes on Monday\n',
+  'Kitchen/2020-06-01/agenda.md': '# Agenda\n\n- Repairs to the dishwasher\n- Plans for the summer\n',
+};
+
+const folder = mkdtempSync(join(tmpdir(), 'gistree-'));
+let browser, model, server, kitchen;
+const open = (hash, visit?) => openViewer(browser, server.url, hash, visit);
+const rowOf = (page, text) => page.locator('.item', { has: page.locator('.cover', { hasText: text }) });
+const shelves = (page) => page.locator('.shelf section').evaluateAll((all) => all.map(({ ariaLabel }) => ariaLabel));
+
+beforeAll(async () => {
+  writeFiles(join(folder, 'sources'), FILES);
+  const archive = await openArchive(join(folder, 'store'), { cacheFolder: join(folder, 'cache') });
+  await archive.run(join(folder, 'sources'));
+  kitchen = (await archive.list()).items[0].sessionId;
+  await archive.close();
+  const statements = [{ text: 'Its hose has split.', quotes: [{ passage: 1, quote: 'its hose has split' }] }];
+  model = await startModel({
+    answers: { other_queries: () => ({ queries: [] }), cited_answer: () => ({ statements }) },
+  });
+  browser = await launchBrowser();
+  server = await spawnServer(join(folder, 'store'), ['--engine', 'openai'], { env: model.env });
+});
+
+afterAll(async () => {
+  await Promise.all([browser?.close(), server?.kill()]);
+  await model?.close();
+  rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+});
+
+test('the archive opens on its series, and a brief says what later meetings said', async () => {
+  const page = await open('');
+  await page.getByRole('region', { name: 'Series' }).getByRole('link', { name: 'Depot' }).click();
+  await rowOf(page, /buy the vans/i)
+    .getByText('Seems reversed')
+    .waitFor();
+  await rowOf(page, 'fuel cards').getByText('Overdue').waitFor();
+  await rowOf(page, 'rota').getByRole('link', { name: 'Reported done on 18 May 2020' }).click();
+  await expectHighlight(page, 'I sent the rota to the drivers, so that is done.');
+  await link(page, 'Depot').click();
+  await link(page, 'Open items').click();
+  await eventually(() => shelves(page)).toEqual(['Ops, 18 May 2020 (Depot)', 'Ops, 11 May 2020 (Depot)']);
+  await page.getByLabel('This series').getByText('Meetings').click();
+  await eventually(() => page.locator('.dated').count()).toBe(2);
+
+  await link(page, 'Digest').click();
+  await eventually(() => page.locator('.part > h2').allInnerTexts()).toEqual(['Kitchen']);
+  await page.goto(`${server.url}/#/digest?from=2020-05-31&to=2020-05-01`);
+  await sees(page, 'The period ends before it starts');
+  await button(page, 'Swap the days').click();
+  await eventually(() => page.locator('.part > h2').allInnerTexts()).toEqual(['Depot']);
+});
+
+test('items are ticked, corrected and dismissed, and ordered by due date', async () => {
+  const page = await open(`#/meetings/${FIRST}`);
+  const [rota, cards] = [rowOf(page, 'rota'), rowOf(page, 'fuel cards')];
+  await rota.getByRole('checkbox').click();
+  await rota.getByText('Done', { exact: true }).waitFor();
+  await page.goto(`${server.url}/#/actions?by=due`);
+  const order = async () => (await page.locator('.item .cover').allInnerTexts()).join().match(/rota|fuel|tyre/g);
+  await eventually(order).toEqual(['fuel', 'rota', 'tyre']);
+  expect(await rota.getByRole('checkbox').isChecked()).toBe(true);
+
+  await button(cards, 'Correct').click();
+  await cards.getByLabel('Due on').fill('2020-07-01');
+  await cards.getByLabel('Note').fill('The bank is slow');
+  await expectUsable(page);
+  await button(cards, 'Save').click();
+  await cards.getByText('Note: The bank is slow').waitFor();
+  await button(rota, 'Dismiss').click();
+  await button(rota, 'Restore').waitFor();
+  await page.reload();
+  await eventually(order).toEqual(['tyre', 'fuel']);
+  await page.getByLabel('Status').selectOption('dismissed');
+  await button(rota, 'Restore').click();
+  await button(rota, 'Dismiss').waitFor();
+});
+
+test('a slow server shows that it is loading, and not the last tab’s items', async () => {
+  const page = await open('#/actions');
+  await rowOf(page, 'tyre').waitFor();
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  await page.route('**/v1/actions?*', (route) => released.then(() => route.continue()));
+  await link(page, 'Decisions').click();
+  await title(page, 'Decisions');
+  await sees(page, 'Loading…');
+  expect(await page.locator('.item').count()).toBe(0);
+  release();
+  await rowOf(page, 'vans').first().waitFor();
+});
+
+test('a person has their own items and meetings, and is merged and split', async () => {
+  const page = await open('#/people');
+  await page.getByRole('heading', { name: 'Pavel', exact: true }).getByRole('link').click();
+  await eventually(() => shelves(page)).toEqual(['Ops, 18 May 2020 (Depot)']);
+  await link(page, 'Names').click();
+  await button(page, 'One person').click();
+  await title(page, 'Pavel Okoro');
+  await link(page, 'Items').click();
+  await eventually(async () => (await shelves(page)).length).toBe(2);
+  await page.getByLabel('This person').getByText('Meetings').click();
+  await eventually(() => page.locator('.dated').count()).toBe(2);
+
+  await link(page, 'Names').click();
+  await page.getByLabel('The same person as').fill('Bo Marsh');
+  await button(page, 'Merge').click();
+  await button(page.locator('.row', { hasText: 'Bo Marsh' }), 'This is someone else').click();
+  await eventually(() => page.locator('.row bdi').allInnerTexts()).toEqual(['Pavel', 'Pavel Okoro']);
+});
+
+test('a typed question gets passages, and a sent one the model’s answer', async () => {
+  const page = await open('#/search');
+  await page.getByLabel('Search or ask').fill('Why does the dishwasher leak?');
+  await page.locator('.passage', { hasText: 'its hose has split' }).waitFor();
+  expect(model.calls).toEqual([]);
+  await page.keyboard.press('Enter');
+  await sees(page, 'Its hose has split. [1]');
+  await expectUsable(page);
+  const calls = model.calls.length;
+  await page.locator('.answer a').click();
+  await expectHighlight(page, 'its hose has split.');
+  await page.goBack();
+  await sees(page, 'Its hose has split. [1]');
+  expect(model.calls).toHaveLength(calls);
+});
+
+test('a subject’s history runs from the first meeting to the last', async () => {
+  const page = await open('', { refusals: [400] });
+  await page.getByLabel('Search or ask').fill('Norvan');
+  await page.keyboard.press('Enter');
+  await link(page, 'History').click();
+  await eventually(() => page.locator('.history time').allInnerTexts()).toEqual(['11 May 2020', '18 May 2020']);
+  await page.locator('.history > li').first().getByText('Seems reversed').waitFor();
+  await page.getByLabel('Search or ask').fill('van '.repeat(200));
+  await sees(page, 'What you typed has over 500 characters');
+});
+
+test('on a phone, a hit marks its words across cues, and chat, notes and topics are in their places', async () => {
+  const page = await open('#/search?q="cold storage"&kind=speech', PHONE);
+  await page.locator('.hit a').click();
+  await expectHighlight(page, 'cold');
+  expect(await page.locator('.transcript mark').allTextContents()).toEqual(['cold', 'storage']);
+  expect(await page.locator('.speech.chat').innerText()).toMatch(/Dee Quill\s*in the chat\s+The plumber/);
+  expect(await page.locator('.speech.notes').first().innerText()).toMatch(/^Written notes/);
+  const topOf = async (selector) => (await page.locator(selector).boundingBox()).y;
+  expect(await topOf('.contents')).toBeLessThan(await topOf('.transcript'));
+
+  await link(page, 'Overview').click();
+  await eventually(() => page.locator('.sources bdi').allInnerTexts()).toEqual([
+    'transcript.vtt',
+    'agenda.md',
+    'chat.txt',
+  ]);
+  expect(await page.locator('.shares').innerText()).not.toContain('Dee Quill');
+  await page.goto(`${server.url}/#/meetings/${SECOND}?item=ACT-001`);
+  await button(page, 'Close').click();
+  await page.locator('.cited').waitFor({ state: 'detached' });
+});
+
+test.each([
+  ['wide and light', {}],
+  ['on a phone and dark', { ...PHONE, colorScheme: 'dark' }],
+])('every view across meetings is accessible, %s', async (_, visit) => {
+  const page = await open('', visit);
+  const signs = {
+    '#/': '.cards',
+    '#/series/Depot': '.sequels',
+    '#/digest?from=2020-05-01&to=2020-06-30': '.part',
+    '#/people': '.rows h2',
+    '#/people/Ines Varga/names': 'datalist ~ button',
+    '#/search?q=dishwasher&as=answer': '.passage',
+    '#/search?q=Norvan&as=history': '.history',
+    [`#/meetings/${kitchen}/transcript`]: '.chat',
+  };
+  for (const [hash, sign] of Object.entries(signs)) {
+    await page.goto(`${server.url}/${hash}`);
+    await page.locator(sign).first().waitFor();
+    await expectUsable(page);
+  }
+});
