@@ -291,6 +291,9 @@ test('a meeting is exported, and removed only after a second word', async () => 
   const saved = join(scratch(), download.suggestedFilename());
   await download.saveAs(saved);
   expect(readFileSync(saved, 'utf8')).toBe((await server.call(`/v1/meetings/${id}/export.html`)).text);
+  expect((await server.call(`/v1/meetings/${PLANNING}/export.html`)).text).toMatch(
+    /<html lang="en">.* min · .*<h2>Ideas</s,
+  );
 
   await button(page, 'Remove…').click();
   await page.getByRole('dialog', { name: 'Remove Brief, 5 May 2026?' }).waitFor();

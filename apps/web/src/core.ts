@@ -2,7 +2,7 @@
 import type { SURE as CORE_SURE } from '@gistree/core';
 import type { Job } from '@gistree/pipeline/job';
 
-export { formatClock } from '@gistree/core/dates';
+export { formatClock, formatLength } from '@gistree/core/dates';
 export { messageOf } from '@gistree/core/errors';
 export { at, floorIndex, groupBy, sum } from '@gistree/core/lists';
 export { answerQuoteOf, joinQuotes, piecesOf } from '@gistree/core/quotes';

@@ -34,12 +34,6 @@ const moments = new Intl.DateTimeFormat(LOCALE, { dateStyle: 'medium', timeStyle
 export const formatMoment = (instant: string): string =>
   Number.isNaN(Date.parse(instant)) ? instant : moments.format(Date.parse(instant));
 
-export function formatLength(seconds: number): string {
-  const minutes = Math.max(1, Math.round(seconds / 60));
-  const parts = [minutes >= 60 && `${Math.floor(minutes / 60)} h`, minutes % 60 > 0 && `${minutes % 60} min`];
-  return parts.filter(Boolean).join(' ').replaceAll(' ', '\u00a0');
-}
-
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** `needs_input` and `IN_PROGRESS` as people write them. */

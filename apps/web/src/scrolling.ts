@@ -44,8 +44,7 @@ export function followScrolling(visit: string, signal: AbortSignal): void {
   function hold(framesAtRest: number): void {
     if (!place || !isHolding || signal.aborted) return;
     goTo(place);
-    const isLoading =
-      document.querySelector('.loading, .transcript[aria-busy=true]') || document.fonts.status === 'loading';
+    const isLoading = document.querySelector('.loading, div[aria-busy=true]') || document.fonts.status === 'loading';
     isHolding = framesAtRest < RESTING_FRAMES;
     requestAnimationFrame(() => hold(isLoading ? 0 : framesAtRest + 1));
   }

@@ -1,7 +1,7 @@
 import type { Listing } from '@gistree/pipeline';
 import type { VNode } from 'preact';
-import { groupBy } from '../core.ts';
-import { counted, formatLength, formatMonth, formatWeekday, seriesBeside, timeOfSession } from '../format.ts';
+import { formatLength, groupBy } from '../core.ts';
+import { counted, formatMonth, formatWeekday, seriesBeside, timeOfSession } from '../format.ts';
 import { Facts, Section } from '../parts/page.tsx';
 import { Empty, Status } from '../parts/states.tsx';
 import { hrefOf, meetingHref } from '../route.ts';

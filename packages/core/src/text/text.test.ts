@@ -4,7 +4,7 @@ import { gfmFromMarkdown } from 'mdast-util-gfm';
 import { gfm } from 'micromark-extension-gfm';
 import { get_encoding } from 'tiktoken';
 import { expect, test } from 'vitest';
-import { formatClock, formatDuration, inTimeZone } from './dates.ts';
+import { formatClock, formatDuration, formatLength, inTimeZone } from './dates.ts';
 import { escapeMarkdown } from './markdown.ts';
 import { countSentences, firstSentences, splitSentences } from './sentences.ts';
 import { countTokens } from './tokens.ts';
@@ -78,4 +78,5 @@ test('a time with a zone is shown in another, and one without is kept', () => {
   expect(inTimeZone('2024-01-01T01:00:00+01:00', 'America/St_Johns')).toBe('2023-12-31T20:30:00-03:30');
   expect(inTimeZone('2024-07-01T22:30:00', 'Europe/Sofia')).toBe('2024-07-01T22:30:00');
   expect([formatClock(247.9), formatClock(3751), formatDuration(5430)]).toEqual(['4:07', '1:02:31', '01:31']);
+  expect([1260, 3600, 5430].map(formatLength)).toEqual(['21 min', '1 h', '1 h 31 min']);
 });

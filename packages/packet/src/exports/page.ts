@@ -3,7 +3,7 @@ import {
   durationOf,
   floorIndex,
   formatClock,
-  formatDuration,
+  formatLength,
   type Item,
   type MeetingRecord,
   speakersOf,
@@ -64,13 +64,13 @@ function transcriptOf(view: MeetingView): Html[] {
   });
 }
 
-/** A whole meeting as one file that needs no script and no network, so that it can be mailed. */
-export function renderPage(record: MeetingRecord, tree: TreeNode, picture?: Buffer): string {
+/** A whole meeting as one file that needs no script and no network, so that it can be mailed. Null is an unknown language. */
+export function renderPage(record: MeetingRecord, tree: TreeNode, language: string | null, picture?: Buffer): string {
   const view = new MeetingView(record, tree);
   const duration = durationOf(record.utterances);
   const facts = [
     record.date?.slice(0, 16).replace('T', ' '),
-    duration && `${formatDuration(duration)} long`,
+    duration && formatLength(duration),
     speakersOf(record.utterances).join('; '),
   ];
   const warnings = [
@@ -88,10 +88,11 @@ export function renderPage(record: MeetingRecord, tree: TreeNode, picture?: Buff
           'Left open',
           record.questions.filter(({ answer }) => !answer),
         ),
+        record.ideas.length > 0 && itemList(view, 'Ideas', record.ideas),
       ]
     : html`<p class="warning">${NOT_SOUGHT}</p>`;
   return html`<!doctype html>
-<html><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<html lang="${language ?? 'und'}"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="${PAGE_POLICY}">
 <title>${record.title}</title><style>${new Html(PAGE_STYLE)}</style></head>
 <body><main><h1>${record.title}</h1><p class="facts">${facts.filter(Boolean).join(' · ')}</p>

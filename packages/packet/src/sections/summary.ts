@@ -2,7 +2,7 @@ import {
   clip,
   durationOf,
   escapeMarkdown,
-  formatDuration,
+  formatLength,
   type Item,
   type ItemKind,
   plural,
@@ -68,7 +68,7 @@ function facts({ record }: MeetingView, most: number): string {
   const names = speakers.length <= Math.min(most, 8) ? `: ${speakers.map(nameOf).join('; ')}` : '';
   return [
     record.date ? record.date.slice(0, 16).replace('T', ' ') : 'Date unknown',
-    duration === null ? '' : `${formatDuration(duration)} long`,
+    duration === null ? '' : formatLength(duration),
     speakers.length ? link(plural(speakers.length, 'speaker'), FILES.speakers) + names : '',
   ]
     .filter(Boolean)

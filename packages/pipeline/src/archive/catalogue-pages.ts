@@ -1,14 +1,4 @@
-import {
-  at,
-  clip,
-  countTokens,
-  escapeMarkdown,
-  formatCount,
-  formatDuration,
-  groupBy,
-  plural,
-  sum,
-} from '@gistree/core';
+import { at, clip, countTokens, escapeMarkdown, formatCount, formatLength, groupBy, plural, sum } from '@gistree/core';
 import { KEYS } from '../store/keys.ts';
 import type { Listing } from './state.ts';
 
@@ -56,7 +46,7 @@ function lineOf(listing: Listing, root: string): string {
     ...(listing.status === 'partial' ? [listing.cutShort ? 'PARTIAL: cut short' : 'PARTIAL'] : []),
     ...(listing.series ? [`series ${escapeMarkdown(clip(listing.series, 100))}`] : []),
     ...(listing.date ? [] : ['date guessed']),
-    ...(duration === null ? [] : [`${formatDuration(duration)} long`]),
+    ...(duration === null ? [] : [formatLength(duration)]),
     ...(listing.speakers ? [plural(listing.speakers, 'speaker')] : []),
     ...(decisions === null || actionItems === null
       ? []

@@ -7,7 +7,9 @@ import { KEYS } from '../store/keys.ts';
 
 export async function exportPage({ store }: OpenArchive, sessionId: string): Promise<string> {
   const [record, tree] = await Promise.all([loadRecord(store, sessionId), loadTree(store, sessionId)]);
-  return renderPage(record, tree, (await store.get(KEYS.picture(sessionId)))?.bytes);
+  const { languageOf } = await import('@gistree/core/language');
+  const language = languageOf(record.utterances.map(({ text }) => text).join(' '));
+  return renderPage(record, tree, language, (await store.get(KEYS.picture(sessionId)))?.bytes);
 }
 
 /** Task files for some of a meeting's action items, as people corrected them, numbered from `first`. Without a `parent`, the packet's own is used. */

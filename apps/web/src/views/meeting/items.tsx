@@ -1,10 +1,13 @@
 import type { Item, ItemKind } from '@gistree/core';
+import type { FoundItem } from '@gistree/search/schema';
 import type { ComponentChildren, VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import { answerQuoteOf, at, SURE } from '../../core.ts';
 import { formatDay, formatNumber } from '../../format.ts';
+import { Fold } from '../../parts/fold.tsx';
 import { Facts } from '../../parts/page.tsx';
 import { meetingHref } from '../../route.ts';
+import { useKept } from '../../visit.ts';
+import { ItemRow } from '../items/item-list.tsx';
 import type { Reading } from './reading.ts';
 
 const FIRST_SHOWN = 8;
@@ -25,29 +28,52 @@ export function factsOf(item: Item, reading: Reading): ComponentChildren[] {
 }
 
 interface ItemsProps {
+  /** Unique on the page. */
+  name: string;
   kind: ItemKind;
   items: Item[];
   reading: Reading;
+  /** The same items with their marks and what later meetings said, once the index has them. */
+  standings: FoundItem[];
 }
 
-function List({ kind, items, reading }: ItemsProps): VNode {
-  const [isWhole, setWhole] = useState(items.length <= FIRST_SHOWN + 2);
+function Row({ item, kind, reading, standings }: Omit<ItemsProps, 'items' | 'name'> & { item: Item }): VNode {
+  const standing = standings.find(({ id }) => id === item.id);
+  const details = (
+    <>
+      {'rationale' in item && item.rationale && <p dir="auto">Why: {item.rationale}</p>}
+      {'answer' in item && item.answer && (
+        <p dir="auto">
+          {item.answer.text} <q>{answerQuoteOf(reading.record.utterances, item.answer).quote}</q>
+        </p>
+      )}
+    </>
+  );
+  if (standing) {
+    return (
+      <ItemRow item={standing} known="meeting" facts={['tentative' in item && item.tentative && 'Tentative']}>
+        {details}
+      </ItemRow>
+    );
+  }
+  return (
+    <li class={`row ${kind}`}>
+      <a class="cover" href={meetingHref(reading.record.sessionId, { item: item.id })} dir="auto">
+        {item.text}
+      </a>
+      {details}
+      <Facts of={[...factsOf(item, reading), reading.placeOf(at(item.evidence, 0).utterance)]} />
+    </li>
+  );
+}
+
+function List({ name, items, ...rest }: ItemsProps): VNode {
+  const [isWhole, setWhole] = useKept(`all ${name}`, items.length <= FIRST_SHOWN + 2);
   return (
     <>
-      <ul class={`items ${kind}`}>
+      <ul class="items">
         {(isWhole ? items : items.slice(0, FIRST_SHOWN)).map((item) => (
-          <li key={item.id} class="row">
-            <a class="cover" href={meetingHref(reading.record.sessionId, { item: item.id })} dir="auto">
-              {item.text}
-            </a>
-            {'rationale' in item && item.rationale && <p dir="auto">Why: {item.rationale}</p>}
-            {'answer' in item && item.answer && (
-              <p dir="auto">
-                {item.answer.text} <q>{answerQuoteOf(reading.record.utterances, item.answer).quote}</q>
-              </p>
-            )}
-            <Facts of={[...factsOf(item, reading), reading.placeOf(at(item.evidence, 0).utterance)]} />
-          </li>
+          <Row key={item.id} item={item} {...rest} />
         ))}
       </ul>
       {items.length > FIRST_SHOWN + 2 && (
@@ -69,10 +95,14 @@ export function Items({ items, ...rest }: ItemsProps): VNode {
       {sure.length > 0 && <List items={sure} {...rest} />}
       {!items.length && <p class="none">None found.</p>}
       {unsure.length > 0 && (
-        <details class="unsure" open={!sure.length && unsure.length <= 3}>
-          <summary>{formatNumber(unsure.length)} unsure: check against the words</summary>
-          <List items={unsure} {...rest} />
-        </details>
+        <Fold
+          name={rest.name}
+          class="unsure"
+          startsOpen={!sure.length && unsure.length <= 3}
+          summary={`${formatNumber(unsure.length)} unsure: check against the words`}
+        >
+          <List items={unsure} {...rest} name={`unsure ${rest.name}`} />
+        </Fold>
       )}
     </>
   );

@@ -12,7 +12,9 @@ export interface Axis {
 /** By the clock when nearly everything has a time, and otherwise by how much was said. */
 export function axisOf(utterances: readonly Utterance[]): Axis {
   const starts = utterances.flatMap(({ start }) => start ?? []);
-  const isTimed = starts.length >= utterances.length * 0.9 && (starts.at(-1) ?? 0) > (starts[0] ?? 0);
+  const isTimed =
+    starts.length >= utterances.filter(({ channel }) => !channel).length * 0.9 &&
+    (starts.at(-1) ?? 0) > (starts[0] ?? 0);
   let reached = isTimed ? at(starts, 0) : 0;
   const edges = utterances.map(({ start }, index) => {
     reached = isTimed ? Math.max(reached, start ?? 0) : reached + (utterances[index - 1]?.text.length ?? 0);
@@ -33,7 +35,8 @@ export function lanesOf(
 ): number[][] {
   const talk = Array.from({ length: lanes }, () => new Array<number>(SLICES).fill(0));
   const totals = new Array<number>(SLICES).fill(0);
-  utterances.forEach(({ speaker, text }, index) => {
+  utterances.forEach(({ speaker, text, channel }, index) => {
+    if (channel) return;
     const first = Math.min(SLICES - 1, Math.floor(at(edges, index) * SLICES));
     const end = Math.max(first + 1, Math.round(at(edges, index + 1) * SLICES));
     for (let slice = first; slice < end; slice++) {

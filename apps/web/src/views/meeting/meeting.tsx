@@ -1,11 +1,13 @@
 import type { MeetingRecord } from '@gistree/core';
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { counted, formatDay, formatFullDay, formatLength, timeOfSession } from '../../format.ts';
+import { formatLength } from '../../core.ts';
+import { counted, formatFullDay, nameOfMeeting, timeOfSession } from '../../format.ts';
+import { forReaders } from '../../messages.ts';
 import { Facts, Page, Tabs } from '../../parts/page.tsx';
 import { Picture } from '../../parts/picture.tsx';
 import { Empty, LoadedPage, Status, Warnings } from '../../parts/states.tsx';
-import { hrefOf, meetingHref, type Route } from '../../route.ts';
+import { hrefOf, meetingHref, type Route, seriesHref } from '../../route.ts';
 import { api } from '../../service/api.ts';
 import { useJson } from '../../service/resource.ts';
 import { Files } from './files.tsx';
@@ -38,7 +40,7 @@ function Gaps({ reading: { record, placeOf } }: { reading: Reading }): VNode {
             <a href={meetingHref(record.sessionId, { u: first })}>
               {placeOf(first)} to {placeOf(last)}
             </a>
-            : {reason}
+            : {forReaders(reason)}
           </li>
         ))}
       </ul>
@@ -63,7 +65,7 @@ function Content({ reading, tab, path, query }: Route & { reading: Reading; tab:
 function MeetingPage({ record, path, query }: Route & { record: MeetingRecord }): VNode {
   const reading = useMemo(() => readingOf(record), [record]);
   const length = useMemo(() => lengthOf(record), [record]);
-  const { sessionId, title, date, status, model, engine, source } = record;
+  const { sessionId, title, date, status, model, engine, series } = record;
   const [tab = query.u === undefined && query.item === undefined ? '' : 'transcript', ...rest] = path;
   const speakers = [...reading.voices.keys()].filter((name) => name !== null).length;
   const when = date === null ? 'Date guessed from the file’s last change' : timeOfSession(sessionId);
@@ -73,6 +75,7 @@ function MeetingPage({ record, path, query }: Route & { record: MeetingRecord })
       eyebrow={
         <Facts
           of={[
+            series && <a href={seriesHref(series)}>{series}</a>,
             formatFullDay(sessionId),
             when,
             status === 'partial' && <Status of={record.cutShort ? 'cut_short' : status} />,
@@ -85,7 +88,6 @@ function MeetingPage({ record, path, query }: Route & { record: MeetingRecord })
             length !== null && formatLength(length),
             speakers && counted(speakers, 'speaker'),
             `Notes by ${model ?? `the ${engine} engine`}`,
-            source.name,
           ]}
         />
       }
@@ -95,7 +97,7 @@ function MeetingPage({ record, path, query }: Route & { record: MeetingRecord })
       <Warnings of={record.warnings} />
       <Tabs
         label="This meeting"
-        reminder={`${title}, ${formatDay(sessionId)}`}
+        reminder={nameOfMeeting(record)}
         tabs={Object.entries(TABS).map(([name, label]) => ({
           label,
           href: name ? hrefOf(['meetings', sessionId, name]) : meetingHref(sessionId),

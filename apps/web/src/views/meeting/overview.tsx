@@ -1,9 +1,15 @@
-import type { Item, ItemKind } from '@gistree/core';
+import type { Item, ItemKind, MeetingRecord, SourceRole } from '@gistree/core';
+import type { FoundItem } from '@gistree/search/schema';
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import { counted, percent } from '../../format.ts';
 import { Section } from '../../parts/page.tsx';
+import { Problem } from '../../parts/problem.tsx';
 import { hrefOf } from '../../route.ts';
+import { api } from '../../service/api.ts';
+import { useJson } from '../../service/resource.ts';
+import { useKept } from '../../visit.ts';
+import { type Found, UNTIL_INDEXED } from '../indexing.tsx';
+import { ItemList } from '../items/item-list.tsx';
 import { Items, isSure, Speaker } from './items.tsx';
 import type { Reading } from './reading.ts';
 import { TopicLinks } from './topic-links.tsx';
@@ -12,8 +18,8 @@ const MOST_ASIDE = 12;
 const SHORT_SUMMARY_CHARACTERS = 600;
 
 /** A long one shows its first paragraph, so that the decisions and action items stay in sight. */
-function Summary({ text }: { text: string }): VNode {
-  const [isOpen, setOpen] = useState(false);
+export function Summary({ text }: { text: string }): VNode {
+  const [isOpen, setOpen] = useKept('whole summary', false);
   const paragraphs = text.split(/\n+/);
   const isLong = paragraphs.length > 1 && text.length > SHORT_SUMMARY_CHARACTERS;
   return (
@@ -54,6 +60,27 @@ function Shares({ reading }: { reading: Reading }): VNode {
   );
 }
 
+const ROLES: Record<SourceRole, string> = {
+  transcript: 'Transcript',
+  copy: 'Another copy',
+  chat: 'Chat',
+  notes: 'Notes',
+};
+
+function Sources({ record: { source, sources } }: { record: MeetingRecord }): VNode {
+  return (
+    <Section title="Made from">
+      <ul class="sources">
+        {(sources ?? [{ ...source, role: 'transcript' as const }]).map(({ name, role }, index) => (
+          <li key={index}>
+            <bdi>{name}</bdi> <span class="place">{ROLES[role]}</span>
+          </li>
+        ))}
+      </ul>
+    </Section>
+  );
+}
+
 export function Overview({ reading }: { reading: Reading }): VNode {
   const { record, voices } = reading;
   const { sessionId, summary, topics, questions, itemsSought } = record;
@@ -65,21 +92,31 @@ export function Overview({ reading }: { reading: Reading }): VNode {
     ['Answered questions', 'questions', questions.filter(({ answer }) => answer)],
   ];
   const shown = lists.filter(([, kind, items]) => items.length || kind === 'decisions' || kind === 'actionItems');
+  const every = { meeting: sessionId, kind: 'all', unsure: 'true', status: 'all', limit: 1000 };
+  const found = useJson<Found<FoundItem>>(api(['actions'], every), UNTIL_INDEXED);
+  const standings = found.data?.items ?? [];
+  const lost = standings.filter(({ isFound }) => !isFound);
   return (
     <div class="columns">
-      <div>
+      <div aria-busy={!found.data && !found.error}>
+        <Problem error={found.error} retry={found.reload} />
         <Summary text={summary} />
         {itemsSought ? (
           shown.map(([title, kind, items]) => (
             <Section key={title} title={title} count={items.filter(isSure).length}>
-              <Items kind={kind} items={items} reading={reading} />
+              <Items name={title} {...{ kind, items, reading, standings }} />
             </Section>
           ))
         ) : (
           <p class="notice">
             Decisions, action items and questions were not looked for, because the engine does not know this meeting’s
-            language. There may well be some. A model can find them: run it with <code>--engine openai</code>.
+            language. There may well be some. A model can find them.
           </p>
+        )}
+        {lost.length > 0 && (
+          <Section title="Marked earlier">
+            <ItemList items={lost} known="meeting" />
+          </Section>
         )}
       </div>
       <div class="aside">
@@ -90,6 +127,7 @@ export function Overview({ reading }: { reading: Reading }): VNode {
           )}
         </Section>
         {voices.size > 1 && <Shares reading={reading} />}
+        <Sources record={record} />
       </div>
     </div>
   );

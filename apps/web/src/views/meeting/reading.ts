@@ -28,7 +28,7 @@ export interface Paragraph extends Span {
 /** A record, with what every view of it needs worked out once. */
 export interface Reading {
   record: MeetingRecord;
-  /** Those who said most come first. */
+  /** Those who talked most come first. Chat and notes do not count. */
   voices: Map<string | null, Voice>;
   /** Where an utterance is, for people: its time, or else its turn. */
   placeOf(utterance: number): string;
@@ -38,8 +38,8 @@ export function readingOf(record: MeetingRecord): Reading {
   const { utterances } = record;
   const said = new Map<string | null, number>();
   let turn = 0;
-  const turns = utterances.map(({ speaker, text }, index) => {
-    said.set(speaker, (said.get(speaker) ?? 0) + text.length);
+  const turns = utterances.map(({ speaker, text, channel }, index) => {
+    if (!channel) said.set(speaker, (said.get(speaker) ?? 0) + text.length);
     return speaker === utterances[index - 1]?.speaker ? turn : ++turn;
   });
   const total = sum([...said.values()]) || 1;
@@ -63,9 +63,10 @@ export function paragraphsOf({ utterances, topics }: Pick<MeetingRecord, 'uttera
   const topicStarts = new Set(topics.map(({ first }) => first));
   const paragraphs: Paragraph[] = [];
   let length = 0;
-  utterances.forEach(({ speaker, start, text }, index) => {
-    const isOpening = speaker !== utterances[index - 1]?.speaker || topicStarts.has(index);
-    const isProse = speaker === null && start === null;
+  utterances.forEach(({ speaker, start, text, channel }, index) => {
+    const before = utterances[index - 1];
+    const isOpening = speaker !== before?.speaker || channel !== before.channel || topicStarts.has(index);
+    const isProse = channel !== undefined || (speaker === null && start === null);
     if (isOpening || isProse || length >= PARAGRAPH_CHARACTERS) {
       paragraphs.push({ first: index, last: index, isOpening });
       length = 0;
@@ -87,8 +88,10 @@ export function findItem(record: MeetingRecord, id: string): { kind: ItemKind; i
 export const quotesOf = (item: Item): Evidence[] =>
   'answer' in item && item.answer ? [...item.evidence, ...piecesOf(item.answer)] : item.evidence;
 
-/** Seconds from the first word to the last, or null without times. */
+/** Seconds from the first spoken word to the last, or null without times. */
 export function lengthOf({ utterances }: MeetingRecord): number | null {
-  const timed = utterances.flatMap(({ start, end }) => (start === null ? [] : [start, end ?? start]));
+  const timed = utterances.flatMap(({ start, end, channel }) =>
+    start === null || channel ? [] : [start, end ?? start],
+  );
   return timed.length ? timed.reduce((a, b) => Math.max(a, b)) - timed.reduce((a, b) => Math.min(a, b)) : null;
 }

@@ -1,12 +1,15 @@
-import type { Evidence, Item, ItemKind } from '@gistree/core';
+import type { Item, ItemKind } from '@gistree/core';
 import { Fragment, type VNode } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { at, floorIndex, groupBy, joinQuotes, sum } from '../../core.ts';
-import { Marked, type Range } from '../../parts/marked.tsx';
+import { Fold } from '../../parts/fold.tsx';
+import { Marked } from '../../parts/marked.tsx';
 import { Facts, Section } from '../../parts/page.tsx';
-import { reveal } from '../../parts/reveal.ts';
 import { meetingHref, type Route } from '../../route.ts';
+import { reveal } from '../../scrolling.ts';
+import { useKept } from '../../visit.ts';
 import { factsOf, isSure, Speaker } from './items.tsx';
+import { type Marks, marksOfQuotes, marksOfWords } from './marks.ts';
 import { findItem, KIND_NAMES, type Paragraph, paragraphsOf, quotesOf, type Reading } from './reading.ts';
 import { TopicLinks } from './topic-links.tsx';
 
@@ -15,30 +18,27 @@ import { TopicLinks } from './topic-links.tsx';
 const BLOCK_PARAGRAPHS = 40;
 const BLOCKS_A_STEP = 2;
 
-/** By utterance. */
-type Marks = Map<number, Evidence[]>;
-
-function rangesOf(text: string, quotes: Evidence[]): Range[] {
-  return quotes.map(({ quote }) => [text.indexOf(quote), text.indexOf(quote) + quote.length]);
-}
-
 function Speech({ paragraph, reading, marks }: { paragraph: Paragraph; reading: Reading; marks: Marks }): VNode {
   const { first, last, isOpening } = paragraph;
   const { sessionId, utterances } = reading.record;
-  const { speaker } = at(utterances, first);
+  const { speaker, start, channel } = at(utterances, first);
+  const isNamed = speaker !== null || (!channel && reading.voices.size > 1);
+  const isPlaced = start !== null || (!channel && (isOpening || speaker === null));
+  const isTagged = channel && isOpening && (channel === 'chat' || utterances[first - 1]?.channel !== channel);
   return (
-    <div class={isOpening ? 'speech opening' : 'speech'}>
+    <div class={`speech ${isOpening ? 'opening' : ''} ${channel ?? ''}`} data-place={first}>
       <a class="place" href={meetingHref(sessionId, { u: first })} tabIndex={-1}>
-        {(isOpening || speaker === null || at(utterances, first).start !== null) && reading.placeOf(first)}
+        {isPlaced && reading.placeOf(first)}
       </a>
-      {isOpening && (speaker !== null || reading.voices.size > 1) && <Speaker name={speaker} reading={reading} />}
+      {isOpening && isNamed && <Speaker name={speaker} reading={reading} />}
+      {isTagged && <span class="channel">{channel === 'chat' ? 'in the chat' : 'Written notes'}</span>}
       <p dir="auto">
         {utterances.slice(first, last + 1).map(({ text }, step) => {
-          const quotes = marks.get(first + step);
-          if (!quotes) return `${text} `;
+          const ranges = marks.get(first + step);
+          if (!ranges) return `${text} `;
           return (
             <span key={first + step} data-utterance={first + step}>
-              <Marked text={text} ranges={rangesOf(text, quotes)} />{' '}
+              <Marked text={text} ranges={ranges} />{' '}
             </span>
           );
         })}
@@ -67,7 +67,11 @@ function Block({ paragraphs, reading, marks, isBuilt }: BlockProps): VNode {
         {isBuilt &&
           paragraphs.map((paragraph) => (
             <Fragment key={paragraph.first}>
-              {titles.has(paragraph.first) && <h2 dir="auto">{titles.get(paragraph.first)}</h2>}
+              {titles.has(paragraph.first) && (
+                <h2 dir="auto" data-place={`topic ${paragraph.first}`}>
+                  {titles.get(paragraph.first)}
+                </h2>
+              )}
               <Speech paragraph={paragraph} reading={reading} marks={marks} />
             </Fragment>
           ))}
@@ -118,7 +122,9 @@ function Words({ reading, marks, target }: { reading: Reading; marks: Marks; tar
   );
 }
 
-function Cited({ kind, item, reading }: { kind: ItemKind; item: Item; reading: Reading }): VNode {
+function Cited({ kind, item, reading }: { kind: ItemKind; item: Item; reading: Reading }): VNode | null {
+  const [isClosed, setClosed] = useKept('card closed', false);
+  if (isClosed) return null;
   const { sessionId, utterances } = reading.record;
   const quotes = [...joinQuotes(utterances, item.evidence), ...('answer' in item && item.answer ? [item.answer] : [])];
   const links = quotes.map((quote) => (
@@ -131,6 +137,9 @@ function Cited({ kind, item, reading }: { kind: ItemKind; item: Item; reading: R
       <h2 class="rubric">
         {KIND_NAMES[kind]} <span class="count">{isSure(item) ? item.id : `${item.id}, unsure`}</span>
       </h2>
+      <button type="button" class="quiet close" onClick={() => setClosed(true)}>
+        Close
+      </button>
       <p dir="auto">{item.text}</p>
       <Facts of={factsOf(item, reading)} />
       <Facts
@@ -149,12 +158,18 @@ export function Transcript({ reading, query }: { reading: Reading } & Pick<Route
   const { record } = reading;
   const cited = query.item === undefined ? undefined : findItem(record, query.item);
   const asked = /^\d+$/.test(query.u ?? '') ? record.utterances[Number(query.u)] : undefined;
-  const target = asked ? Number(query.u) : cited?.item.evidence[0]?.utterance;
-  const marks = useMemo(() => {
-    const whole = asked ? [{ utterance: Number(query.u), quote: asked.text }] : [];
-    return groupBy(cited ? quotesOf(cited.item) : whole, ({ utterance }) => utterance);
-  }, [cited?.item, asked]);
-  const topics = useMemo(() => <TopicLinks topics={record.topics} reading={reading} />, [reading]);
+  const marks = useMemo((): Marks => {
+    if (cited) return marksOfQuotes(record.utterances, quotesOf(cited.item));
+    if (!asked) return new Map();
+    const first = Number(query.u);
+    return marksOfWords(
+      record.utterances,
+      first,
+      Math.max(first, Number(query.to) || 0),
+      query.words?.split('\n') ?? [],
+    );
+  }, [cited?.item, asked, query.to, query.words]);
+  const target = cited && asked ? Number(query.u) : [...marks.keys()][0];
   const isStale = (query.item !== undefined && !cited) || (query.u !== undefined && !asked);
   return (
     <div class="columns">
@@ -164,11 +179,16 @@ export function Transcript({ reading, query }: { reading: Reading } & Pick<Route
             This link points to a place that the meeting does not have. It may have been processed again since.
           </p>
         )}
+        <Fold name="topics" class="contents" summary={`Topics (${record.topics.length})`}>
+          <TopicLinks topics={record.topics} reading={reading} />
+        </Fold>
         <Words reading={reading} marks={marks} target={target} />
       </div>
       <div class="aside pinned">
         {cited && <Cited {...cited} reading={reading} />}
-        <Section title="Topics">{topics}</Section>
+        <Section title="Topics">
+          <TopicLinks topics={record.topics} reading={reading} />
+        </Section>
       </div>
     </div>
   );
