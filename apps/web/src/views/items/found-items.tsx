@@ -1,4 +1,4 @@
-import type { FoundItem } from '@gistree/search/schema';
+import type { TrackedItem } from '@gistree/search/schema';
 import type { VNode } from 'preact';
 import { at, groupBy } from '../../core.ts';
 import { counted, nameOfMeeting } from '../../format.ts';
@@ -14,7 +14,7 @@ export const NOBODY = 'Nobody named';
 
 export type Order = 'owner' | 'meeting' | 'due';
 
-function groupsOf(items: FoundItem[], order: Order): [title: string, items: FoundItem[]][] {
+function groupsOf(items: TrackedItem[], order: Order): [title: string, items: TrackedItem[]][] {
   if (order === 'due')
     return [...groupBy(items, (item) => (hasDay(item) ? 'With a day' : item.due ? 'Due in words' : 'No due date'))];
   if (order === 'meeting')
@@ -28,12 +28,12 @@ interface FoundItemsProps {
   order: Order;
   /** What they are, in the plural. */
   what: string;
-  isWanted?(item: FoundItem): boolean;
+  isWanted?(item: TrackedItem): boolean;
 }
 
 export function FoundItems({ filter, order, what, isWanted = () => true }: FoundItemsProps): VNode {
   const address = api(['actions'], { ...filter, sort: order === 'due' ? 'due' : null });
-  const found = usePages<Found<FoundItem> & { dueInWords?: number }>(address, UNTIL_INDEXED);
+  const found = usePages<Found<TrackedItem> & { dueInWords?: number }>(address, UNTIL_INDEXED);
   return (
     <>
       <Loaded from={found}>

@@ -1,4 +1,4 @@
-import type { FollowUp, FoundItem, Relation } from '@gistree/search/schema';
+import type { FollowUp, Relation, TrackedItem } from '@gistree/search/schema';
 import type { ComponentChildren, VNode } from 'preact';
 import { formatClock, SURE } from '../../core.ts';
 import { CHANNELS, formatDay, nameOfMeeting, today } from '../../format.ts';
@@ -37,7 +37,7 @@ function Sequel({ relation, sessionId, utterance, quote, date, speaker }: Follow
 type Known = 'owner' | 'meeting';
 
 interface RowProps {
-  item: FoundItem;
+  item: TrackedItem;
   known?: Known | undefined;
   /** Stands under the item's text, in place of its quote. */
   children?: ComponentChildren;
@@ -94,7 +94,7 @@ export function ItemRow({ item: given, known, children, facts = [] }: RowProps):
 }
 
 interface ListProps {
-  items: FoundItem[];
+  items: TrackedItem[];
   known?: Known | undefined;
 }
 

@@ -1,5 +1,5 @@
 import type { Mark } from '@gistree/pipeline';
-import type { FoundItem } from '@gistree/search/schema';
+import type { TrackedItem } from '@gistree/search/schema';
 import type { VNode } from 'preact';
 import { useId, useState } from 'preact/hooks';
 import { formatMoment } from '../../format.ts';
@@ -10,19 +10,19 @@ import { forgetAnswers } from '../../service/resource.ts';
 import { type Task, useTask } from '../../service/task.ts';
 
 export interface Marking {
-  item: FoundItem;
+  item: TrackedItem;
   task: Task;
   mark(change: Mark, then?: () => void): void;
 }
 
 /** An item as its marks leave it. It stays in its list until that is next loaded, so a slip can be undone. */
-export function useMarking(given: FoundItem): Marking {
-  const [marked, setMarked] = useState<FoundItem | null>(null);
+export function useMarking(given: TrackedItem): Marking {
+  const [marked, setMarked] = useState<TrackedItem | null>(null);
   const task = useTask();
   const item = marked && marked.changes.length > given.changes.length ? { ...given, ...marked } : given;
   function mark(change: Mark, then?: () => void): void {
     task.run(async () => {
-      setMarked(await post<FoundItem>(api(['actions', given.key]), { ...change, by: 'viewer' }, 'PATCH'));
+      setMarked(await post<TrackedItem>(api(['actions', given.key]), { ...change, by: 'viewer' }, 'PATCH'));
       forgetAnswers();
       then?.();
     });
@@ -30,7 +30,7 @@ export function useMarking(given: FoundItem): Marking {
   return { item, task, mark };
 }
 
-export const hasDay = ({ due }: Pick<FoundItem, 'due'>): boolean => /^\d{4}-\d\d-\d\d/.test(due ?? '');
+export const hasDay = ({ due }: Pick<TrackedItem, 'due'>): boolean => /^\d{4}-\d\d-\d\d/.test(due ?? '');
 
 export function Tick({ item, mark }: Marking): VNode {
   const isDone = item.status === 'done';

@@ -1,5 +1,5 @@
 import type { Item, ItemKind } from '@gistree/core';
-import type { FoundItem } from '@gistree/search/schema';
+import type { TrackedItem } from '@gistree/search/schema';
 import type { ComponentChildren, VNode } from 'preact';
 import { answerQuoteOf, at, SURE } from '../../core.ts';
 import { formatDay, formatNumber } from '../../format.ts';
@@ -34,7 +34,7 @@ interface ItemsProps {
   items: Item[];
   reading: Reading;
   /** The same items with their marks and what later meetings said, once the index has them. */
-  standings: FoundItem[];
+  standings: TrackedItem[];
 }
 
 function Row({ item, kind, reading, standings }: Omit<ItemsProps, 'items' | 'name'> & { item: Item }): VNode {

@@ -1,5 +1,5 @@
 import type { Item, ItemKind, MeetingRecord, SourceRole } from '@gistree/core';
-import type { FoundItem } from '@gistree/search/schema';
+import type { TrackedItem } from '@gistree/search/schema';
 import type { VNode } from 'preact';
 import { counted, percent } from '../../format.ts';
 import { Section } from '../../parts/page.tsx';
@@ -93,7 +93,7 @@ export function Overview({ reading }: { reading: Reading }): VNode {
   ];
   const shown = lists.filter(([, kind, items]) => items.length || kind === 'decisions' || kind === 'actionItems');
   const every = { meeting: sessionId, kind: 'all', unsure: 'true', status: 'all', limit: 1000 };
-  const found = useJson<Found<FoundItem>>(api(['actions'], every), UNTIL_INDEXED);
+  const found = useJson<Found<TrackedItem>>(api(['actions'], every), UNTIL_INDEXED);
   const standings = found.data?.items ?? [];
   const lost = standings.filter(({ isFound }) => !isFound);
   return (
