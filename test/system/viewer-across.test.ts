@@ -19,16 +19,16 @@ import {
   title,
 } from '../support/viewer.ts';
 
-const [FIRST, SECOND] = ['2020-05-11-00-00-ops', '2020-05-18-00-00-ops'];
+const [FIRST, SECOND] = ['2020-05-11-00-00-plans', '2020-05-18-00-00-review'];
 const cues = (...lines: string[]) =>
   `WEBVTT\n\n${lines.map((line, index) => `00:0${index}:00.000 --> 00:0${index}:50.000\n${line}\n`).join('\n')}`;
 const FILES = {
-  'Depot/2020-05-11 Ops.txt': [
+  'Depot/2020-05-11 Plans.txt': [
     'Ines Varga: I will send the rota to the drivers by Friday.',
     'Pavel Okoro: Thanks. We decided to buy the vans from Norvan.',
     'Pavel Okoro: I will renew the fuel cards by tomorrow.',
   ].join('\n'),
-  'Depot/2020-05-18 Ops.txt': [
+  'Depot/2020-05-18 Review.txt': [
     'Ines Varga: I sent the rota to the drivers, so that is done.',
     'Pavel: Good. We decided not to buy the vans from Norvan after all.',
     'Pavel: I will book the tyre inspection with the garage by Friday.',
@@ -80,7 +80,7 @@ test('the archive opens on its series, and a brief says what later meetings said
   await expectHighlight(page, 'I sent the rota to the drivers, so that is done.');
   await link(page, 'Depot').click();
   await link(page, 'Open items').click();
-  await eventually(() => shelves(page)).toEqual(['Ops, 18 May 2020 (Depot)', 'Ops, 11 May 2020 (Depot)']);
+  await eventually(() => shelves(page)).toEqual(['Review, 18 May 2020 (Depot)', 'Plans, 11 May 2020 (Depot)']);
   await page.getByLabel('This series').getByText('Meetings').click();
   await eventually(() => page.locator('.dated').count()).toBe(2);
 
@@ -134,7 +134,7 @@ test('a slow server shows that it is loading, and not the last tab’s items', a
 test('a person has their own items and meetings, and is merged and split', async () => {
   const page = await open('#/people');
   await page.getByRole('heading', { name: 'Pavel', exact: true }).getByRole('link').click();
-  await eventually(() => shelves(page)).toEqual(['Ops, 18 May 2020 (Depot)']);
+  await eventually(() => shelves(page)).toEqual(['Review, 18 May 2020 (Depot)']);
   await link(page, 'Names').click();
   await button(page, 'One person').click();
   await title(page, 'Pavel Okoro');

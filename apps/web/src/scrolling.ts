@@ -54,6 +54,10 @@ export function followScrolling(visit: string, signal: AbortSignal): void {
   for (const type of ['wheel', 'touchstart', 'pointerdown', 'keydown'])
     addEventListener(type, release, { signal, passive: true });
   addEventListener('scroll', note, { signal });
+  // Blocks that come into sight get their true size only after the scroll.
+  const sizes = new ResizeObserver(() => scrollY > 0 && note());
+  sizes.observe(document.body);
+  signal.addEventListener('abort', () => sizes.disconnect());
   if (place) hold(0);
   else scrollTo(0, 0);
 }
