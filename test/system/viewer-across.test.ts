@@ -23,12 +23,12 @@ const [FIRST, SECOND] = ['2020-05-11-00-00-plans', '2020-05-18-00-00-review'];
 const cues = (...lines: string[]) =>
   `WEBVTT\n\n${lines.map((line, index) => `00:0${index}:00.000 --> 00:0${index}:50.000\n${line}\n`).join('\n')}`;
 const FILES = {
-  'Depot/2020-05-11 Plans.txt': [
+  'Depot board/2020-05-11 Plans.txt': [
     'Ines Varga: I will send the rota to the drivers by Friday.',
     'Pavel Okoro: Thanks. We decided to buy the vans from Norvan.',
     'Pavel Okoro: I will renew the fuel cards by tomorrow.',
   ].join('\n'),
-  'Depot/2020-05-18 Review.txt': [
+  'Depot board/2020-05-18 Review.txt': [
     'Ines Varga: I sent the rota to the drivers, so that is done.',
     'Pavel: Good. We decided not to buy the vans from Norvan after all.',
     'Pavel: I will book the tyre inspection with the garage by Friday.',
@@ -71,16 +71,16 @@ afterAll(async () => {
 
 test('the archive opens on its series, and a brief says what later meetings said', async () => {
   const page = await open('');
-  await page.getByRole('region', { name: 'Series' }).getByRole('link', { name: 'Depot' }).click();
+  await page.getByRole('region', { name: 'Series' }).getByRole('link', { name: 'Depot board' }).click();
   await rowOf(page, /buy the vans/i)
     .getByText('Seems reversed')
     .waitFor();
   await rowOf(page, 'fuel cards').getByText('Overdue').waitFor();
   await rowOf(page, 'rota').getByRole('link', { name: 'Reported done on 18 May 2020' }).click();
   await expectHighlight(page, 'I sent the rota to the drivers, so that is done.');
-  await link(page, 'Depot').click();
+  await link(page, 'Depot board').click();
   await link(page, 'Open items').click();
-  await eventually(() => shelves(page)).toEqual(['Review, 18 May 2020 (Depot)', 'Plans, 11 May 2020 (Depot)']);
+  await eventually(() => shelves(page)).toEqual(['Review, 18 May 2020 (Depot board)', 'Plans, 11 May 2020 (Depot board)']);
   await page.getByLabel('This series').getByText('Meetings').click();
   await eventually(() => page.locator('.dated').count()).toBe(2);
 
@@ -89,7 +89,7 @@ test('the archive opens on its series, and a brief says what later meetings said
   await page.goto(`${server.url}/#/digest?from=2020-05-31&to=2020-05-01`);
   await sees(page, 'The period ends before it starts');
   await button(page, 'Swap the days').click();
-  await eventually(() => page.locator('.part > h2').allInnerTexts()).toEqual(['Depot']);
+  await eventually(() => page.locator('.part > h2').allInnerTexts()).toEqual(['Depot board']);
 });
 
 test('items are ticked, corrected and dismissed, and ordered by due date', async () => {
@@ -134,7 +134,7 @@ test('a slow server shows that it is loading, and not the last tab’s items', a
 test('a person has their own items and meetings, and is merged and split', async () => {
   const page = await open('#/people');
   await page.getByRole('heading', { name: 'Pavel', exact: true }).getByRole('link').click();
-  await eventually(() => shelves(page)).toEqual(['Review, 18 May 2020 (Depot)']);
+  await eventually(() => shelves(page)).toEqual(['Review, 18 May 2020 (Depot board)']);
   await link(page, 'Names').click();
   await button(page, 'One person').click();
   await title(page, 'Pavel Okoro');
@@ -206,7 +206,7 @@ test.each([
   const page = await open('', visit);
   const signs = {
     '#/': '.cards',
-    '#/series/Depot': '.sequels',
+    '#/series/Depot board': '.sequels',
     '#/digest?from=2020-05-01&to=2020-06-30': '.part',
     '#/people': '.rows h2',
     '#/people/Ines Varga/names': 'datalist ~ button',

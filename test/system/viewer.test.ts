@@ -131,7 +131,8 @@ test('a link into a long meeting lands on its words, and all the others arrive',
   await page.goto(`${server.url}/#/meetings/${LONG}?u=200`);
   await expectHighlight(page, utterances[200].text);
 
-  await page.mouse.wheel(0, 5000);
+  await restingScroll(page);
+  await page.evaluate('scrollBy(0, 5000)');
   const line = () => page.evaluate(`document.elementFromPoint(120, 90).closest('[data-place]')?.dataset.place`);
   await eventually(async () => Number(String(await line()).replace('topic', ''))).toBeGreaterThan(210);
   await restingScroll(page);

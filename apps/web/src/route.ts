@@ -1,5 +1,5 @@
 import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
-import { followScrolling } from './scrolling.ts';
+import { notePlace, restorePlace } from './scrolling.ts';
 import { currentVisit, saveVisits } from './visit.ts';
 
 export type Query = Record<string, string | number | null | undefined>;
@@ -63,17 +63,20 @@ export function useRoute(): Route {
 
   useEffect(() => {
     history.scrollRestoration = 'manual';
-    const update = (): void => setCurrent(read());
+    function update(): void {
+      notePlace();
+      setCurrent(read());
+    }
     const listening = new AbortController();
     for (const event of ['hashchange', AMENDED]) addEventListener(event, update, { signal: listening.signal });
-    addEventListener('pagehide', saveVisits, { signal: listening.signal });
+    for (const step of [notePlace, saveVisits]) addEventListener('pagehide', step, { signal: listening.signal });
     update();
     return () => listening.abort();
   }, []);
 
   useLayoutEffect(() => {
     const visiting = new AbortController();
-    followScrolling(visit, visiting.signal);
+    restorePlace(visit, visiting.signal);
     return () => visiting.abort();
   }, [visit]);
 

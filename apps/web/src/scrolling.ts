@@ -1,4 +1,4 @@
-import { currentVisit, keep, recall } from './visit.ts';
+import { keep, recall } from './visit.ts';
 
 const SETTLING_FRAMES = 3;
 const RESTING_FRAMES = 10;
@@ -30,34 +30,32 @@ function goTo({ y, anchor }: Place): void {
 /** The reader has been here before and not yet done anything, so their own place outranks the one that the address names. */
 let isReturn = false;
 
-/**
- * Starts a new visit at its top, and an earlier one where it was left. The place is held while the page loads, unless
- * the reader moves first. From then on it is noted, until `signal` ends the visit.
- */
-export function followScrolling(visit: string, signal: AbortSignal): void {
+/** The visit that the page shows, unless its place is still being restored. */
+let settledVisit: string | undefined;
+
+/** Call it as the reader leaves, while the page is still there. */
+export function notePlace(): void {
+  if (settledVisit) keep('place', currentPlace(), settledVisit);
+}
+
+/** Starts a new visit at its top, and holds an earlier one where it was left while it loads, unless the reader moves. */
+export function restorePlace(visit: string, signal: AbortSignal): void {
   const place = recall<Place>('place', visit);
-  let isHolding = place !== undefined;
-  isReturn = isHolding;
+  isReturn = place !== undefined;
+  settledVisit = place ? undefined : visit;
   function release(): void {
-    isHolding = isReturn = false;
+    isReturn = false;
+    settledVisit = visit;
   }
   function hold(framesAtRest: number): void {
-    if (!place || !isHolding || signal.aborted) return;
+    if (!place || settledVisit || signal.aborted) return;
     goTo(place);
     const isLoading = document.querySelector('.loading, div[aria-busy=true]') || document.fonts.status === 'loading';
-    isHolding = framesAtRest < RESTING_FRAMES;
-    requestAnimationFrame(() => hold(isLoading ? 0 : framesAtRest + 1));
-  }
-  function note(): void {
-    if (!isHolding && currentVisit() === visit) keep('place', currentPlace());
+    if (framesAtRest < RESTING_FRAMES) requestAnimationFrame(() => hold(isLoading ? 0 : framesAtRest + 1));
+    else settledVisit = visit;
   }
   for (const type of ['wheel', 'touchstart', 'pointerdown', 'keydown'])
     addEventListener(type, release, { signal, passive: true });
-  addEventListener('scroll', note, { signal });
-  // Blocks that come into sight get their true size only after the scroll.
-  const sizes = new ResizeObserver(() => scrollY > 0 && note());
-  sizes.observe(document.body);
-  signal.addEventListener('abort', () => sizes.disconnect());
   if (place) hold(0);
   else scrollTo(0, 0);
 }
