@@ -91,7 +91,7 @@ test('a running job shows its stage, and can be cancelled', async () => {
   const { json: job } = await server.call('/v1/jobs', forModel('2025-01-02 Held.txt', 4));
   const page = await open(`#/jobs/${job.id}`);
   await until('the model to be asked', () => model.calls.length > before);
-  await sees(page, '1 being summarised');
+  await sees(page, '1 under way');
   await expectUsable(page);
   await button(page, 'Cancel the job').click();
   await until('the cancellation', async () => (await server.call(`/v1/jobs/${job.id}`)).json.cancelRequested);

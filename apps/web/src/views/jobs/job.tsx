@@ -21,7 +21,8 @@ import { titleOf } from './title.ts';
 
 const STAGES: Record<Exclude<keyof Job['stages'], 'done'>, string> = {
   waiting: 'waiting',
-  chunk: 'being read',
+  // A short meeting is read, summarised and written in this one step.
+  chunk: 'under way',
   summarize: 'being summarised',
   combine: 'being combined',
   assemble: 'being written',
