@@ -23,8 +23,11 @@ function currentPlace(): Place {
 
 function goTo({ y, anchor }: Place): void {
   const element = anchor && document.querySelector(`[data-place="${CSS.escape(anchor.name)}"]`);
-  if (element) scrollBy(0, element.getBoundingClientRect().top - anchor.top);
-  else scrollTo(0, y);
+  if (element) {
+    // A block that is not laid out may be guessed too short to reach the window, and would then never be laid out.
+    element.parentElement?.style.setProperty('content-visibility', 'visible');
+    scrollBy(0, element.getBoundingClientRect().top - anchor.top);
+  } else scrollTo(0, y);
 }
 
 /** The reader has been here before and not yet done anything, so their own place outranks the one that the address names. */
