@@ -80,7 +80,10 @@ test('the archive opens on its series, and a brief says what later meetings said
   await expectHighlight(page, 'I sent the rota to the drivers, so that is done.');
   await link(page, 'Depot board').click();
   await link(page, 'Open items').click();
-  await eventually(() => shelves(page)).toEqual(['Review, 18 May 2020 (Depot board)', 'Plans, 11 May 2020 (Depot board)']);
+  await eventually(() => shelves(page)).toEqual([
+    'Review, 18 May 2020 (Depot board)',
+    'Plans, 11 May 2020 (Depot board)',
+  ]);
   await page.getByLabel('This series').getByText('Meetings').click();
   await eventually(() => page.locator('.dated').count()).toBe(2);
 
