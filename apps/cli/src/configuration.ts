@@ -96,7 +96,10 @@ export function configure(flags: Flags): Configuration {
   };
   return {
     ...parseValue(settingsSchema, pick(all, settingNames), 'A setting', 'usage'),
-    options: parseValue(optionsSchema, pick(all, Object.keys(optionsSchema.shape)), 'An option', 'usage'),
+    // Judged only by a command that asks for them: in the others, a flag such as `--group` has a meaning of its own.
+    get options(): Options {
+      return parseValue(optionsSchema, pick(all, Object.keys(optionsSchema.shape)), 'An option', 'usage');
+    },
   };
 }
 
