@@ -29,8 +29,22 @@ export interface Surroundings {
 }
 
 /** Nothing of the developer's own configuration reaches a test. */
-const cleanEnvironment = () =>
-  Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(GISTREE|OPENAI|REDIS|AWS)_/.test(name)));
+export const environmentWith = (variables: Surroundings['env']) => ({
+  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(GISTREE|OPENAI|REDIS|AWS)_/.test(name))),
+  AWS_EC2_METADATA_DISABLED: 'true',
+  GISTREE_LEASE_MS: '1500',
+  GISTREE_CACHE: CACHE,
+  ...variables,
+});
+
+export const resultOf = (status: number | null, stdout: string, stderr: string): Result => ({
+  status,
+  stdout,
+  stderr,
+  get json() {
+    return JSON.parse(stdout);
+  },
+});
 
 /** A test's process is over before optimised code would pay for its compiling. Benchmarks run as usual. */
 const NODE_FLAGS = process.env.VITEST ? ['--no-opt', '--no-wasm-dynamic-tiering', '--no-wasm-tier-up'] : [];
@@ -39,30 +53,15 @@ const NODE_FLAGS = process.env.VITEST ? ['--no-opt', '--no-wasm-dynamic-tiering'
 export function spawnGistree(words: string[], { env, cwd = tmpdir() }: Surroundings = {}): Running {
   const child = spawn(process.execPath, [...NODE_FLAGS, join(ROOT, 'bin/gistree.js'), ...words], {
     cwd,
-    env: {
-      ...cleanEnvironment(),
-      AWS_EC2_METADATA_DISABLED: 'true',
-      GISTREE_LEASE_MS: '1500',
-      GISTREE_CACHE: CACHE,
-      ...env,
-    },
+    env: environmentWith(env),
     stdio: ['ignore', 'pipe', 'pipe'],
   });
   let [stdout, stderr] = ['', ''];
   child.stdout.setEncoding('utf8').on('data', (text) => (stdout += text));
   child.stderr.setEncoding('utf8').on('data', (text) => (stderr += text));
-  const ended = new Promise<Result>((resolve) => {
-    child.on('close', (status) => {
-      resolve({
-        status,
-        stdout,
-        stderr,
-        get json() {
-          return JSON.parse(stdout);
-        },
-      });
-    });
-  });
+  const ended = new Promise<Result>((resolve) =>
+    child.on('close', (status) => resolve(resultOf(status, stdout, stderr))),
+  );
   return { child, ended, stderr: () => stderr };
 }
 

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { isAllDone } from '@gistree/core';
 import type { ArchiveOptions, RunOptions } from '@gistree/pipeline';
 import { expect, onTestFinished } from 'vitest';
-import { filesIn, scratch, start } from './cli.ts';
+import { filesIn, type Surroundings, scratch, start } from './cli.ts';
+import { command } from './in-process.ts';
 import { open } from './library.ts';
 import { type Script, type StandIn, startModel } from './model.ts';
 
@@ -31,6 +32,10 @@ export async function withModel(
   const archive = await openWith(server, out, settings);
   const read = (path: string) => readFileSync(join(out, path), 'utf8');
   const all = (folder: string) => filesIn(join(out, folder)).map((name) => JSON.parse(read(`${folder}/${name}`)));
+  const lineOf = (flags: string[], variables: object): [string[], Surroundings] => [
+    ['run', sources, '--out', out, '--engine', 'openai', ...flags],
+    { env: { ...server.env, ...QUICK_RETRIES, ...variables } },
+  ];
   return {
     ...{ server, sources, out, archive, read },
     /** Runs, and gives the report with the calls that it made. */
@@ -39,11 +44,9 @@ export async function withModel(
       const report = await archive.run(sources, { engine: 'openai', ...options });
       return { ...report, isDone: isAllDone(report.counts) && !report.error, calls: server.calls.slice(before) };
     },
-    /** The same run as a real process. */
-    start: (flags: string[] = [], variables = {}) =>
-      start(['run', sources, '--out', out, '--engine', 'openai', ...flags], {
-        env: { ...server.env, ...QUICK_RETRIES, ...variables },
-      }),
+    /** The same run as the command, here and as a real process. */
+    command: (flags: string[] = [], variables = {}) => command(...lineOf(flags, variables)),
+    start: (flags: string[] = [], variables = {}) => start(...lineOf(flags, variables)),
     record: () => all('records')[0],
     tree: () => all('trees')[0],
     verify: async () => expect((await archive.verify()).faults).toEqual([]),

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { gistree } from '../support/cli.ts';
+import { command } from '../support/in-process.ts';
 import { formOf, type Server, spawnServer } from '../support/service.ts';
 
 const out = mkdtempSync(join(tmpdir(), 'gistree-'));
@@ -66,7 +66,7 @@ test('a hierarchy asks its three questions, and has no output before the answers
     3,
     [],
   ]);
-  expect((await gistree(['status', asked.id, '--url', server.url])).status).toBe(3);
+  expect((await command(['status', asked.id, '--url', server.url])).status).toBe(3);
   const answers = { subject: 'The team', type: 'authority', levels: 3, top: 'peak' };
   const done = await server.finish(`/v1/jobs/${asked.id}/answers`, { body: answers });
   expect([done.status, done.questions]).toEqual(['completed', undefined]);
@@ -84,7 +84,7 @@ test('a cycle fails its job, and is named', async () => {
     body: { content: 'Ann reports to Bo.\nBo reports to Cy.\nCy reports to Ann.', yes: true },
   });
   expect(job).toMatchObject({ status: 'failed', error: { message: expect.stringMatching(/Ann.*Bo|Bo.*Ann/) } });
-  expect((await gistree(['verify', out, '--json'])).json.faults).toEqual([]);
+  expect((await command(['verify', out, '--json'])).json.faults).toEqual([]);
 });
 
 const JSON_TYPE = { 'content-type': 'application/json' };

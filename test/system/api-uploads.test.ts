@@ -6,7 +6,8 @@ import { jobSchema } from '@gistree/pipeline/job';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { Client } from '../../apps/cli/src/service/client.ts';
 import { formOf as formOfSources } from '../../apps/cli/src/service/form.ts';
-import { filesIn, gistree, scratch, writeFiles } from '../support/cli.ts';
+import { filesIn, scratch, writeFiles } from '../support/cli.ts';
+import { command } from '../support/in-process.ts';
 import { CASES } from '../support/library.ts';
 import { formOf, type Server, spawnServer } from '../support/service.ts';
 
@@ -37,8 +38,8 @@ test('submit reports every file as run does: one that is too big or cannot be re
   execFileSync('mkfifo', [join(cwd, 'more/pipe.txt')]);
   const sources = ['.notes', 'more/pipe.txt'];
   const [run, { status, json: job }] = await Promise.all([
-    gistree(['run', ...sources, ...LIMIT, '--json'], { cwd }),
-    gistree(['submit', ...sources, '--url', server.url, '--wait', '--json'], { cwd }),
+    command(['run', ...sources, ...LIMIT, '--json'], { cwd }),
+    command(['submit', ...sources, '--url', server.url, '--wait', '--json'], { cwd }),
   ]);
   expect([status, job.status, job.counts]).toMatchObject([1, 'partial', { completed: 1, failed: 2, skipped: 3 }]);
   const { items } = (await server.call(job.results.items)).json;
@@ -92,7 +93,7 @@ test("an upload's files are grouped as a folder's are, and none is left in the s
     'ops/2026-02-02_068/chat.txt': '00:00:20\tBo:\tThe ladder is in the shed.\n',
     'ops/2026-02-02_068/tldr.json': '{"highlights": []}',
   });
-  const { json: job } = await gistree(['submit', '.', '--url', server.url, '--wait', '--json'], {
+  const { json: job } = await command(['submit', '.', '--url', server.url, '--wait', '--json'], {
     cwd: join(cwd, 'ops/2026-02-02_068'),
   });
   expect(job).toMatchObject({ status: 'completed', counts: { completed: 1, skipped: 2, total: 3 } });

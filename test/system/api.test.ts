@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { inventFile, inventMeeting } from '../../bench/meetings.ts';
 import { EXAMPLES, filesIn, gistree, scratch, snapshot, until, writeFiles } from '../support/cli.ts';
+import { command } from '../support/in-process.ts';
 import { formOf, type Server, spawnServer, startServer } from '../support/service.ts';
 import { freePort } from '../support/services.ts';
 import { redis } from '../support/shared.ts';
@@ -17,7 +18,7 @@ describe.each(['embedded', 'Redis'])('on the %s queue', (backend) => {
   const home = mkdtempSync(join(tmpdir(), 'gistree-'));
   const [out, root] = [join(home, 'archive'), join(home, 'root')];
   const uploads = () => filesIn(out).filter((path) => path.startsWith('.gistree/uploads/'));
-  const client = (...words: string[]) => gistree(words, { env: { GISTREE_URL: server.url } });
+  const client = (...words: string[]) => command(words, { env: { GISTREE_URL: server.url } });
   let server: Server;
 
   beforeAll(async () => {
@@ -34,7 +35,7 @@ describe.each(['embedded', 'Redis'])('on the %s queue', (backend) => {
 
   test('a submitted folder gives the archive that run gives', async () => {
     const byRun = scratch();
-    await gistree(['run', EXAMPLES, '--out', byRun]);
+    await command(['run', EXAMPLES, '--out', byRun]);
     const { status, json } = await client('submit', EXAMPLES, '--wait', '--json');
     expect([status, json.status, json.counts.total, json.stages.done]).toEqual([0, 'completed', 4, 4]);
     expect(snapshot(out)).toEqual(snapshot(byRun));
@@ -246,7 +247,7 @@ describe.each(['embedded', 'Redis'])('on the %s queue', (backend) => {
     expect(Object.keys((await server.call('/openapi.json')).json.paths)).toContain('/v1/meetings/{id}/packet/{path}');
     expect(await server.kill('SIGTERM')).toMatchObject({ status: 0 });
     expect(server.stderr()).not.toMatch(/heron|problems with|"level":50/);
-    expect((await gistree(['verify', out, '--json'])).json.faults).toEqual([]);
+    expect((await command(['verify', out, '--json'])).json.faults).toEqual([]);
   });
 });
 
@@ -269,9 +270,9 @@ test('keys guard everything but health, and a read key changes nothing', async (
   expect(
     (await server.call('/admin/queues', { headers: { authorization: `Basic ${btoa('me:first-key')}` } })).status,
   ).toBe(200);
-  expect((await gistree(['status'], { env: { GISTREE_URL: server.url } })).stderr).toContain('set GISTREE_API_KEY');
+  expect((await command(['status'], { env: { GISTREE_URL: server.url } })).stderr).toContain('set GISTREE_API_KEY');
   expect(
-    (await gistree(['status'], { env: { GISTREE_URL: server.url, GISTREE_API_KEY: 'read-key' } })).stdout,
+    (await command(['status'], { env: { GISTREE_URL: server.url, GISTREE_API_KEY: 'read-key' } })).stdout,
   ).toContain('queued');
   expect(server.stderr()).not.toMatch(/-key/);
 });

@@ -5,7 +5,8 @@ import { countTokens } from '@gistree/core';
 import { type Archive, openArchive } from '@gistree/pipeline';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { inventMeeting } from '../../bench/meetings.ts';
-import { filesIn, gistree, scratch, writeFiles } from '../support/cli.ts';
+import { filesIn, scratch, writeFiles } from '../support/cli.ts';
+import { command } from '../support/in-process.ts';
 import { open, useEnvironment } from '../support/library.ts';
 import { startServer } from '../support/service.ts';
 import { minio } from '../support/shared.ts';
@@ -33,7 +34,7 @@ const SOURCES = {
 
 const home = mkdtempSync(join(tmpdir(), 'gistree-'));
 const env = { GISTREE_CACHE: join(home, 'cache') };
-const inHome = (...words: string[]) => gistree(words, { cwd: home, env });
+const inHome = (...words: string[]) => command(words, { cwd: home, env });
 const search = async (query: string, filter = {}) => (await archive.search(query, filter)).items;
 let archive: Archive;
 
@@ -207,7 +208,7 @@ describe('remove', () => {
     });
     await run();
     expect((await own.search('quokka')).items).not.toEqual([]);
-    expect((await gistree(['remove', '--before', '2024-01-03', '--dry-run', '--json'], { cwd })).json).toEqual({
+    expect((await command(['remove', '--before', '2024-01-03', '--dry-run', '--json'], { cwd })).json).toEqual({
       removed: [sessionId],
       dryRun: true,
     });

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { inventFolder, inventMeeting } from '../../bench/meetings.ts';
 import { EXAMPLES, filesIn, gistree, ROOT, scratch, snapshot } from '../support/cli.ts';
+import { command } from '../support/in-process.ts';
 import { open } from '../support/library.ts';
 
 const CHAT = 'Ann: I will send the agenda by Friday.\r\nBo:  Thanks.\r\n';
@@ -12,11 +13,11 @@ test('the examples become an archive that verifies, and the last line says what 
   const cwd = scratch();
   const { status, stdout } = await gistree(['run', EXAMPLES], { cwd });
   expect([status, stdout.trim().split('\n').at(-1)]).toEqual([0, 'Open gistree-archive/index.md']);
-  expect((await gistree(['verify', 'gistree-archive', '--json'], { cwd })).json).toMatchObject({
+  expect((await command(['verify', 'gistree-archive', '--json'], { cwd })).json).toMatchObject({
     ok: true,
     checked: 4,
   });
-  expect((await gistree(['verify', 'gistree-archive/index.md', '--json'], { cwd })).json).toMatchObject({
+  expect((await command(['verify', 'gistree-archive/index.md', '--json'], { cwd })).json).toMatchObject({
     ok: true,
     kind: 'archive',
   });
@@ -24,28 +25,28 @@ test('the examples become an archive that verifies, and the last line says what 
 
 test('read prints the text that reconstruct gives back: for a plain file, the file', async () => {
   const cwd = scratch({ '2024-01-02 agenda.txt': `\uFEFF${CHAT}` });
-  await gistree(['run', '2024-01-02 agenda.txt'], { cwd });
-  expect((await gistree(['read', '2024-01-02 agenda.txt'], { cwd })).stdout).toBe(CHAT);
-  expect((await gistree(['reconstruct', 'gistree-archive/trees/2024-01-02-00-00-agenda.json'], { cwd })).stdout).toBe(
+  await command(['run', '2024-01-02 agenda.txt'], { cwd });
+  expect((await command(['read', '2024-01-02 agenda.txt'], { cwd })).stdout).toBe(CHAT);
+  expect((await command(['reconstruct', 'gistree-archive/trees/2024-01-02-00-00-agenda.json'], { cwd })).stdout).toBe(
     CHAT,
   );
-  const [conversation] = (await gistree(['read', '2024-01-02 agenda.txt', '--json'], { cwd })).json;
+  const [conversation] = (await command(['read', '2024-01-02 agenda.txt', '--json'], { cwd })).json;
   expect(Object.keys(conversation).sort()).toEqual(['date', 'series', 'source', 'title', 'utterances', 'warnings']);
 });
 
 test('--help describes every flag, and --version gives a version', async () => {
-  expect((await gistree(['run', '--help'])).stdout).toMatch(/^(?![\s\S]*undefined)[\s\S]*--engine <name> +who writes/);
+  expect((await command(['run', '--help'])).stdout).toMatch(/^(?![\s\S]*undefined)[\s\S]*--engine <name> +who writes/);
   expect((await gistree(['--version'])).stdout).toMatch(/^\d+\.\d+\.\d+\n$/);
 });
 
 test('flags beat the environment, which beats the configuration file', async () => {
   const cwd = scratch({ 'a.txt': CHAT, 'gistree.config.json': '{ "store": "from-file" }' });
-  await gistree(['run', 'a.txt', '--out', 'from-flag'], { cwd, env: { GISTREE_STORE: 'from-variable' } });
+  await command(['run', 'a.txt', '--out', 'from-flag'], { cwd, env: { GISTREE_STORE: 'from-variable' } });
   const made = () => ['from-flag', 'from-variable', 'from-file'].filter((name) => existsSync(join(cwd, name)));
   expect(made()).toEqual(['from-flag']);
-  await gistree(['run', 'a.txt'], { cwd, env: { GISTREE_STORE: 'from-variable' } });
+  await command(['run', 'a.txt'], { cwd, env: { GISTREE_STORE: 'from-variable' } });
   expect(made()).toEqual(['from-flag', 'from-variable']);
-  await gistree(['run', 'a.txt'], { cwd });
+  await command(['run', 'a.txt'], { cwd });
   expect(made()).toHaveLength(3);
 });
 
@@ -64,7 +65,7 @@ describe('bad input', () => {
       '.DS_Store': 'x',
     });
     const before = snapshot(sources);
-    const { status, json } = await gistree([
+    const { status, json } = await command([
       'run',
       sources,
       '--out',
@@ -118,7 +119,7 @@ describe('bad input', () => {
       'later/.gistree/archive.json': '{ "formatVersion": 99 }',
     });
     const before = filesIn(cwd);
-    const { status, stderr, json } = await gistree([...words, '--json'], { cwd });
+    const { status, stderr, json } = await command([...words, '--json'], { cwd });
     expect([status, stderr, json.error.message]).toEqual([
       2,
       expect.stringContaining(cause),
@@ -129,7 +130,7 @@ describe('bad input', () => {
 
   test('a title that looks like a path stays inside the archive', async () => {
     const cwd = scratch({ 'in/a.md': `# ../../x\n\nDate: 2024-01-02\n\n${CHAT}` });
-    const { json } = await gistree(['run', 'in', '--out', 'deep/out', '--json'], { cwd });
+    const { json } = await command(['run', 'in', '--out', 'deep/out', '--json'], { cwd });
     expect(json.items[0].sessionId).toBe('2024-01-02-00-00-x');
     expect(filesIn(cwd).filter((path) => !path.startsWith('deep/out/'))).toEqual(['in/a.md']);
   });
@@ -137,11 +138,11 @@ describe('bad input', () => {
   test('an archive inside a source folder is no source, and a loop of links ends', async () => {
     const cwd = scratch({ 'in/a.txt': CHAT });
     symlinkSync(cwd, join(cwd, 'in/loop'));
-    await gistree(['run', '.'], { cwd });
-    expect((await gistree(['run', '.', '--json'], { cwd })).json.items).toMatchObject([
+    await command(['run', '.'], { cwd });
+    expect((await command(['run', '.', '--json'], { cwd })).json.items).toMatchObject([
       { source: 'in/a.txt', status: 'unchanged' },
     ]);
-    expect((await gistree(['run', '.', '--out', 'other', '--json'], { cwd })).json.counts).toMatchObject({
+    expect((await command(['run', '.', '--out', 'other', '--json'], { cwd })).json.counts).toMatchObject({
       completed: 1,
       skipped: 1,
     });
@@ -149,15 +150,15 @@ describe('bad input', () => {
 
   test('a disk that fills up leaves no packet that looks whole, and the next run finishes', async () => {
     const cwd = scratch({ '2024-01-02 long.txt': inventMeeting(1, 8000) });
-    const command = `ulimit -f 40 && exec "$0" "$1" run '2024-01-02 long.txt' --json`;
-    const { status, stdout } = spawnSync('sh', ['-c', command, process.execPath, join(ROOT, 'bin/gistree.js')], {
+    const line = `ulimit -f 40 && exec "$0" "$1" run '2024-01-02 long.txt' --json`;
+    const { status, stdout } = spawnSync('sh', ['-c', line, process.execPath, join(ROOT, 'bin/gistree.js')], {
       cwd,
       encoding: 'utf8',
     });
     expect([status, JSON.parse(stdout).counts.pending, JSON.parse(stdout).error.code]).toEqual([1, 1, 'store_failed']);
     expect(filesIn(cwd).filter((path) => /00-index|\/tmp\//.test(path))).toEqual([]);
-    expect((await gistree(['run', '2024-01-02 long.txt'], { cwd })).status).toBe(0);
-    expect((await gistree(['verify', 'gistree-archive'], { cwd })).status).toBe(0);
+    expect((await command(['run', '2024-01-02 long.txt'], { cwd })).status).toBe(0);
+    expect((await command(['verify', 'gistree-archive'], { cwd })).status).toBe(0);
   });
 });
 
@@ -180,7 +181,7 @@ test('a dry run refuses what a run would refuse, and nothing else', async () => 
     ['--out', 'taken'],
     ['--encoding', 'runes'],
   ];
-  const results = await Promise.all(cases.map((flags) => gistree(['run', 'a.txt', '--dry-run', ...flags], { cwd })));
+  const results = await Promise.all(cases.map((flags) => command(['run', 'a.txt', '--dry-run', ...flags], { cwd })));
   expect(results).toMatchObject([
     { status: 0 },
     { status: 2, stderr: expect.stringContaining('it holds .mine') },

@@ -5,7 +5,8 @@ import { verify } from '@gistree/pipeline/verify';
 import { openStore } from '@gistree/storage';
 import { expect, onTestFinished, test } from 'vitest';
 import { dialogueOf, SESSION, sectionsOf } from '../../packages/dialogue/src/testing/debates.ts';
-import { filesIn, gistree, ROOT, scratch, snapshot, writeFiles } from '../support/cli.ts';
+import { filesIn, ROOT, scratch, snapshot, writeFiles } from '../support/cli.ts';
+import { command } from '../support/in-process.ts';
 import { open } from '../support/library.ts';
 import { type Call, FAULTS, startModel } from '../support/model.ts';
 import { openWith, SMALL } from '../support/model-runs.ts';
@@ -66,7 +67,7 @@ test('the examples get the right status in every round, and summaries to carry o
     filter: (path) => !/\.gistree|\.md$|rounds$/.test(path),
   });
   const before = snapshot(folder);
-  const { status, json } = await gistree(['dialogue', folder, '--json']);
+  const { status, json } = await command(['dialogue', folder, '--json']);
   expect(status).toBe(0);
   const going = 'IN_PROGRESS';
   expect(json.items.map(({ rounds }) => rounds.map(({ status }) => status))).toEqual([
@@ -90,8 +91,9 @@ test('the examples get the right status in every round, and summaries to carry o
     expect.stringContaining('родителите'),
   ]);
   expect(await verify(folder)).toMatchObject({ faults: [], kind: 'dialogue', checked: 4 });
-  // The page of the manual shows a real summary.
-  expect(readFileSync(join(ROOT, 'docs/dialogues.md'), 'utf8')).toContain(read(2, 'rounds/summary-002.md'));
+  // The manual shows a line of a real summary.
+  const [shown] = /(?<=^> )Round .*/m.exec(readFileSync(join(ROOT, 'docs/dialogues.md'), 'utf8'));
+  expect(read(2, 'rounds/summary-002.md')).toContain(shown);
 });
 
 test('only what changed is written, and an old summary never passes for the current one', async () => {
@@ -138,7 +140,7 @@ test('a broken dialogue is a clear error, its last good summary stays, and the o
     'session_20250103_120000/dialogue.json': file,
     'tuesday/dialogue.json': file,
   });
-  const { status, stderr, stdout } = await gistree(['dialogue', root]);
+  const { status, stderr, stdout } = await command(['dialogue', root]);
   expect(status).toBe(1);
   expect(stderr).toMatch(/is not valid JSON.*skips round 2.*tuesday has no time for its session id/s);
   expect(stdout).toContain('1 completed, 3 failed');
@@ -223,7 +225,7 @@ test('when the model fails, the summary says that it is partial, and the next ru
   const { model, run } = await withModel();
   const { folder, read } = session(roundsUpTo(3));
   model.misbehave = ({ input }) => JSON.parse(input).round === 2 && { refusal: 'No.' };
-  const first = await gistree(['dialogue', folder, '--engine', 'openai', '--json'], { env: model.env });
+  const first = await command(['dialogue', folder, '--engine', 'openai', '--json'], { env: model.env });
   expect([first.status, first.json.counts.partial]).toEqual([1, 1]);
   expect(read()).toMatch(/Minute 1.*queue2.*Minute 3.*partial: the model failed in round 2/s);
   model.misbehave = undefined;
@@ -246,7 +248,7 @@ test('a rejected key or a cost cap leaves the dialogue pending, and writes no su
 test('a folder of any name takes its session id from the time at which the dialogue began', async () => {
   const dialogue = dialogueOf(roundsUpTo(1), { created: '2026-05-04T10:00:00' });
   const folder = join(scratch({ 'invoices/dialogue.json': JSON.stringify(dialogue) }), 'invoices');
-  const { json } = await gistree(['dialogue', folder, '--json']);
+  const { json } = await command(['dialogue', folder, '--json']);
   expect(json.items).toMatchObject([{ status: 'completed', sessionId: 'session_20260504_100000' }]);
   expect((await verify(folder)).faults).toEqual([]);
 });

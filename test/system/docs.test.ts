@@ -3,6 +3,7 @@ import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { gistree, ROOT, scratch } from '../support/cli.ts';
+import { command } from '../support/in-process.ts';
 import { startServer } from '../support/service.ts';
 import { flagsByCommand } from '../support/surface.ts';
 
@@ -66,12 +67,12 @@ test.each(PAGES.filter((page) => commandsOf(page).some((line) => !NEEDS_MORE.tes
     const cwd = scratch();
     cpSync(join(ROOT, 'examples'), join(cwd, 'examples'), { recursive: true });
     const env = { GISTREE_CACHE: scratch(), GISTREE_URL: undefined };
-    for (const line of commandsOf(page).filter((command) => !NEEDS_MORE.test(command))) {
+    for (const line of commandsOf(page).filter((one) => !NEEDS_MORE.test(one))) {
       const words = wordsOf(line);
       if (words[0] === 'serve')
         env.GISTREE_URL = (await startServer('gistree-archive', words.slice(1), { cwd, env })).url;
       else {
-        const { status, stdout, stderr } = await gistree(words, { cwd, env });
+        const { status, stdout, stderr } = await (words[0] === 'doctor' ? gistree : command)(words, { cwd, env });
         // Without a terminal, a hierarchy's questions end the command.
         expect(status === 3 && words[0] === 'hierarchy' ? 0 : status, `${line}\n${stderr}`).toBe(0);
         expect(stderr, line).not.toMatch(/^gistree: |Warning:|^ +at /m);
@@ -91,7 +92,7 @@ test("npm start makes the examples' archive, as the README shows", () => {
 
 test("the README's sample lines are what the examples give", async () => {
   const archive = join(scratch(), 'archive');
-  const { stdout } = await gistree(['run', 'examples/meetings', '--out', archive], { cwd: ROOT });
+  const { stdout } = await command(['run', 'examples/meetings', '--out', archive], { cwd: ROOT });
   const summary = join(archive, 'packets/2026-03-10-09-30-quarterly-planning-transcript-output/01-summary.md');
   const shown = stdout + readFileSync(summary, 'utf8').replace(/\[([^\]]*)\]\([^)]*\)/g, '$1');
   const samples = textOf('README.md').match(/(?<=^> )- .*|^completed .*/gm);

@@ -6,7 +6,8 @@ import { runHierarchy } from '@gistree/pipeline/hierarchies/run';
 import { verify } from '@gistree/pipeline/verify';
 import { openStore } from '@gistree/storage';
 import { expect, onTestFinished, test } from 'vitest';
-import { filesIn, gistree, ROOT, scratch, snapshot } from '../support/cli.ts';
+import { filesIn, ROOT, scratch, snapshot } from '../support/cli.ts';
+import { command } from '../support/in-process.ts';
 import { open } from '../support/library.ts';
 import { startModel } from '../support/model.ts';
 import { openWith } from '../support/model-runs.ts';
@@ -36,7 +37,7 @@ test('the examples give the right levels and parents', async () => {
     return [hierarchy.hierarchy_type, hierarchy.rendering_hints.recommended_layout, placesOf(hierarchy), hierarchy];
   };
   const answers = ['--subject', 'Таксономия на Блум', '--type', 'complexity', '--levels', '6', '--top', 'foundation'];
-  const { status, json } = await gistree(['hierarchy', example('bloom-bg.txt'), '--out', out, '--json', ...answers]);
+  const { status, json } = await command(['hierarchy', example('bloom-bg.txt'), '--out', out, '--json', ...answers]);
   expect(status).toBe(0);
   const bloom = describe(json);
   const [maslow, ranking, school, animals, company] = await Promise.all(
@@ -88,7 +89,7 @@ test('the examples give the right levels and parents', async () => {
 
 test('without answers there are three questions, and nothing is made', async () => {
   const out = join(scratch(), 'archive');
-  const { status, json } = await gistree(['hierarchy', example('bloom-bg.txt'), '--out', out, '--subject', 'Блум']);
+  const { status, json } = await command(['hierarchy', example('bloom-bg.txt'), '--out', out, '--subject', 'Блум']);
   expect([status, json]).toEqual([
     3,
     { status: 'needs_input', questions: Array(3).fill(expect.stringMatching(/^[А-Я]/)) },
@@ -129,7 +130,7 @@ test('refusals and wrong answers have their own exit statuses, and store nothing
     [join(out, 'missing.txt'), [], 2, 'missing.txt'],
   ];
   const results = await Promise.all(
-    cases.map(([file, flags]) => gistree(['hierarchy', file, '--yes', '--out', out, ...flags])),
+    cases.map(([file, flags]) => command(['hierarchy', file, '--yes', '--out', out, ...flags])),
   );
   expect(results).toMatchObject(
     cases.map(([, , status, message]) => ({ status, stderr: expect.stringContaining(message) })),
@@ -231,9 +232,9 @@ async function withModel(found: object = structure(KITCHEN)) {
   const archive = await openWith(model, out);
   const run = (file: string, answers = {}, options = {}) =>
     hierarchyOf(archive, file, answers, { engine: 'openai', ...options });
-  const command = (file: string) =>
-    gistree(['hierarchy', file, '--engine', 'openai', '--yes', '--json', '--out', out], { env: model.env });
-  return { model, out, run, command };
+  const asCommand = (file: string) =>
+    command(['hierarchy', file, '--engine', 'openai', '--yes', '--json', '--out', out], { env: model.env });
+  return { model, out, run, asCommand };
 }
 
 test('a model reads prose, code drops what it invents, and nothing is paid for twice', async () => {
@@ -281,9 +282,9 @@ test.each([
 });
 
 test('when the model fails, the offline result says so, and the next run replaces it', async () => {
-  const { model, out, run, command } = await withModel();
+  const { model, out, run, asCommand } = await withModel();
   model.misbehave = () => ({ refusal: 'No.' });
-  const first = await command(example('school-bg.txt'));
+  const first = await asCommand(example('school-bg.txt'));
   expect([first.status, first.json.warnings]).toEqual([1, [expect.stringContaining('The offline engine stood in')]]);
   expect(placesOf(first.json).Касиер).toEqual([3, 'Главен счетоводител']);
   model.misbehave = undefined;

@@ -5,8 +5,9 @@ import { httpHandlerOf } from '@gistree/mcp';
 import { Client, StreamableHTTPClientTransport, type Transport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { gistree, ROOT } from '../support/cli.ts';
+import { ROOT } from '../support/cli.ts';
 import { APRIL, KITCHEN, LONG, MARCH, useForge } from '../support/forge.ts';
+import { command } from '../support/in-process.ts';
 import { useEnvironment } from '../support/library.ts';
 import { type StandIn, startModel } from '../support/model.ts';
 import { type Server, spawnServer } from '../support/service.ts';
@@ -184,7 +185,7 @@ describe('over HTTP', () => {
 
 test('the commands ask, list, and take part of an id', async () => {
   const run = (...words: string[]) =>
-    gistree([...words, '--out', forge.out], { env: { ...model.env, GISTREE_CACHE: forge.cache } });
+    command([...words, '--out', forge.out], { env: { ...model.env, GISTREE_CACHE: forge.cache } });
   const [asked, listed, unclear] = await Promise.all([
     run('ask', 'Is the hose split?', '--meeting', 'kitch', '--engine', 'openai'),
     run('list', '--speaker', 'ingrid', '--from', '2024-04-01'),

@@ -59,13 +59,13 @@ describe('never twice', () => {
 
 describe('a dry run', () => {
   test('writes and sends nothing, needs no key, and is within 10%', async () => {
-    const { run, start, out, server } = await withModel({
+    const { run, command, out, server } = await withModel({
       ...meetings(3, 5000),
       '2024-01-01 copy.txt': inventMeeting(0, 5000),
     });
-    const dry = await start(['--dry-run', '--json'], { OPENAI_API_KEY: undefined }).ended;
+    const dry = await command(['--dry-run', '--json'], { OPENAI_API_KEY: undefined });
     expect(dry.status).toBe(0);
-    expect((await start(['--dry-run']).ended).stdout).toMatch(
+    expect((await command(['--dry-run'])).stdout).toMatch(
       /would do .*2 model calls.*Estimate for http:\/\/127.* \$0\.\d+/s,
     );
     expect(existsSync(out)).toBe(false);
@@ -134,8 +134,8 @@ describe('limits', () => {
     ['an unknown model', FAULTS.unknownModel, /--model/],
     ['an exhausted quota', FAULTS.quota, /quota/],
   ])('%s stops the batch with one message', async (_, mischief, message) => {
-    const { start, server, out } = await withModel(meetings(20, 2500), { misbehave: () => mischief });
-    const { status, json, stderr } = await start([...SMALL_FLAGS, '--json'], { GISTREE_MODEL_CONCURRENCY: '1' }).ended;
+    const { command, server, out } = await withModel(meetings(20, 2500), { misbehave: () => mischief });
+    const { status, json, stderr } = await command([...SMALL_FLAGS, '--json'], { GISTREE_MODEL_CONCURRENCY: '1' });
     expect([status, json]).toMatchObject([1, { counts: { pending: 20 }, error: { code: 'model_rejected' } }]);
     expect(stderr.match(/^gistree: .*/gm)).toEqual([expect.stringMatching(message)]);
     expect(server.calls).toHaveLength(1);
@@ -143,11 +143,11 @@ describe('limits', () => {
   });
 
   test('what cannot work is refused before any work', async () => {
-    const { run, start, out, server } = await withModel(meetings(1, 300));
+    const { run, command, out, server } = await withModel(meetings(1, 300));
     const refused = (message) => ({ code: 'usage', message: expect.stringMatching(message) });
     await expect(run({ model: 'local', maxCost: 1 })).rejects.toMatchObject(refused(/price of local is unknown/));
     await expect(run({ ...SMALL, instructions: inventMeeting(1, 900) })).rejects.toMatchObject(refused(/Shorten/));
-    expect(await start(['--json'], { GISTREE_MODEL_TOKENS_PER_MINUTE: '5000' }).ended).toMatchObject({
+    expect(await command(['--json'], { GISTREE_MODEL_TOKENS_PER_MINUTE: '5000' })).toMatchObject({
       status: 2,
       json: { error: refused(/Lower --context-tokens/) },
     });
@@ -155,8 +155,7 @@ describe('limits', () => {
     expect(server.calls).toEqual([]);
 
     const prices = fileOf('{"local": {"input": 0, "output": 0}}');
-    const free = await start([...SMALL_FLAGS, '--model', 'local', '--max-cost', '0', '--prices', prices, '--json'])
-      .ended;
+    const free = await command([...SMALL_FLAGS, '--model', 'local', '--max-cost', '0', '--prices', prices, '--json']);
     expect(free).toMatchObject({ status: 0, json: { usage: { calls: 1, costUsd: 0 } } });
   });
 });

@@ -258,8 +258,8 @@ describe('failure is visible', () => {
 describe('what users ask for', () => {
   test('the language and instructions reach every prompt that writes words', async () => {
     const file = join(scratch({ 'style.txt': 'Spell it Q-three.' }), 'style.txt');
-    const { start, server } = await withModel({ [NAME]: inventMeeting(7, 1200) });
-    expect((await start(['--language', 'Bulgarian', '--instructions', file]).ended).status).toBe(0);
+    const { command, server } = await withModel({ [NAME]: inventMeeting(7, 1200) });
+    expect((await command(['--language', 'Bulgarian', '--instructions', file])).status).toBe(0);
     expect(server.calls).toHaveLength(2);
     for (const { instructions } of server.calls) expect(instructions).toMatch(/Write in Bulgarian.*Spell it Q-three/s);
   });
@@ -268,9 +268,9 @@ describe('what users ask for', () => {
     const file = join(scratch({ 'names.json': '{"Ann Lee": "Chair", "Bob Roy": "Chair"}' }), 'names.json');
     const decision = claim('decision', 'We decided to postpone', { who: 'Bob Roy', why: 'Ann Lee is away.' });
     const misbehave = (_, good) => ({ answer: { ...good, items: [decision] } });
-    const { run, start, record, tree, verify } = await withModel({ [NAME]: SHORT }, { misbehave });
+    const { run, command, record, tree, verify } = await withModel({ [NAME]: SHORT }, { misbehave });
     await run();
-    const { json } = await start(['--speakers', file, '--json']).ended;
+    const { json } = await command(['--speakers', file, '--json']);
     expect(json).toMatchObject({ usage: { calls: 0 }, counts: { completed: 1 } });
     expect(record().decisions).toMatchObject([{ decidedBy: 'Chair', rationale: 'Chair is away.' }]);
     expect(tree().body).toBe(SHORT);

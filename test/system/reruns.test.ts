@@ -5,6 +5,7 @@ import { strToU8, unzipSync, zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { inventMeeting } from '../../bench/meetings.ts';
 import { filesIn, gistree, ROOT, scratch, snapshot, writeFiles } from '../support/cli.ts';
+import { command } from '../support/in-process.ts';
 import { open, setUp } from '../support/library.ts';
 
 const NAME = '2024-03-05 planning.txt';
@@ -108,7 +109,7 @@ describe('the table of reruns', () => {
     const statePath = `.gistree/meetings/${ID}.json`;
     writeFiles(out, { [statePath]: read(statePath).replace(/"tree":\d+/, '"tree":0') });
     expect(await statuses()).toEqual([`unchanged ${ID}`]);
-    expect((await gistree(['run', sources, '--out', out])).stdout).toContain('An older gistree wrote 1 meeting');
+    expect((await command(['run', sources, '--out', out])).stdout).toContain('An older gistree wrote 1 meeting');
     rmSync(join(sources, NAME));
     expect(await statuses({ refresh: true })).toEqual([`completed ${ID}`]);
     expect(await statuses({ refresh: true })).toEqual([]);

@@ -7,6 +7,7 @@ import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { KEYS } from '../../packages/pipeline/src/store/keys.ts';
 import { withLease } from '../../packages/pipeline/src/store/lease.ts';
 import { comparable, EXAMPLES, filesIn, gistree, scratch, snapshot } from '../support/cli.ts';
+import { command } from '../support/in-process.ts';
 import { useEnvironment } from '../support/library.ts';
 import { freePort } from '../support/services.ts';
 import { minio } from '../support/shared.ts';
@@ -125,12 +126,12 @@ test('a bucket holds the same bytes as a folder, and a rerun downloads no source
   expect(downloads()).toBeGreaterThan(0);
   const written = requests.filter((line) => line.startsWith('PUT') && !line.includes(KEYS.own));
   expect(written.at(-1)).toContain(`${out.slice(5)}/${KEYS.catalogueIndex}`);
-  await gistree(['run', EXAMPLES, '--out', folder]);
+  await command(['run', EXAMPLES, '--out', folder]);
   expect(comparable(await contentsOf(out))).toEqual(snapshot(folder));
-  expect((await gistree(['verify', out], { env })).status).toBe(0);
+  expect((await command(['verify', out], { env })).status).toBe(0);
 
   requests.length = 0;
-  const again = await gistree(['run', sources, '--out', out, '--json'], { env });
+  const again = await command(['run', sources, '--out', out, '--json'], { env });
   expect([again.json.counts.unchanged, downloads()]).toEqual([filesIn(EXAMPLES).length, 0]);
 });
 

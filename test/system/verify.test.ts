@@ -5,7 +5,8 @@ import { openArchive } from '@gistree/pipeline';
 import { verify } from '@gistree/pipeline/verify';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { inventMeeting } from '../../bench/meetings.ts';
-import { gistree, scratch, writeFiles } from '../support/cli.ts';
+import { scratch, writeFiles } from '../support/cli.ts';
+import { command } from '../support/in-process.ts';
 
 const ID = '2024-03-05-00-00-long';
 const [PACKET, TREE, RECORD] = [`packets/${ID}-transcript-output`, `trees/${ID}.json`, `records/${ID}.json`];
@@ -52,7 +53,7 @@ test('an undamaged archive, and its packet alone, have no fault', async () => {
     expect(await verify(path)).toMatchObject({ faults: [], warnings: [] });
   }
   rmSync(join(alone, '03-topics/topics.md'));
-  const { status, stdout } = await gistree(['verify', alone]);
+  const { status, stdout } = await command(['verify', alone]);
   expect([status, stdout]).toEqual([1, expect.stringContaining('03-topics/topics.md is missing')]);
 });
 
@@ -132,6 +133,6 @@ test("reconstruct takes someone else's tree, and refuses a broken one", async ()
     'good.json': JSON.stringify(parent(leaf(1), { ...leaf(2), id: 7 })),
     'bad.json': JSON.stringify(parent({})),
   });
-  expect((await gistree(['reconstruct', 'good.json'], { cwd })).stdout).toBe('word word word ');
-  expect(await gistree(['reconstruct', 'bad.json'], { cwd })).toMatchObject({ status: 1, stdout: '' });
+  expect((await command(['reconstruct', 'good.json'], { cwd })).stdout).toBe('word word word ');
+  expect(await command(['reconstruct', 'bad.json'], { cwd })).toMatchObject({ status: 1, stdout: '' });
 });
