@@ -1,4 +1,4 @@
-// npm run bench -- [FOLDER] [--only run,model,readers,viewer,search,service,soak] [--meetings 10000] [--seed 1]
+// npm run bench -- [FOLDER] [--only run,model,readers,viewer,search,cost,service,soak] [--meetings 10000] [--seed 1]
 import { availableParallelism, cpus } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -27,6 +27,10 @@ await inScratch(async (scratch) => {
     readers: async () => (await import('./readers.ts')).benchReaders(),
     viewer: async () => (await import('./viewer.ts')).benchViewer(),
     search: async () => (await import('./search.ts')).benchSearch(meetings),
+    async cost() {
+      (await import('../test/support/services.ts')).provideServices();
+      await (await import('./cost.ts')).benchCost([Math.ceil(meetings / 10), meetings]);
+    },
     async service() {
       (await import('../test/support/services.ts')).provideServices();
       await (await import('./service.ts')).benchService(meetings);

@@ -86,7 +86,7 @@ async function compareWithRun(minio: MinioServer, source: string, meetings: numb
   const { seconds, megabytes } = await measureCommand(['run', source, '--out', minio.newLocation()], minio.env);
   const of = `${formatCount(meetings)} meetings`;
   report(`${of}: the same through run`, `${(meetings / seconds).toFixed(1)} a second, ${megabytes} MB`);
-  report(`${of}: the service's share of that`, (seconds / service.seconds).toFixed(2), 'at least 0.6');
+  report(`${of}: the service's share of that`, (seconds / service.seconds).toFixed(2), 'at least 0.8');
 }
 
 /** Invented meetings from a bucket to a bucket, through the API, Redis and worker processes, and through `run`. */

@@ -16,7 +16,10 @@ export async function benchSoak(meetings: number, seed: number): Promise<void> {
     const { seconds, value } = await timed(() => soakRound({ minio, redis }, { ...ROUND, seed: next })).finally(() =>
       Promise.all([minio.remove(), redis.remove()]),
     );
-    report(`Seed ${next}`, `${value.jobs} jobs, ${seconds.toFixed(0)} s, ${value.problems.length} problems`);
+    report(
+      `Seed ${next}`,
+      `${sum(Object.values(value.faults))} faults, ${value.jobs} jobs, ${seconds.toFixed(0)} s, ${value.problems.length} problems`,
+    );
     for (const problem of value.problems.slice(0, 20)) console.log(`    ${problem}`);
     for (const [name, count] of Object.entries(value.faults)) all[name] = (all[name] ?? 0) + count;
     problems += value.problems.length;

@@ -1,5 +1,6 @@
 // The service as a soak has it: real processes that are started again whenever they end.
 import { setTimeout } from 'node:timers/promises';
+import type { Result } from '../../test/support/cli.ts';
 import { type Mishap, startProxy } from '../../test/support/proxy.ts';
 import { type Process, spawnServer, spawnWorker } from '../../test/support/service.ts';
 import { freePort, type MinioServer, type RedisServer } from '../../test/support/services.ts';
@@ -16,7 +17,7 @@ export class Supervised {
   private isWanted = true;
   private readonly kept: Promise<void>;
 
-  constructor(spawn: () => Promise<Process>, onEnd: (log: string) => void) {
+  constructor(spawn: () => Promise<Process>, onEnd: (end: Result) => void) {
     this.kept = (async () => {
       while (this.isWanted) {
         // A process does not start while Redis or the store is away.
@@ -24,7 +25,7 @@ export class Supervised {
         if (!this.isWanted) await this.current?.kill();
         const end = await this.current?.ended;
         this.current = undefined;
-        if (end?.status) onEnd(end.stderr);
+        if (end) onEnd(end);
       }
     })();
   }
@@ -42,8 +43,8 @@ export async function startRig({ minio, redis }: Services, random: () => number,
   const spells = new Set<{ mishap: Mishap; share: number }>();
   const proxy = await startProxy(minio.port, () => [...spells].find(({ share }) => random() < share)?.mishap);
   const env = { ...minio.env, AWS_ENDPOINT_URL: proxy.url, REDIS_URL: redis.url, GISTREE_FEED: '24', ...settings };
-  const crashes: string[] = [];
-  const keep = (spawn: () => Promise<Process>) => new Supervised(spawn, (log) => crashes.push(log.slice(-2000)));
+  const ends: Result[] = [];
+  const keep = (spawn: () => Promise<Process>) => new Supervised(spawn, (end) => ends.push(end));
   const server = keep(() => spawnServer(out, ['--no-worker', '--port', `${port}`, '--source-root', source], { env }));
   // The second lacks a stage, so what it reads goes through flows of child jobs, however short.
   const workers = [[], ['--stages', 'index,chunk,summarize,combine']].map((flags) =>
@@ -68,7 +69,7 @@ export async function startRig({ minio, redis }: Services, random: () => number,
     await Promise.all([server, ...workers].map((one) => one.end()));
     proxy.close();
   }
-  return { source, out, redis, spells, server, workers, crashes, call, end };
+  return { source, out, redis, spells, server, workers, ends, call, end };
 }
 
 export type Rig = Awaited<ReturnType<typeof startRig>>;

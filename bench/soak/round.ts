@@ -1,21 +1,24 @@
+import { mkdtempSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { at, sum } from '@gistree/core';
 import { openArchive } from '@gistree/pipeline';
 import { openStore } from '@gistree/storage';
 import { listKeys } from '../../packages/pipeline/src/store/json.ts';
 import { startReceiver } from '../../test/support/receiver.ts';
-import { putAll } from '../../test/support/stores.ts';
+import { copyTo, putAll } from '../../test/support/stores.ts';
 import { randomOf } from '../meetings.ts';
 import { faultsOf } from './faults.ts';
-import { type Services, startRig } from './rig.ts';
+import { type Rig, type Services, startRig } from './rig.ts';
 import { inventSoakMeeting, Users } from './users.ts';
 
 export interface Round {
-  /** It decides which faults come, and when. What they meet is up to the processes' timing. */
+  /** It decides which faults come. What they meet is up to the processes' timing. */
   seed: number;
   meetings: number;
   faults: number;
-  /** The mean time between two faults. */
+  /** The mean of the least time between two faults. They also wait for the work, so that they fall on all of it. */
   milliseconds: number;
 }
 
@@ -26,13 +29,23 @@ export interface RoundResult {
 }
 
 const LEFTOVERS = ['leases', 'work', 'tickets', 'deliveries'].map((name) => `.gistree/${name}/`);
-/** Only ends a hang. */
+/** Only ends a hang. It counts from the last sign of progress, so a slow machine is not taken for one. */
 const PATIENCE_MILLISECONDS = 240_000;
 
-async function comesTrue(test: () => unknown, milliseconds = PATIENCE_MILLISECONDS): Promise<boolean> {
-  for (const deadline = Date.now() + milliseconds; Date.now() < deadline; await setTimeout(200))
+async function comesTrue(test: () => unknown, progress = (): number => 0): Promise<boolean> {
+  for (let last = { seen: 0, at: Date.now() }; Date.now() - last.at < PATIENCE_MILLISECONDS; await setTimeout(200)) {
     if (await test()) return true;
+    if (progress() > last.seen) last = { seen: progress(), at: Date.now() };
+  }
   return false;
+}
+
+/** A seed does not repeat the processes' timing, so what a round leaves is all there is to go on. */
+async function keepEvidence({ out, ends }: Rig): Promise<string> {
+  const folder = mkdtempSync(join(tmpdir(), 'gistree-soak-'));
+  await copyTo(out, join(folder, 'archive'));
+  writeFileSync(join(folder, 'log.txt'), ends.map(({ stderr }) => stderr).join('\n'));
+  return folder;
 }
 
 /** One archive is filled while faults strike. Then it is left alone, and judged. This process needs the AWS variables. */
@@ -66,6 +79,7 @@ export async function soakRound(
     else if (kind < 0.58 || !users.open) begin(users.submit());
   }
 
+  const progress = (): number => sum([...users.done.values()]);
   const struck: Record<string, number> = {};
   try {
     begin(users.submit());
@@ -75,6 +89,8 @@ export async function soakRound(
     );
     for (let step = 0; sum(Object.values(struck)) < faults; step++) {
       await setTimeout(random() * 2 * milliseconds);
+      const due = (meetings * sum(Object.values(struck))) / faults;
+      if (!(await comesTrue(() => !users.open || Math.max(...users.done.values()) >= due, progress))) break;
       change(step, random(), random());
       const { name, fault } = at(choices, Math.floor(random() * choices.length));
       const striking = fault(random());
@@ -83,10 +99,9 @@ export async function soakRound(
       begin(striking);
     }
 
-    if (await comesTrue(() => !busy)) {
+    if (await comesTrue(() => !busy, progress)) {
       const leftovers = async () => (await Promise.all(LEFTOVERS.map((at) => listKeys(archive.store, at)))).flat();
-      if (!(await comesTrue(async () => !(await leftovers()).length, 90_000)))
-        problems.push(`Left: ${await leftovers()}`);
+      if (!(await comesTrue(async () => !(await leftovers()).length))) problems.push(`Left: ${await leftovers()}`);
       await users.checkArchive();
       const told = new Set(receiver.events.map(({ data }) => data.id));
       for (const id of users.jobs) if (!told.has(id)) problems.push(`No webhook told of job ${id}`);
@@ -94,11 +109,14 @@ export async function soakRound(
       problems.push(
         `${users.open} jobs did not end by themselves: ${await listKeys(archive.store, '.gistree/tickets/')}`,
       );
-    problems.push(...rig.crashes.map((log) => `A process crashed: ${log}`));
-    return { faults: struck, jobs: users.jobs.size, problems };
   } finally {
     await rig.end();
     receiver.close();
     await archive.close();
   }
+  problems.push(
+    ...rig.ends.flatMap(({ status, stderr }) => (status ? `A process crashed: ${stderr.slice(-2000)}` : [])),
+  );
+  if (problems.length) problems.unshift(`The archive and the logs are kept in ${await keepEvidence(rig)}`);
+  return { faults: struck, jobs: users.jobs.size, problems };
 }

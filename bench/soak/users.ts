@@ -8,7 +8,7 @@ import { listKeys } from '../../packages/pipeline/src/store/json.ts';
 import { inventFile } from '../meetings.ts';
 import type { Rig } from './rig.ts';
 
-const WORDS = 200;
+const WORDS = 100;
 
 export interface Meeting {
   name: string;
@@ -29,6 +29,8 @@ export class Users {
   readonly jobs = new Set<string>();
   /** Submissions whose jobs have not ended. */
   open = 0;
+  /** By job, how many of its files are done. */
+  readonly done = new Map<string, number>();
   private readonly turns = new Map<Meeting, Promise<unknown>>();
 
   constructor(
@@ -100,7 +102,11 @@ export class Users {
   private async checkEnd(id: string): Promise<void> {
     const { archive, problems } = this;
     let job = await findJob(archive.store, id);
-    for (; job && isUnderWay(job); job = await findJob(archive.store, id)) await setTimeout(400);
+    for (; job && isUnderWay(job); job = await findJob(archive.store, id)) {
+      this.done.set(id, job.stages.done);
+      await setTimeout(500);
+    }
+    this.done.set(id, job?.counts.total ?? 0);
     if (job?.status !== 'completed') problems.push(`Job ${id} ended as ${JSON.stringify({ ...job, progress: null })}`);
     if (!job) return;
     const listed = new Set((await archive.list()).items.map(({ sessionId }) => sessionId));

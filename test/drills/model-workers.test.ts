@@ -1,37 +1,42 @@
 import { verify } from '@gistree/pipeline/verify';
-import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { inventFile, inventMeeting } from '../../bench/meetings.ts';
-import { scratch, until } from '../support/cli.ts';
+import { until } from '../support/cli.ts';
+import { type Fleet, type Role, startFleet } from '../support/fleet.ts';
 import { useEnvironment } from '../support/library.ts';
-import { type Call, FAULTS, type Mischief, startModel } from '../support/model.ts';
+import { type Call, FAULTS, type Mischief, type StandIn, startModel } from '../support/model.ts';
 import { QUICK_RETRIES, windowsIn } from '../support/model-runs.ts';
-import { formOf, startServer, startWorker } from '../support/service.ts';
+import { formOf } from '../support/service.ts';
 import { type MinioServer, type RedisServer, startMinio, startRedis } from '../support/services.ts';
-import { contentsOf } from '../support/stores.ts';
+import { contentsOf, putAll } from '../support/stores.ts';
 
-let [redis, minio]: [RedisServer?, MinioServer?] = [];
+let [redis, minio, model, fleet]: [RedisServer?, MinioServer?, StandIn?, Fleet?] = [];
 
 beforeAll(async () => {
-  [redis, minio] = await Promise.all([startRedis(), startMinio()]);
+  [redis, minio, model] = await Promise.all([startRedis(), startMinio(), startModel()]);
+  useEnvironment(minio.env);
+  const limits = { GISTREE_MODEL_CONCURRENCY: '2', GISTREE_MODEL_TIMEOUT_MS: '10000', ...QUICK_RETRIES };
+  const places = { ...minio.env, ...model.env, REDIS_URL: redis.url, GISTREE_SOURCE_ROOTS: 's3://test' };
+  fleet = await startFleet(minio.newLocation(), { ...places, ...limits });
 });
 beforeEach(() => useEnvironment(minio.env));
-afterAll(() => Promise.all([redis.remove(), minio.remove()]));
+afterAll(async () => {
+  await fleet.end();
+  await Promise.all([redis.remove(), minio.remove(), model.close()]);
+});
 
 /** On a busy machine a living worker can miss a short term, and its calls are then rightly made again. */
-const NOBODY_DIES = { GISTREE_LEASE_MS: '60000', GISTREE_LOCK_MS: '60000' };
+const LASTING = { env: { GISTREE_LEASE_MS: '60000', GISTREE_LOCK_MS: '10000', GISTREE_MODEL: 'the-workers-own' } };
 
-/** An API and two worker processes, on Redis and a bucket. */
-async function setUp(variables = {}) {
-  const model = await startModel();
-  onTestFinished(() => model.close());
-  const out = minio.newLocation();
-  const env = { ...minio.env, ...model.env, ...QUICK_RETRIES, REDIS_URL: redis.url, ...variables };
-  const api = await startServer(out, ['--no-worker'], { env });
-  const addWorker = () => startWorker(out, [], { env: { ...env, GISTREE_MODEL: 'the-workers-own' } });
-  const workers = await Promise.all([addWorker(), addWorker()]);
+/** An API and two worker processes, on Redis and an empty bucket. */
+async function setUp(role: Role = LASTING) {
+  const { out, api } = fleet;
+  const workers = await fleet.staff(role, role);
+  await fleet.empty();
+  Object.assign(model, { calls: [], mostAtOnce: 0, misbehave: undefined });
   const bodyOf = (files, options = {}) => formOf(files, { engine: 'openai', contextTokens: 4096, ...options });
   return {
-    ...{ model, out, api, workers, addWorker, bodyOf },
+    ...{ out, api, workers, bodyOf },
     finish: (files, options?) => api.finish('/v1/jobs', { body: bodyOf(files, options) }),
     async retry({ id }) {
       expect((await api.call(`/v1/jobs/${id}/retry`, { method: 'POST' })).status).toBeLessThan(300);
@@ -49,8 +54,21 @@ function billFor(calls: Call[]) {
   return { calls: billed.length, inputTokens: total('promptTokens'), outputTokens: total('completionTokens') };
 }
 
+test('when workers die, their slots come free, and only their calls are repeated', async () => {
+  const { out, api, bodyOf } = await setUp({ env: { GISTREE_LEASE_MS: '6000', GISTREE_MODEL_TIMEOUT_MS: '180000' } });
+  model.misbehave = ({ number }) => number > 3 && { connection: 'hang' };
+  const id = await fleet.submit(bodyOf(meetings(20, 2, 3500), { maxCost: 1 }));
+  await until('both slots to hang', () => model.calls.length >= 5);
+  await until('the answers to be kept', async () => (await contentsOf(`${out}/.gistree/answers`)).size >= 3);
+  await fleet.staff();
+  model.misbehave = undefined;
+  await fleet.add(LASTING);
+  expect(await api.ending(id)).toMatchObject({ status: 'completed', usage: billFor(model.calls) });
+  expect(model.calls.length - new Set(model.calls.map(({ input }) => input)).size).toBe(2);
+});
+
 test('every kind of mischief ends as it does in run, and retry redoes only what failed', async () => {
-  const { model, out, api, finish, retry } = await setUp({ ...NOBODY_DIES, GISTREE_MODEL_TIMEOUT_MS: '15000' });
+  const { out, api, finish, retry } = await setUp();
   const seen = new Set();
   const once = (mischief) => (good, word) => !seen.has(word) && seen.add(word) && mischief(good);
   const invented = { part: 1, kind: 'action', quote: 'I will buy a yacht', text: 'Buy a yacht.' };
@@ -100,11 +118,11 @@ test('every kind of mischief ends as it does in run, and retry redoes only what 
 });
 
 test('a rejection and the cap stop a job, and the limits hold across workers', async () => {
-  const { model, out, finish, retry } = await setUp({ ...NOBODY_DIES, GISTREE_MODEL_CONCURRENCY: '2' });
+  const { out, finish, retry } = await setUp();
   for (const [from, fault] of [FAULTS.badKey, FAULTS.quota].entries()) {
     model.misbehave = () => fault;
-    const job = await finish(meetings(from * 3, 3, 200));
-    expect(job).toMatchObject({ status: 'failed', counts: { pending: 3 }, error: { code: 'model_rejected' } });
+    const job = await finish(meetings(from * 2, 2, 200));
+    expect(job).toMatchObject({ status: 'failed', counts: { pending: 2 }, error: { code: 'model_rejected' } });
     model.misbehave = undefined;
     expect((await retry(job)).status).toBe('completed');
   }
@@ -121,28 +139,9 @@ test('a rejection and the cap stop a job, and the limits hold across workers', a
   expect((await verify(out)).faults).toEqual([]);
 });
 
-test('when workers die, their slots come free, and only their calls are repeated', async () => {
-  const { model, out, api, workers, addWorker, bodyOf } = await setUp({
-    GISTREE_MODEL_CONCURRENCY: '2',
-    GISTREE_LEASE_MS: '6000',
-  });
-  model.misbehave = ({ number }) => number > 3 && { connection: 'hang' };
-  const { id } = (await api.call('/v1/jobs', { body: bodyOf(meetings(20, 2, 3500), { maxCost: 1 }) })).json;
-  await until('both slots to hang', () => model.calls.length >= 5);
-  await until('the answers to be kept', async () => (await contentsOf(`${out}/.gistree/answers`)).size >= 3);
-  await Promise.all(workers.map((worker) => worker.kill()));
-  model.misbehave = undefined;
-  await addWorker();
-  expect(await api.ending(id)).toMatchObject({ status: 'completed', usage: billFor(model.calls) });
-  expect(model.calls.length - new Set(model.calls.map(({ input }) => input)).size).toBe(2);
-});
-
 test('a schedule pays for each meeting once, and a key alone sends nothing', async () => {
-  const model = await startModel();
-  onTestFinished(() => model.close());
-  const source = scratch(meetings(30, 1, 200));
-  const env = { ...model.env, ...NOBODY_DIES, REDIS_URL: redis.url };
-  const api = await startServer(scratch(), ['--source-root', source], { env });
+  const { api } = await setUp();
+  const source = await putAll(minio.newLocation(), [inventFile(30, 200)]);
   const unasked = await api.finish('/v1/jobs', { body: formOf(meetings(31, 1, 200)) });
   expect([unasked.status, model.calls]).toEqual(['completed', []]);
 

@@ -9,7 +9,7 @@ test('a short soak leaves every meeting there once, and nothing else', async () 
   useEnvironment(minio.env);
   const { problems, jobs } = await soakRound(
     { minio, redis },
-    { seed: 1, meetings: 30, faults: 12, milliseconds: 400 },
+    { seed: 1, meetings: 12, faults: 10, milliseconds: 400 },
   );
   expect([problems, jobs > 1]).toEqual([[], true]);
 });

@@ -49,6 +49,12 @@ export const resultOf = (status: number | null, stdout: string, stderr: string):
 /** A test's process is over before optimised code would pay for its compiling. Benchmarks run as usual. */
 const NODE_FLAGS = process.env.VITEST ? ['--no-opt', '--no-wasm-dynamic-tiering', '--no-wasm-tier-up'] : [];
 
+/** The variables with which a process signals itself, once it has written `after` files of a folder store that match. */
+export const tripwire = (signal: NodeJS.Signals, { source: pattern }: RegExp, after = 1) => ({
+  NODE_OPTIONS: `--require ${JSON.stringify(join(import.meta.dirname, 'tripwire.cjs'))}`,
+  TEST_TRIPWIRE: JSON.stringify({ signal, pattern, after }),
+});
+
 /** Starts the built command. The caller ends it. */
 export function spawnGistree(words: string[], { env, cwd = tmpdir() }: Surroundings = {}): Running {
   const child = spawn(process.execPath, [...NODE_FLAGS, join(ROOT, 'bin/gistree.js'), ...words], {

@@ -11,6 +11,9 @@ import type { AddressInfo } from 'node:net';
 export const MISHAPS = ['fail', 'drop', 'lose', 'cut'] as const;
 export type Mishap = (typeof MISHAPS)[number];
 
+/** A mishap, or the status and code of an error to answer with. */
+type Verdict = Mishap | [status: number, code: string] | undefined | false;
+
 /** Such as `GET sources` or `LIST packets`. */
 function kindOf(method = '', url = ''): string {
   const { pathname, searchParams } = new URL(url, 'http://proxy');
@@ -19,16 +22,18 @@ function kindOf(method = '', url = ''): string {
   return `${prefix === null ? method : 'LIST'} ${/^(\.?[a-z-]+)(\/|\.json$)/.exec(below)?.[1] ?? 'other'}`;
 }
 
-/** Stands before an S3 server on a loopback port. It counts requests, and spoils those that `mishapOf` picks. */
-export async function startProxy(port: number, mishapOf: () => Mishap | undefined = () => undefined) {
+/** Stands before an S3 server on a loopback port. It counts requests, and spoils those that `mishapOf` picks by their method and path. */
+export async function startProxy(port: number, mishapOf: (line: string) => Verdict | Promise<Verdict> = () => false) {
   const agent = new Agent({ keepAlive: true });
   const tallies = new Set<Record<string, number>>();
-  const server = createServer((asked, answer) => {
+  const server = createServer(async (asked, answer) => {
     const { method, url: path, headers } = asked;
     for (const tally of tallies) tally[kindOf(method, path)] = (tally[kindOf(method, path)] ?? 0) + 1;
-    const mishap = mishapOf();
+    const picked = await mishapOf(`${method} ${path}`);
+    const mishap = picked === 'fail' ? ([503, 'SlowDown'] as const) : picked;
     if (mishap === 'drop') return void answer.destroy();
-    if (mishap === 'fail') return void answer.writeHead(503).end('<Error><Code>SlowDown</Code></Error>');
+    if (mishap && typeof mishap === 'object')
+      return void answer.writeHead(mishap[0]).end(`<Error><Code>${mishap[1]}</Code></Error>`);
     const passed = request({ host: '127.0.0.1', port, method, path, headers, agent }, (reply) => {
       reply.on('error', () => answer.destroy());
       if (mishap !== 'lose') answer.writeHead(reply.statusCode ?? 502, reply.headers);
@@ -55,4 +60,4 @@ export async function startProxy(port: number, mishapOf: () => Mishap | undefine
   };
 }
 
-export type Proxy = Awaited<ReturnType<typeof startProxy>>;
+export type StoreProxy = Awaited<ReturnType<typeof startProxy>>;

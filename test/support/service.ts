@@ -1,4 +1,3 @@
-import { STAGES } from '@gistree/queue/stages';
 import { onTestFinished } from 'vitest';
 import { type Result, type Running, type Surroundings, spawnGistree, until } from './cli.ts';
 
@@ -10,9 +9,6 @@ export const QUICK = {
   GISTREE_POLL_MS: '100',
   GISTREE_RECOVER_MS: '400',
 };
-
-/** The flag that leaves out `stages`, which have commas between. */
-export const allStagesBut = (stages: string) => ['--stages', STAGES.filter((one) => !stages.includes(one)).join()];
 
 export interface Process extends Running {
   kill(signal?: NodeJS.Signals): Promise<Result>;
