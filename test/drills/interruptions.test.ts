@@ -2,22 +2,25 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { verify } from '@gistree/pipeline/verify';
 import { expect, test } from 'vitest';
-import { inventFolder } from '../../bench/meetings.ts';
+import { inventFile } from '../../bench/meetings.ts';
 import { filesIn, gistree, scratch, snapshot, tripwire } from '../support/cli.ts';
 import { open } from '../support/library.ts';
 
-async function setUp(meetings: number, words: number, options = {}) {
-  const [sources, undisturbed, out] = [inventFolder(scratch(), meetings, words), scratch(), scratch()];
-  await (await open(undisturbed)).run(sources, options);
-  return { out, words: ['run', sources, '--out', out, '--json'], expected: snapshot(undisturbed) };
+async function setUp(meetings: number, options = {}, padding = '') {
+  const files = Array.from({ length: meetings }, (_, index) => inventFile(index, 100));
+  const sources = scratch(Object.fromEntries(files.map(([name, text]) => [name, text + padding])));
+  const [undisturbed, out] = [scratch(), scratch()];
+  const runInto = async (archive: string) => (await (await open(archive)).run(sources, options)).counts;
+  await runInto(undisturbed);
+  const words = ['run', sources, '--out', out, '--json'];
+  return { out, words, rerun: () => runInto(out), expected: snapshot(undisturbed) };
 }
 
 const packetsIn = (out: string) => (existsSync(join(out, 'packets')) ? readdirSync(join(out, 'packets')) : []);
 
 test('a run that is killed at any moment leaves only whole packets with an index, and the rerun ends the same', async () => {
-  const { out, words, expected } = await setUp(4, 200, { parent: 'LAST' });
+  const { out, words, rerun, expected } = await setUp(4, { parent: 'LAST' });
   const moments: [file: RegExp, after: number][] = [
-    [/\.gistree.meetings/, 1],
     [/packets/, 3],
     [/00-index/, 2],
     [/\.gistree.meetings/, 1],
@@ -35,18 +38,18 @@ test('a run that is killed at any moment leaves only whole packets with an index
     }
   }
   expect(unfinished).toBeGreaterThan(0);
-  expect((await gistree([...words, '--parent', 'LAST'])).status).toBe(0);
+  expect(await rerun()).toMatchObject({ completed: 4, pending: 0 });
   expect(snapshot(out)).toEqual(expected);
 });
 
 test('Ctrl-C ends what is being written, and reports the rest as pending', async () => {
   // Large enough together for threads.
-  const { out, words, expected } = await setUp(12, 6000);
+  const { out, words, rerun, expected } = await setUp(8, {}, ' '.repeat(50_000));
   const env = { GISTREE_THREADS: '1', ...tripwire('SIGINT', /00-index/) };
   const { status, json } = await gistree(words, { env });
-  expect([status, json.counts.completed + json.counts.pending]).toEqual([1, 12]);
+  expect([status, json.counts.completed + json.counts.pending]).toEqual([1, 8]);
   expect(await verify(out)).toMatchObject({ checked: json.counts.completed, faults: [] });
-  expect((await gistree(words)).json.counts).toMatchObject({
+  expect(await rerun()).toMatchObject({
     completed: json.counts.pending,
     unchanged: json.counts.completed,
   });
@@ -54,11 +57,11 @@ test('Ctrl-C ends what is being written, and reports the rest as pending', async
 });
 
 test('runs at once on one archive write each meeting once', async () => {
-  const { out, words, expected } = await setUp(12, 200);
+  const { out, words, expected } = await setUp(8);
   const env = { GISTREE_LEASE_MS: '20000' };
   const results = await Promise.all([1, 2, 3].map(() => gistree(words, { env })));
   expect(results.map(({ status }) => status)).toEqual([0, 0, 0]);
-  expect(results.reduce((all, { json }) => all + json.counts.completed, 0)).toBe(12);
+  expect(results.reduce((all, { json }) => all + json.counts.completed, 0)).toBe(8);
   expect(snapshot(out)).toEqual(expected);
   expect(filesIn(out).filter((path) => /^\.gistree\/(leases|tmp|probes)/.test(path))).toEqual([]);
 });

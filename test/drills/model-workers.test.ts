@@ -60,6 +60,8 @@ test('when workers die, their slots come free, and only their calls are repeated
   const id = await fleet.submit(bodyOf(meetings(20, 2, 3500), { maxCost: 1 }));
   await until('both slots to hang', () => model.calls.length >= 5);
   await until('the answers to be kept', async () => (await contentsOf(`${out}/.gistree/answers`)).size >= 3);
+  // A meeting of several windows has a job for each.
+  expect((await redis.call('keys', '*:summarize:*-*.1')).length).toBeGreaterThan(0);
   await fleet.staff();
   model.misbehave = undefined;
   await fleet.add(LASTING);

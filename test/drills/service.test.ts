@@ -4,7 +4,7 @@ import { JOB_KEYS } from '@gistree/pipeline/jobs';
 import { verify } from '@gistree/pipeline/verify';
 import { openStore } from '@gistree/storage';
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
-import { inventFile, inventMeeting } from '../../bench/meetings.ts';
+import { inventFile } from '../../bench/meetings.ts';
 import { comparable, scratch, snapshot, start, until } from '../support/cli.ts';
 import { type Fleet, type Role, startFleet } from '../support/fleet.ts';
 import { open, useEnvironment } from '../support/library.ts';
@@ -14,7 +14,7 @@ import { type MinioServer, type RedisServer, startMinio, startRedis } from '../s
 import { contentsOf, putAll } from '../support/stores.ts';
 
 const MEETINGS = 3;
-const FILES = Array.from({ length: MEETINGS }, (_, index) => inventFile(index, 150));
+const FILES = Array.from({ length: MEETINGS }, (_, index) => inventFile(index, 100));
 const allCompleted = { status: 'completed', counts: { completed: MEETINGS, total: MEETINGS } };
 
 let [redis, minio, proxy, fleet]: [RedisServer?, MinioServer?, StoreProxy?, Fleet?] = [];
@@ -26,8 +26,8 @@ beforeAll(async () => {
   [redis, minio] = await Promise.all([startRedis(), startMinio()]);
   proxy = await startProxy(minio.port, (line) => onRequest?.(line));
   useEnvironment(minio.env);
-  // Fewer files in the queue than in a batch, so that every drill hits the middle of it.
-  const settings = { GISTREE_FEED: '2', GISTREE_SOURCE_ROOTS: 's3://test' };
+  // Fewer files in the queue than in a batch, so that every drill hits the middle of it, and one for each worker.
+  const settings = { GISTREE_FEED: '2', GISTREE_CONCURRENCY: '1', GISTREE_SOURCE_ROOTS: 's3://test' };
   env = { ...minio.env, ...settings, AWS_ENDPOINT_URL: proxy.url, REDIS_URL: redis.url };
   [source, fleet] = await Promise.all([putAll(minio.newLocation(), FILES), startFleet(minio.newLocation(), env)]);
   queues = `gistree-${JSON.parse(String((await fleet.store.get('.gistree/archive.json')).bytes)).id}`;
@@ -58,7 +58,7 @@ async function watch(out: string) {
     }
   }
   const watching = (async () => {
-    while (isWatching) await Promise.all([look().catch(() => {}), setTimeout(200)]);
+    while (isWatching) await Promise.all([look().catch(() => {}), setTimeout(400)]);
   })();
   const stop = async () => {
     isWatching = false;
@@ -218,8 +218,7 @@ test('a damaged schedule is named in the log, and the others run', async () => {
 
 test('sources with one name and date meet on two workers, beside a corrupt file', async () => {
   const twins = FILES.map(([, text], index): [string, string] => [`${index}/2024-05-05 sync.txt`, text]);
-  const oneAtATime = { env: { GISTREE_CONCURRENCY: '1' } };
-  const { api, reader, submit } = await setUp(oneAtATime, oneAtATime);
+  const { api, reader, submit } = await setUp({}, {});
   const job = await api.ending(
     await submit(await putAll(minio.newLocation(), [...twins, ['broken.docx', 'PK\u0003\u0004 cut off']])),
   );
@@ -228,24 +227,7 @@ test('sources with one name and date meet on two workers, beside a corrupt file'
   await reader.expectWhole();
 });
 
-test('the store is away for longer than a step is tried: its file is left pending for a retry', async () => {
-  const { api, reader, submit } = await setUp({ env: { GISTREE_ATTEMPTS: '2' } });
-  const failed = async () => Number(await redis.call('zcard', `${queues}:chunk:failed`));
-  const [before, id] = [await failed(), await submit()];
-  let isAway = false;
-  onRequest = (line) => {
-    isAway ||= IN_A_PACKET.test(line);
-    return isAway && 'drop';
-  };
-  await until('a step to be given up', async () => (await failed()) > before, 100);
-  onRequest = undefined;
-  const { status, counts } = await api.ending(id);
-  expect([status, counts.pending > 0, counts.failed]).toEqual(['partial', true, 0]);
-  expect(await api.finish(`/v1/jobs/${id}/retry`, {})).toMatchObject(allCompleted);
-  await reader.expectWhole();
-});
-
-const ALL_BUT_ASSEMBLE = { stages: 'index,chunk,summarize,combine' };
+const ALL_BUT_ASSEMBLE = { stages: 'index,chunk,summarize,combine', env: { GISTREE_ATTEMPTS: '2' } };
 
 test('a job waits for a worker of its archive and its stage; it is cancelled there, and then retried', async () => {
   const { api, reader, submit } = await setUp();
@@ -264,18 +246,34 @@ test('a job waits for a worker of its archive and its stage; it is cancelled the
   await reader.expectWhole();
 });
 
-test('SIGTERM lets a worker end its steps, and a long meeting has a job for each window', async () => {
-  const { api, workers, reader, submit } = await setUp(ALL_BUT_ASSEMBLE, { stages: 'assemble' });
-  const [draining] = workers;
-  const id = await submit(await putAll(minio.newLocation(), [['2024-01-01 long.txt', inventMeeting(1, 50_000)]]));
-  await strikeAt(/^PUT .*-task\.json/, async () => {
-    draining.child.kill('SIGTERM');
-    await until('the worker to drain', () => draining.stderr().includes('stopping'));
-  });
-  expect(await draining.ended).toMatchObject({ status: 0 });
-  expect(await redis.call('llen', `${queues}:summarize:wait`)).toBeGreaterThan(1);
-  await fleet.add(ALL_BUT_ASSEMBLE);
-  expect((await api.ending(id)).status).toBe('completed');
+test('the store is away for longer than a step is tried: its file is left pending for a retry', async () => {
+  const { api, reader, submit } = await setUp(ALL_BUT_ASSEMBLE, { stages: 'assemble' });
+  const failed = async () => Number(await redis.call('zcard', `${queues}:assemble:failed`));
+  const [before, id] = [await failed(), await submit()];
+  let isAway = false;
+  onRequest = (line) => {
+    isAway ||= IN_A_PACKET.test(line);
+    return isAway && 'drop';
+  };
+  await until('a step to be given up', async () => (await failed()) > before, 100);
+  onRequest = undefined;
+  const { status, counts } = await api.ending(id);
+  expect([status, counts.pending > 0, counts.failed]).toEqual(['partial', true, 0]);
+  expect(await api.finish(`/v1/jobs/${id}/retry`, {})).toMatchObject(allCompleted);
+  await reader.expectWhole();
+});
+
+test('SIGTERM lets a worker end the step in hand', async () => {
+  const { workers, reader, submit } = await setUp(ALL_BUT_ASSEMBLE, { stages: 'assemble' });
+  const { child, stderr, ended } = workers[1];
+  function drain() {
+    child.kill('SIGTERM');
+    return until('the worker to drain', () => stderr().includes('stopping'));
+  }
+  const [id] = await Promise.all([submit(`${source}/${FILES[0][0]}`), strikeAt(IN_A_PACKET, drain)]);
+  expect(await ended).toMatchObject({ status: 0 });
+  // No other worker assembles.
+  expect((await fleet.api.ending(id)).status).toBe('completed');
   await reader.expectWhole(1);
 });
 

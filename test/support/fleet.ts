@@ -15,7 +15,9 @@ export interface Role {
 const isAlive = ({ child }: Process): boolean => child.exitCode === null && child.signalCode === null;
 
 /** The caller ends it. For a bucket, this process needs the AWS variables. */
-export async function startFleet(out: string, env: Record<string, string>) {
+export async function startFleet(out: string, settings: Record<string, string>) {
+  // Its processes wait through many drills, and every look at the store costs some work.
+  const env = { GISTREE_RECOVER_MS: '1500', GISTREE_POLL_MS: '200', ...settings };
   const flags = ['--no-worker', '--port', String(await freePort())];
   const store = await openStore(out);
   const roles = new Map<Process, string>();
@@ -56,7 +58,7 @@ export async function startFleet(out: string, env: Record<string, string>) {
     submit: async (body: unknown): Promise<string> => (await server.call('/v1/jobs', { body })).json.id,
     // biome-ignore lint/suspicious/noExplicitAny: tests read into whatever was answered
     reaches: (id: string, what: string, isReached: (job: any) => unknown) =>
-      until(what, async () => isReached((await server.call(`/v1/jobs/${id}`)).json), 100),
+      until(what, async () => isReached((await server.call(`/v1/jobs/${id}`)).json), 250),
     end: () => Promise.all([server, ...roles.keys()].map((one) => one.kill())),
   };
 }

@@ -69,7 +69,7 @@ export async function spawnServer(store: string, flags: string[] = [], surroundi
         const { status, json } = await call(`/v1/jobs/${id}`);
         return status === 200 && !['queued', 'running'].includes(json.status) && json;
       },
-      100,
+      200,
     );
 
   /** Posts what starts a job, and gives the job as it ended. */
