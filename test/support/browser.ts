@@ -26,6 +26,18 @@ const QUIET = [
   '--no-proxy-server',
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost',
 ];
+/** This list replaces Playwright's. The address bar's own pages would cost a second of CPU for each window. */
+const UNWANTED_FEATURES = [
+  ...['WebUIOmniboxPopup', 'WebUIOmniboxAimPopup', 'AimEnabled', 'SpareRendererForSitePerProcess', 'PaintHolding'],
+  ...[
+    'HttpsUpgrades',
+    'LensOverlay',
+    'MediaRouter',
+    'NetworkTimeServiceQuerying',
+    'OptimizationHints',
+    'PreconnectToSearch',
+  ],
+];
 const INSTALL_MILLISECONDS = 280_000;
 const LOCK = join(tmpdir(), `gistree-browser-${process.getuid?.() ?? 'user'}.lock`);
 
@@ -84,5 +96,6 @@ export async function chromiumPath(): Promise<string> {
 
 /** A headless browser, which the caller closes. Chromium's sandbox does not work as root. */
 export async function launchBrowser(): Promise<Browser> {
-  return chromium.launch({ executablePath: await chromiumPath(), args: QUIET, chromiumSandbox: !isRoot });
+  const args = [...QUIET, `--disable-features=${UNWANTED_FEATURES.join()}`];
+  return chromium.launch({ executablePath: await chromiumPath(), args, chromiumSandbox: !isRoot });
 }

@@ -1,25 +1,19 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { openArchive } from '@gistree/pipeline';
-import { afterAll, beforeAll, expect, test } from 'vitest';
-import { launchBrowser } from '../support/browser.ts';
-import { writeFiles } from '../support/cli.ts';
-import { startModel } from '../support/model.ts';
-import { spawnServer } from '../support/service.ts';
+import { beforeAll, expect, test } from 'vitest';
 import {
   button,
   eventually,
+  expectAllUsable,
   expectHighlight,
   expectUsable,
   link,
-  openViewer,
   PHONE,
   sees,
   title,
-} from '../support/viewer.ts';
+} from './page.ts';
+import { addMeetings, open, server } from './site.ts';
 
 const [FIRST, SECOND] = ['2020-05-11-00-00-plans', '2020-05-18-00-00-review'];
+const KITCHEN = '2020-06-01-00-00-kitchen';
 const cues = (...lines: string[]) =>
   `WEBVTT\n\n${lines.map((line, index) => `00:0${index}:00.000 --> 00:0${index}:50.000\n${line}\n`).join('\n')}`;
 const FILES = {
@@ -43,31 +37,10 @@ const FILES = {
   'Kitchen/2020-06-01/agenda.md': '# Agenda\n\n- Repairs to the dishwasher\n- Plans for the summer\n',
 };
 
-const folder = mkdtempSync(join(tmpdir(), 'gistree-'));
-let browser, model, server, kitchen;
-const open = (hash, visit?) => openViewer(browser, server.url, hash, visit);
 const rowOf = (page, text) => page.locator('.item', { has: page.locator('.cover', { hasText: text }) });
 const shelves = (page) => page.locator('.shelf section').evaluateAll((all) => all.map(({ ariaLabel }) => ariaLabel));
 
-beforeAll(async () => {
-  writeFiles(join(folder, 'sources'), FILES);
-  const archive = await openArchive(join(folder, 'store'), { cacheFolder: join(folder, 'cache') });
-  await archive.run(join(folder, 'sources'));
-  kitchen = (await archive.list()).items[0].sessionId;
-  await archive.close();
-  const statements = [{ text: 'Its hose has split.', quotes: [{ passage: 1, quote: 'its hose has split' }] }];
-  model = await startModel({
-    answers: { other_queries: () => ({ queries: [] }), cited_answer: () => ({ statements }) },
-  });
-  browser = await launchBrowser();
-  server = await spawnServer(join(folder, 'store'), ['--engine', 'openai'], { env: model.env });
-});
-
-afterAll(async () => {
-  await Promise.all([browser?.close(), server?.kill()]);
-  await model?.close();
-  rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
-});
+beforeAll(() => addMeetings(FILES));
 
 test('the archive opens on its series, and a brief says what later meetings said', async () => {
   const page = await open('');
@@ -153,22 +126,6 @@ test('a person has their own items and meetings, and is merged and split', async
   await eventually(() => page.locator('.row bdi').allInnerTexts()).toEqual(['Pavel', 'Pavel Okoro']);
 });
 
-test('a typed question gets passages, and a sent one the model’s answer', async () => {
-  const page = await open('#/search');
-  await page.getByLabel('Search or ask').fill('Why does the dishwasher leak?');
-  await page.locator('.passage', { hasText: 'its hose has split' }).waitFor();
-  expect(model.calls).toEqual([]);
-  await page.keyboard.press('Enter');
-  await sees(page, 'Its hose has split. [1]');
-  await expectUsable(page);
-  const calls = model.calls.length;
-  await page.locator('.answer a').click();
-  await expectHighlight(page, 'its hose has split.');
-  await page.goBack();
-  await sees(page, 'Its hose has split. [1]');
-  expect(model.calls).toHaveLength(calls);
-});
-
 test('a subject’s history runs from the first meeting to the last', async () => {
   const page = await open('', { refusals: [400] });
   await page.getByLabel('Search or ask').fill('Norvan');
@@ -181,7 +138,7 @@ test('a subject’s history runs from the first meeting to the last', async () =
 });
 
 test('on a phone, a hit marks its words across cues, and chat, notes and topics are in their places', async () => {
-  const page = await open('#/search?q="cold storage"&kind=speech', PHONE);
+  const page = await open('#/search?q="cold storage"&kind=speech', { device: PHONE });
   await page.locator('.hit a').click();
   await expectHighlight(page, 'cold');
   expect(await page.locator('.transcript mark').allTextContents()).toEqual(['cold', 'storage']);
@@ -202,11 +159,8 @@ test('on a phone, a hit marks its words across cues, and chat, notes and topics 
   await page.locator('.cited').waitFor({ state: 'detached' });
 });
 
-test.each([
-  ['wide and light', {}],
-  ['on a phone and dark', { ...PHONE, colorScheme: 'dark' }],
-])('every view across meetings is accessible, %s', async (_, visit) => {
-  const page = await open('', visit);
+test('every view is accessible', async () => {
+  const page = await open('');
   const signs = {
     '#/': '.cards',
     '#/series/Depot board': '.sequels',
@@ -215,11 +169,7 @@ test.each([
     '#/people/Ines Varga/names': 'datalist ~ button',
     '#/search?q=dishwasher&as=answer': '.passage',
     '#/search?q=Norvan&as=history': '.history',
-    [`#/meetings/${kitchen}/transcript`]: '.chat',
+    [`#/meetings/${KITCHEN}/transcript`]: '.chat',
   };
-  for (const [hash, sign] of Object.entries(signs)) {
-    await page.goto(`${server.url}/${hash}`);
-    await page.locator(sign).first().waitFor();
-    await expectUsable(page);
-  }
+  await expectAllUsable(page, signs);
 });

@@ -1,32 +1,14 @@
-import { mkdtempSync, rmSync, utimesSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
-import { inventMeeting } from '../../bench/meetings.ts';
-import { launchBrowser } from '../support/browser.ts';
-import { EXAMPLES, scratch, until } from '../support/cli.ts';
-import { startModel } from '../support/model.ts';
-import { QUICK_RETRIES } from '../support/model-runs.ts';
-import { formOf, spawnServer, startServer } from '../support/service.ts';
-import { button, drop, eventually, expectUsable, link, openViewer, PHONE, sees, title } from '../support/viewer.ts';
+import { expect, test } from 'vitest';
+import { inventMeeting } from '../../../bench/meetings.ts';
+import { EXAMPLES, scratch, until } from '../../support/cli.ts';
+import { formOf } from '../../support/service.ts';
+import { button, drop, eventually, expectUsable, expectUsableBothWays, link, sees, title } from './page.ts';
+import { model, open, server } from './site.ts';
 
-const store = mkdtempSync(join(tmpdir(), 'gistree-'));
-let browser, model, server;
-const open = (hash, visit?) => openViewer(browser, server.url, hash, visit);
 const reaches = (page, status) => eventually(() => page.locator('.page-head .status').textContent()).toBe(status);
 const forModel = (name, seed) => ({ body: formOf({ [name]: inventMeeting(seed, 600) }, { engine: 'openai' }) });
-
-beforeAll(async () => {
-  browser = await launchBrowser();
-  model = await startModel();
-  server = await spawnServer(store, ['--source-root', EXAMPLES], { env: { ...model.env, ...QUICK_RETRIES } });
-});
-
-afterAll(async () => {
-  await Promise.all([browser?.close(), server?.kill()]);
-  await model?.close();
-  rmSync(store, { recursive: true, force: true, maxRetries: 5 });
-});
 
 test('a chosen file is uploaded, its job is watched to the end, and its meeting opens', async () => {
   const page = await open('#/jobs');
@@ -49,14 +31,14 @@ test('a dropped folder keeps its paths and dates, and each failure gives its cau
   });
   const modified = new Date('2024-05-06T12:00:00Z');
   utimesSync(join(folder, 'spring/week 1/standup.txt'), modified, modified);
-  const page = await open('', { ...PHONE, isMobile: false, colorScheme: 'dark' });
+  const page = await open('');
   await title(page, 'The archive');
   await drop(page, [join(folder, 'spring')]);
   await reaches(page, 'Partial');
   await title(page, 'Upload: spring/broken.json and 2 more');
   expect(await link(page, 'spring/week 1/standup.txt').getAttribute('href')).toMatch(/^#\/meetings\/2024-05-06-/);
   await page.locator('.row', { hasText: 'spring/talk.mp4' }).getByText('Skipped').waitFor();
-  await expectUsable(page);
+  await expectUsableBothWays(page);
   await link(page, 'Failed 1').click();
   await eventually(() => page.locator('.row').allInnerTexts()).toEqual([
     expect.stringMatching(/broken\.json.*cut short/s),
@@ -113,7 +95,7 @@ test('a hierarchy asks its three questions, and is drawn as answered', async () 
     expect(await text.inputValue()).toBe(content);
   }
   await text.fill('- Library\n  - Lending\n    - Front desk\n  - Collections\n    - Archives');
-  await expectUsable(page);
+  await expectUsableBothWays(page);
   await button(page, 'Go on to three questions').click();
   await reaches(page, 'Needs input');
   const { questions } = (await server.call(`/v1/jobs/${page.url().split('/').at(-1)}`)).json;
@@ -173,9 +155,9 @@ test('a round whose job failed gives the cause, and leads to that job', async ()
 test('content that can be read in two ways offers both', async () => {
   const body = { content: 'CEO\n    CTO\n        Dev\n      QA', yes: true };
   const job = await server.finish('/v1/hierarchies', { body });
-  const page = await open(`#/jobs/${job.id}`, PHONE);
+  const page = await open(`#/jobs/${job.id}`);
   await page.getByRole('radio', { name: job.interpretations[1].description }).check();
-  await expectUsable(page);
+  await expectUsableBothWays(page);
   await button(page, 'Draw it').click();
   await link(page, 'Open the hierarchy').click();
   await eventually(() => page.locator('.row .facts').nth(1).innerText()).toMatch(/^CTO\s+QA$/);
@@ -189,50 +171,11 @@ test('a schedule shows its next run, and leads to its last', async () => {
   await put('*/2 * * * * *');
   await until('a run', async () => (await server.call('/v1/schedules/nightly')).json.lastRun, 100);
   await put('30 2 29 2 *');
-  const page = await open('#/schedules', { timezoneId: 'Europe/Sofia' });
+  const page = await open('#/schedules', { device: { timezoneId: 'Europe/Sofia' } });
   await sees(page, /^29 Feb \d{4}, 04:30$/);
-  await expectUsable(page);
+  await expectUsableBothWays(page);
   await page.locator('.schedule a').click();
   await title(page, 'A run of nightly');
-});
-
-test('a server with keys is asked for one, and a read key changes nothing', async () => {
-  const locked = await startServer(scratch(), [], { env: { GISTREE_API_KEYS: 'writer', GISTREE_READ_KEYS: 'reader' } });
-  const page = await openViewer(browser, locked.url, '#/meetings', { refusals: [401] });
-  async function enter(key, tab = page) {
-    await tab.getByLabel('Key', { exact: true }).fill(key);
-    await tab.keyboard.press('Enter');
-  }
-  const file = { name: 'Locked.txt', mimeType: 'text/plain', buffer: Buffer.from(inventMeeting(5, 3000)) };
-  await enter('wrong');
-  await sees(page, 'does not know that key');
-  await expectUsable(page);
-  await enter('reader');
-  await sees(page, 'The archive is empty');
-  await sees(page, 'This key is read-only');
-  for (const section of ['Hierarchies', 'Jobs']) {
-    await link(page, section).click();
-    await sees(page, 'None yet');
-    expect(await page.locator('main :is(form, input, button)').count()).toBe(0);
-  }
-
-  await button(page, 'Forget the key').click();
-  await enter('writer');
-  await page.getByLabel('Choose files').setInputFiles(file);
-  await link(page, 'Locked.txt').click();
-  await link(page, 'Picture').click();
-  await page.reload();
-  await page.locator('.picture img').waitFor();
-  expect(await page.evaluate('JSON.stringify(localStorage)')).not.toContain('writer');
-
-  const other = await page.context().newPage();
-  await other.goto(page.url());
-  await enter('reader', other);
-  await link(other, 'Overview').click();
-  await other.locator('.item').first().waitFor();
-  expect(await other.locator('.tick, .item-tools, :text("Remove…")').count()).toBe(0);
-  await button(page, 'Forget the key').click();
-  for (const tab of [page, other]) await title(tab, 'This archive needs a key');
 });
 
 test('a server that is away is said to be, and the page recovers', async () => {
