@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useErrorBoundary } from 'preact/hooks';
 import icon from './icon.svg';
-import { Page, useCurrentInSight } from './parts/page.tsx';
+import { Page } from './parts/page.tsx';
 import { Problem } from './parts/problem.tsx';
 import { Empty, Loaded } from './parts/states.tsx';
 import { go, hrefOf, type Route, useRoute } from './route.ts';
@@ -115,7 +115,6 @@ export function App(): VNode {
     addEventListener('keydown', searchOnSlash);
     return () => removeEventListener('keydown', searchOnSlash);
   }, []);
-  const sections = useCurrentInSight(section);
 
   return (
     <>
@@ -127,7 +126,7 @@ export function App(): VNode {
           <img src={icon} alt="" width="24" height="24" />
           gistree
         </a>
-        <nav ref={sections} aria-label="Sections" hidden={isRefused}>
+        <nav aria-label="Sections" hidden={isRefused}>
           {Object.entries(SECTIONS).map(([name, label]) => (
             <a key={name} href={hrefOf([name])} aria-current={name === section ? 'page' : undefined}>
               {label}

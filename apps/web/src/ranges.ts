@@ -3,14 +3,19 @@ export type Range = readonly [start: number, end: number];
 
 const patternOf = (phrase: string): string => phrase.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&').replace(/\s+/g, '\\s+');
 
-/** Where a text has some phrases, in any letter case: as whole words, or else anywhere, as scripts without spaces need. */
+const SPACED = '[\\p{sc=Latin}\\p{sc=Greek}\\p{sc=Cyrillic}]';
+
+/**
+ * Where a text has some phrases, in any letter case: as whole words, or else as a word's start. In scripts without
+ * spaces, that can be anywhere.
+ */
 export function rangesOf(text: string, phrases: readonly string[]): Range[] {
   const find = (pattern: string): Range[] =>
     Array.from(text.matchAll(new RegExp(pattern, 'giu')), ({ index, 0: match }) => [index, index + match.length]);
   return phrases.flatMap((phrase) => {
     const pattern = patternOf(phrase.trim());
     const whole = pattern ? find(`(?<![\\p{L}\\p{N}])${pattern}(?![\\p{L}\\p{N}])`) : [];
-    return whole.length || !pattern ? whole : find(pattern);
+    return whole.length || !pattern ? whole : find(`(?<!${SPACED}(?=${SPACED}))${pattern}`);
   });
 }
 

@@ -62,6 +62,8 @@ test('the archive opens on its series, and a brief says what later meetings said
 
   await link(page, 'Digest').click();
   await eventually(() => page.locator('.part > h2').allInnerTexts()).toEqual(['Kitchen']);
+  await button(page, 'A month').click();
+  await eventually(() => page.locator('.part > h2').allInnerTexts()).toEqual(['Depot board', 'Kitchen']);
   await page.goto(`${server.url}/#/digest?from=2020-05-31&to=2020-05-01`);
   await sees(page, 'The period ends before it starts');
   await button(page, 'Swap the days').click();
@@ -88,6 +90,7 @@ test('items are ticked, corrected and dismissed, and ordered by due date', async
   await button(rota, 'Restore').waitFor();
   await page.reload();
   await eventually(order).toEqual(['tyre', 'fuel']);
+  await page.getByText('Narrow it down').click();
   await page.getByLabel('Status').selectOption('dismissed');
   await button(rota, 'Restore').click();
   await button(rota, 'Dismiss').waitFor();
@@ -133,6 +136,8 @@ test('a subject’s history runs from the first meeting to the last', async () =
   await link(page, 'History').click();
   await eventually(() => page.locator('.history time').allInnerTexts()).toEqual(['11 May 2020', '18 May 2020']);
   await page.locator('.history > li').first().getByText('Seems reversed').waitFor();
+  await button(page, 'Put the newest first').click();
+  await eventually(() => page.locator('.history time').allInnerTexts()).toEqual(['18 May 2020', '11 May 2020']);
   await page.getByLabel('Search or ask').fill('van '.repeat(200));
   await sees(page, 'What you typed has over 500 characters');
 });

@@ -31,7 +31,7 @@ test('a typed question gets passages, and a sent one the model’s answer', asyn
   const page = await open('#/search', { url: locked.url, refusals: [401] });
   await enter(page, 'writer');
   await page.getByLabel('Search or ask').fill('Why does the dishwasher leak?');
-  await page.locator('.passage', { hasText: 'its hose has split' }).waitFor();
+  await page.locator('.passage', { hasText: /Bo Marsh.*its hose has split/ }).waitFor();
   expect(model.calls).toEqual([]);
   await page.keyboard.press('Enter');
   await sees(page, 'Its hose has split. [1]');

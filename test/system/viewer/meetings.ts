@@ -194,6 +194,15 @@ test('actions are grouped by owner, and lead to their quotes', async () => {
   await expectHighlight(page, first.quote);
 });
 
+test('a person’s unsure items are there for the asking', async () => {
+  const { owner, text } = (await get('actions?unsure=true')).items.find((item) => item.confidence < 0.6 && item.owner);
+  const page = await open(`#/people/${owner}`);
+  await page.locator('.item, .empty').first().waitFor();
+  expect(await page.locator('.item .status', { hasText: 'Unsure' }).count()).toBe(0);
+  await page.getByLabel('Show unsure items too').check();
+  await page.locator('.item', { hasText: text }).getByText('Unsure', { exact: true }).first().waitFor();
+});
+
 test('a packet’s links work inside the viewer', async () => {
   const page = await open(`#/meetings/${PLANNING}/files`);
   await link(page, 'action-items.md').click();

@@ -52,8 +52,10 @@ export const isBackwards = ({ from, to }: Route['query']): boolean => Boolean(fr
 export function Period({ query }: Pick<FilterProps, 'query'>): VNode {
   return (
     <>
-      <Filter label="From" name="from" type="date" query={query} />
-      <Filter label="To" name="to" type="date" query={query} />
+      <div class="period">
+        <Filter label="From" name="from" type="date" query={query} />
+        <Filter label="To" name="to" type="date" query={query} />
+      </div>
       {isBackwards(query) && (
         <p class="notice warn" role="alert">
           The period ends before it starts, so nothing is in it.{' '}

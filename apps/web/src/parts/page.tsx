@@ -66,7 +66,7 @@ export function Facts({ of }: { of: ComponentChildren[] }): VNode {
 }
 
 /** For a row of links that scrolls sideways on a phone. */
-export function useCurrentInSight(current: string | undefined): Ref<HTMLElement> {
+function useCurrentInSight(current: string | undefined): Ref<HTMLElement> {
   const row = useRef<HTMLElement>(null);
   useLayoutEffect(() => {
     const link = row.current?.querySelector<HTMLElement>('[aria-current]');

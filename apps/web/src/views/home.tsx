@@ -49,7 +49,16 @@ export function Home(): VNode {
     <Page
       title="The archive"
       lead={meetings.data ? counted(meetings.data.total, 'meeting') : '\u00a0'}
-      tools={<AddTranscripts />}
+      tools={
+        <>
+          {Boolean(meetings.data?.total) && (
+            <a class="button" href={hrefOf(['digest'])}>
+              Catch up
+            </a>
+          )}
+          <AddTranscripts />
+        </>
+      }
     >
       <form class="filters" onSubmit={onSubmit(search)}>
         <label class="field search">

@@ -8,7 +8,7 @@ import { hrefOf, meetingHref, seriesHref } from '../route.ts';
 import { api } from '../service/api.ts';
 import { useJson, usePages } from '../service/resource.ts';
 import { type Indexed, Indexing, UNTIL_INDEXED } from './indexing.tsx';
-import { FoundItems, NOBODY } from './items/found-items.tsx';
+import { NOBODY, SureFirst } from './items/found-items.tsx';
 import { ItemList, ItemShelf } from './items/item-list.tsx';
 import { Summary } from './meeting/overview.tsx';
 import { MeetingsByMonth } from './meeting-list.tsx';
@@ -73,9 +73,14 @@ export function SeriesView({ name, tab = '' }: { name: string; tab: string | und
         />
       }
       tools={
-        <a class="button" href={hrefOf(['search'], { series: name })}>
-          Search this series
-        </a>
+        <>
+          <a class="button" href={hrefOf(['digest'], { series: name })}>
+            Catch up
+          </a>
+          <a class="button" href={hrefOf(['search'], { series: name })}>
+            Search this series
+          </a>
+        </>
       }
     >
       <Tabs
@@ -90,7 +95,7 @@ export function SeriesView({ name, tab = '' }: { name: string; tab: string | und
       {tab === '' && <BriefOf series={name} />}
       {tab === 'meetings' && <MeetingsOf series={name} />}
       {tab === 'items' && (
-        <FoundItems filter={{ series: name, status: 'open' }} order="meeting" what="open action items" />
+        <SureFirst filter={{ series: name, status: 'open' }} order="meeting" what="open action items" />
       )}
       {!(tab in TABS) && <Empty title="A series has no such page" />}
     </Page>

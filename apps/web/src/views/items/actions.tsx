@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { Choice, Filter, Period } from '../../parts/fields.tsx';
+import { Fold } from '../../parts/fold.tsx';
 import { Page, Tabs } from '../../parts/page.tsx';
 import { hrefOf, type Route } from '../../route.ts';
 import { SeriesChoice } from '../series-choice.tsx';
@@ -30,20 +31,30 @@ export function Actions({ query }: Pick<Route, 'query'>): VNode {
           isCurrent: name === kind,
         }))}
       />
-      <search class="filters">
-        <Filter label={person} name="owner" type="search" placeholder="Anyone" query={query} />
-        <SeriesChoice query={query} />
-        <Period query={query} />
-        <hr />
-        <Choice
-          label="Status"
-          name="status"
-          of={isAction ? STATUSES : { '': 'Standing', dismissed: 'Dismissed' }}
-          query={query}
-        />
-        {isAction && <Filter label="Due by" name="dueBy" type="date" query={query} />}
-        <Choice label="Show" name="unsure" of={{ '': 'Sure items', true: 'Unsure too' }} query={query} />
-        <Choice label="Order by" name="by" of={orders} query={query} />
+      <search>
+        <div class="filters">
+          <Filter label={person} name="owner" type="search" placeholder="Anyone" query={query} />
+          <Choice label="Show" name="unsure" of={{ '': 'Sure items', true: 'Unsure too' }} query={query} />
+          <Choice label="Order by" name="by" of={orders} query={query} />
+        </div>
+        <Fold
+          name="filters"
+          class="narrowing"
+          summary="Narrow it down"
+          startsOpen={Boolean(series || status || from || to || filter.dueBy)}
+        >
+          <div class="filters">
+            <SeriesChoice query={query} />
+            <Choice
+              label="Status"
+              name="status"
+              of={isAction ? STATUSES : { '': 'Standing', dismissed: 'Dismissed' }}
+              query={query}
+            />
+            <Period query={query} />
+            {isAction && <Filter label="Due by" name="dueBy" type="date" query={query} />}
+          </div>
+        </Fold>
       </search>
       <FoundItems
         key={kind}

@@ -6,6 +6,7 @@ import { Empty, Loaded, More } from '../../parts/states.tsx';
 import type { Query } from '../../route.ts';
 import { api } from '../../service/api.ts';
 import { usePages } from '../../service/resource.ts';
+import { useKept } from '../../visit.ts';
 import { type Found, Indexing, UNTIL_INDEXED } from '../indexing.tsx';
 import { ItemShelf } from './item-list.tsx';
 import { hasDay } from './marking.tsx';
@@ -61,6 +62,20 @@ export function FoundItems({ filter, order, what, isWanted = () => true }: Found
         )}
       </Loaded>
       <More of={found} />
+    </>
+  );
+}
+
+/** For a page that has no filters: the sure items, and the unsure ones too if the reader asks. */
+export function SureFirst({ filter, ...rest }: FoundItemsProps): VNode {
+  const [isAll, setAll] = useKept('unsure too', false);
+  return (
+    <>
+      <label class="check tally">
+        <input type="checkbox" checked={isAll} onChange={() => setAll(!isAll)} />
+        Show unsure items too
+      </label>
+      <FoundItems {...rest} filter={{ ...filter, unsure: isAll ? 'true' : null }} />
     </>
   );
 }

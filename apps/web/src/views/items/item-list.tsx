@@ -33,6 +33,14 @@ function Sequel({ relation, sessionId, utterance, quote, date, speaker }: Follow
   );
 }
 
+const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+
+/** Offline, an item is often its quote without the fillers, and nobody wants to read that twice. */
+function saysMore(quote: string, text: string): boolean {
+  const [said, known] = [wordsOf(quote), new Set(wordsOf(text))];
+  return said.filter((word) => !known.has(word)).length > said.length / 3;
+}
+
 /** What a list's heading says already, and its rows leave out. */
 type Known = 'owner' | 'meeting';
 
@@ -58,7 +66,7 @@ export function ItemRow({ item: given, known, children, facts = [] }: RowProps):
         {text}
       </a>
       {children ??
-        (quote !== text && (
+        (saysMore(quote, text) && (
           <p dir="auto">
             <q>{quote}</q>
           </p>

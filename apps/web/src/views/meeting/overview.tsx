@@ -15,16 +15,17 @@ import type { Reading } from './reading.ts';
 import { TopicLinks } from './topic-links.tsx';
 
 const MOST_ASIDE = 12;
-const SHORT_SUMMARY_CHARACTERS = 600;
+const OPENING_CHARACTERS = 450;
 
-/** A long one shows its first paragraph, so that the decisions and action items stay in sight. */
+/** A long one shows its first paragraphs, so that the decisions and action items stay in sight. */
 export function Summary({ text }: { text: string }): VNode {
   const [isOpen, setOpen] = useKept('whole summary', false);
   const paragraphs = text.split(/\n+/);
-  const isLong = paragraphs.length > 1 && text.length > SHORT_SUMMARY_CHARACTERS;
+  const opening = paragraphs.filter((_, index) => paragraphs.slice(0, index).join('').length < OPENING_CHARACTERS);
+  const isLong = opening.length < paragraphs.length;
   return (
     <section class="summary" aria-label="Summary">
-      {(isLong && !isOpen ? paragraphs.slice(0, 1) : paragraphs).map((paragraph) => (
+      {(isLong && !isOpen ? opening : paragraphs).map((paragraph) => (
         <p key={paragraph} dir="auto">
           {paragraph}
         </p>

@@ -11,7 +11,7 @@ import { api } from '../../service/api.ts';
 import { useJson } from '../../service/resource.ts';
 import { useTask } from '../../service/task.ts';
 import { type Indexed, Indexing, UNTIL_INDEXED } from '../indexing.tsx';
-import { FoundItems } from '../items/found-items.tsx';
+import { SureFirst } from '../items/found-items.tsx';
 import { MeetingsByMonth } from '../meeting-list.tsx';
 import { rule, Suggestions, shownName } from './rulings.tsx';
 
@@ -131,7 +131,7 @@ export function PersonView({ name, tab = '' }: { name: string; tab: string | und
             {tab === 'names' && <Names person={person} people={people} reload={resource.reload} />}
             {tab === 'meetings' && <MeetingsOf person={person} />}
             {tab === '' && (
-              <FoundItems
+              <SureFirst
                 filter={{ owner }}
                 order="meeting"
                 what="action items"

@@ -27,8 +27,19 @@ const questionOf = ({ q, series, speaker, from, to }: Asked): Asked =>
 /** A model is paid, so it answers only the question that the reader has sent, and never one that is being typed. */
 export const wishForAnswer = (asked: Asked): void => keep(WISH, api(['ask'], questionOf(asked)));
 
+/** Cues that follow each other from one voice are one turn. */
+function turnsOf({ utterances }: Passage): Passage['utterances'] {
+  const turns: Passage['utterances'] = [];
+  for (const utterance of utterances) {
+    const last = turns.at(-1);
+    if (last?.speaker === utterance.speaker && last.channel === utterance.channel) last.text += ` ${utterance.text}`;
+    else turns.push({ ...utterance });
+  }
+  return turns;
+}
+
 function PassageRow({ passage, words }: { passage: Passage; words: string[] }): VNode {
-  const { sessionId, first, last, topic, time, text, channels } = passage;
+  const { sessionId, first, last, topic, time } = passage;
   return (
     <li class="row passage">
       <h3>
@@ -36,16 +47,14 @@ function PassageRow({ passage, words }: { passage: Passage; words: string[] }): 
           {topic}
         </a>
       </h3>
-      <Facts
-        of={[
-          <b key="meeting">{nameOfMeeting(passage)}</b>,
-          time !== null && formatClock(time),
-          ...channels.map((one) => CHANNELS[one]),
-        ]}
-      />
-      <p dir="auto">
-        <Marked text={text} ranges={rangesOf(text, words)} />
-      </p>
+      <Facts of={[<b key="meeting">{nameOfMeeting(passage)}</b>, time !== null && formatClock(time)]} />
+      {turnsOf(passage).map(({ index, speaker, channel, text }) => (
+        <p key={index} dir="auto">
+          {speaker && <bdi class="speaker">{speaker} </bdi>}
+          {CHANNELS[channel] && <span class="status">{CHANNELS[channel]}</span>}{' '}
+          <Marked text={text} ranges={rangesOf(text, words)} />
+        </p>
+      ))}
     </li>
   );
 }
@@ -131,6 +140,9 @@ export function Answer({ query }: Pick<Route, 'query'>): VNode {
         <button type="button" class="primary" onClick={() => setWish(address)}>
           Have the model answer
         </button>
+      )}
+      {!hasModel && (
+        <p class="tally">This server has no model to write an answer. These passages fit the question best.</p>
       )}
       {isWritten ? <Written asked={asked} /> : <Passages asked={asked} />}
     </div>

@@ -6,7 +6,7 @@ import { Marked } from '../../parts/marked.tsx';
 import { Facts } from '../../parts/page.tsx';
 import { Empty, Loaded, Status } from '../../parts/states.tsx';
 import { rangesOf } from '../../ranges.ts';
-import { meetingHref, type Route, wordsHref } from '../../route.ts';
+import { amendQuery, meetingHref, type Route, wordsHref } from '../../route.ts';
 import { api } from '../../service/api.ts';
 import { useJson } from '../../service/resource.ts';
 import { type Indexed, Indexing, UNTIL_INDEXED } from '../indexing.tsx';
@@ -47,7 +47,8 @@ function Entry({ entry, words }: { entry: History['entries'][number]; words: str
   );
 }
 
-export function HistoryOf({ query: { q, series, from, to } }: Pick<Route, 'query'>): VNode {
+export function HistoryOf({ query: { q, series, from, to, first } }: Pick<Route, 'query'>): VNode {
+  const isReversed = first === 'newest';
   return (
     <Loaded from={useJson<History & Indexed>(api(['history'], { q, series, from, to }), UNTIL_INDEXED)}>
       {({ subject, suggestion, entries, total, isCapped, indexing }) => (
@@ -57,10 +58,15 @@ export function HistoryOf({ query: { q, series, from, to } }: Pick<Route, 'query
             {suggestion && `Read as “${suggestion}”. `}
             {total > 0 && `It came up in ${counted(total, 'meeting')}. `}
             {total > entries.length && `These ${entries.length} say most of it; a series or a period shows others. `}
-            {isCapped && 'It came up so often that only the newest meetings were looked at.'}
+            {isCapped && 'It came up so often that only the newest meetings were looked at. '}
+            {entries.length > 1 && (
+              <button type="button" class="link" onClick={() => amendQuery({ first: isReversed ? null : 'newest' })}>
+                {isReversed ? 'Put the oldest first' : 'Put the newest first'}
+              </button>
+            )}
           </p>
           <ol class="history">
-            {entries.map((entry) => (
+            {(isReversed ? entries.toReversed() : entries).map((entry) => (
               <Entry
                 key={entry.sessionId}
                 entry={entry}
