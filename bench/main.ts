@@ -1,4 +1,4 @@
-// npm run bench -- [FOLDER] [--only run,model,readers,viewer,search,cost,service,soak] [--meetings 10000] [--seed 1]
+// npm run bench -- [FOLDER] [--only run,model,readers,follow-ups,viewer,search,cost,service,soak] [--meetings 10000] [--seed 1]
 import { availableParallelism, cpus } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -25,6 +25,7 @@ await inScratch(async (scratch) => {
     run: async () => (await import('./run.ts')).benchRun(folder),
     model: async () => (await import('./model.ts')).benchModel(folder),
     readers: async () => (await import('./readers.ts')).benchReaders(),
+    'follow-ups': async () => (await import('./follow-ups/score.ts')).benchFollowUps(),
     viewer: async () => (await import('./viewer.ts')).benchViewer(),
     search: async () => (await import('./search.ts')).benchSearch(meetings),
     async cost() {
