@@ -78,5 +78,6 @@ function sectionNotes({ input, instructions }: Call): object {
 export const MEETING_ANSWERS: Record<string, (call: Call) => object> = {
   window_notes: windowNotes,
   section_notes: sectionNotes,
+  follow_ups: (): object => ({ links: [] }),
   item_links: (): object => ({ links: [] }),
 };

@@ -1,17 +1,9 @@
 // What work costs in requests to a bucket. The benchmark counts the same at 1,000 and 10,000 meetings.
 import { KEYS } from '@gistree/pipeline';
-import {
-  acceptJob,
-  inputAt,
-  isUnderWay,
-  itemsOf,
-  newStopFlag,
-  readJob,
-  runOf,
-  tickBatch,
-} from '@gistree/pipeline/jobs';
+import { acceptJob, itemsOf } from '@gistree/pipeline/jobs';
 import { expect, onTestFinished, test } from 'vitest';
 import { inventMeeting } from '../../bench/meetings.ts';
+import { carryOut } from '../support/jobs.ts';
 import { open, useEnvironment } from '../support/library.ts';
 import { startProxy } from '../support/proxy.ts';
 import { minio } from '../support/shared.ts';
@@ -21,27 +13,6 @@ const MEETINGS = 30;
 const nameOf = (index: number) => `2024-0${1 + (index % 3)}-${10 + Math.floor(index / 3)} subject ${100 + index}`;
 const idOf = (index: number) => nameOf(index).replace(' ', '-00-00-').replace(' ', '-');
 const chatOf = (index: number) => `00:00:20\tBo Lindgren:\tThe link for room ${index}.\n00:01:10\tDana Wu:\tThanks.\n`;
-
-/** A job as a worker does it, with a queue that ends each input at once. */
-async function carryOut(archive, source: string) {
-  const { id } = await acceptJob(archive.store, { kind: 'meetings', options: {}, source });
-  const batch = { id, attempt: 1, timezone: 'UTC', options: {}, stop: newStopFlag() };
-  const ended = new Map();
-  const fleet = {
-    size: 64,
-    look: async (indexes) => indexes.map((index) => ({ outcomes: () => ended.get(index) })),
-    async launch(indexes, { progress }) {
-      for (const index of indexes)
-        ended.set(index, await archive.here.chunkInput(batch, await inputAt(archive, id, progress, index), 1));
-    },
-    async forget() {},
-  };
-  for (;;) {
-    const job = await readJob(archive.store, id);
-    if (!isUnderWay(job)) return job;
-    await tickBatch(runOf(archive, batch), job, fleet, archive.here);
-  }
-}
 
 test('the cost of a batch follows its work, and not the archive', async () => {
   useEnvironment(minio.env);
@@ -58,7 +29,10 @@ test('the cost of a batch follows its work, and not the archive', async () => {
     const archive = await open(out, { s3: { endpoint: proxy.url } });
     return proxy.count(() => work(archive));
   };
-  const job = (from = source) => count((archive) => carryOut(archive, from));
+  const job = (from = source) =>
+    count(async (archive) =>
+      carryOut(archive, await acceptJob(archive.store, { kind: 'meetings', options: {}, source: from })),
+    );
   const archive = await open(out);
   await archive.prepare();
 

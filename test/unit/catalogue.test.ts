@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { countTokens } from '@gistree/core';
+import { KEYS } from '@gistree/pipeline';
 import { expect, test } from 'vitest';
 import { splitIndex } from '../../packages/pipeline/src/archive/catalogue-pages.ts';
 import { writeFiles } from '../support/cli.ts';
@@ -29,6 +30,8 @@ test('the index of ten years and a thousand series is small, and leads to every 
   const index = splitIndex(periods, []);
   expect(countTokens(index)).toBeLessThan(3000);
   expect(periods.filter(([period]) => !index.includes(`(catalogue/${period}.md)`))).toEqual([]);
-  expect(index).toContain('- Team 9: 160 meetings, [2029-12](catalogue/2029-12.md) to [2030-01](catalogue/2030-01.md)');
-  expect(index).toContain('- 1,051 more');
+  expect(index).toContain(
+    `- [Team 9](${KEYS.seriesPage('Team 9')}): 160 meetings, [2029-12](catalogue/2029-12.md) to [2030-01](catalogue/2030-01.md)`,
+  );
+  expect(index).toContain('- [1,051 more](series/_all.md)');
 });

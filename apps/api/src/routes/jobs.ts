@@ -1,6 +1,15 @@
 import { setTimeout } from 'node:timers/promises';
 import { type Outcome, outcomeSchema, outcomeStatusSchema } from '@gistree/core';
-import { cancelJob, isUnderWay, itemsOf, jobSchema, listJobs, readJob, retryJob } from '@gistree/pipeline/jobs';
+import {
+  cancelJob,
+  isUnderWay,
+  itemsOf,
+  jobSchema,
+  listJobs,
+  readJob,
+  readJobDigest,
+  retryJob,
+} from '@gistree/pipeline/jobs';
 import { z } from 'zod';
 import { sendAccepted } from '../intake.ts';
 import { numberedCursor, pageOf, pageQuery } from '../paging.ts';
@@ -64,6 +73,18 @@ export const jobRoutes: Routes = (app, service) => {
       }
       return { items, next: null };
     },
+  );
+
+  app.get(
+    '/v1/jobs/:id/digest',
+    {
+      schema: {
+        summary: 'The digest of what a scheduled run took in',
+        params,
+        response: { 200: z.object({ file: z.string().describe('Its path in the archive'), markdown: z.string() }) },
+      },
+    },
+    (request) => readJobDigest(store, request.params.id),
   );
 
   app.post(

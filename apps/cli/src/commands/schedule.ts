@@ -37,7 +37,10 @@ async function schedule(name: string | undefined, source: string | undefined, fl
   // Here the zone is the cron line's: a schedule should not change how the whole archive shows times.
   const { timezone, ...options } = configuration.options;
   const order = source
-    ? { method: 'PUT', body: { cron: flags.cron, timezone, source, options, webhook: flags.webhook } }
+    ? {
+        method: 'PUT',
+        body: { cron: flags.cron, timezone, source, options, webhook: flags.webhook, digest: flags.digest },
+      }
     : {};
   const saved = await client.call(path, scheduleSchema, order);
   show(saved, describe(saved));
@@ -54,6 +57,7 @@ export function addSchedule(program: Command): void {
     .argument('[source]', "a folder on the server or s3://bucket/prefix, under one of the server's source roots")
     .option('--cron <line>', 'when to run, such as "0 2 * * *"')
     .option('--webhook <url>', "call this when a run ends; one of the server's GISTREE_WEBHOOK_URLS")
+    .option('--digest', 'write a digest of what each run takes in, in digests/')
     .option('--delete', 'delete the schedule')
     .addHelpText(
       'after',

@@ -3,18 +3,20 @@ import pMap from 'p-map';
 import { z } from 'zod';
 import { Census, markOf } from '../store/census.ts';
 import { listKeys, readJson, readReplaceable, unlessDamaged } from '../store/json.ts';
-import { INDEX_FILE, KEYS, sessionOfKey } from '../store/keys.ts';
+import { INDEX_FILE, KEYS, periodOf, sessionOfKey } from '../store/keys.ts';
 import type { Lease } from '../store/lease.ts';
 import {
   AGENTS_GUIDE,
-  INDEX_ROOM,
   lineTokens,
+  listsEveryMeeting,
+  type Periods,
   periodPages,
   splitIndex,
   totalsOf,
   wholeIndex,
 } from './catalogue-pages.ts';
 import type { OpenArchive } from './open-archive.ts';
+import { SeriesPages } from './series-pages.ts';
 import { type Listing, listingSchema, makingSchema, readState } from './state.ts';
 
 /** A meeting as of the state object with this stamp, and the tokens of its line. */
@@ -34,12 +36,11 @@ const headSchema = z.record(
 export type CatalogueRow = z.infer<typeof rowSchema>;
 export type CatalogueHead = z.infer<typeof headSchema>;
 
-const HEADING_TOKENS = 10;
 const MOST_ROWS_HELD = 50_000;
 /** How many meetings' packets one request lists. */
 const PACKETS_PER_LISTING = 60;
 
-export const periodOf = (sessionId: string): string => sessionId.slice(0, 7);
+const newestFirst = (head: CatalogueHead): Periods => Object.entries(head).sort(([a], [b]) => compareText(b, a));
 
 export const readCatalogueHead = async (store: Store): Promise<CatalogueHead> =>
   (await unlessDamaged(readJson(store, KEYS.catalogueHead, headSchema), null)) ?? {};
@@ -74,13 +75,17 @@ async function putPage(store: Store, lease: Lease, key: string, text: string): P
   if (found?.bytes.toString() !== text) await lease.put(key, text, found?.version ?? null);
 }
 
-/** Reads only the meetings whose state has changed since the part was written. */
+/**
+ * Reads only the meetings whose state has changed since the part was written. `old` is null if the pages may show other
+ * rows than the part had.
+ */
 async function refreshPart(
   store: Store,
   lease: Lease,
   period: string,
   states: ListedObject[],
-): Promise<CatalogueRow[]> {
+): Promise<{ rows: CatalogueRow[]; old: CatalogueRow[] | null }> {
+  let isRemovalRedone = false;
   const part = await readReplaceable(store, KEYS.cataloguePart(period), partSchema);
   const before = new Map(part?.value?.map((row) => [row.listing.sessionId, row]));
   const changed = states.filter(({ key, stamp }) => before.get(sessionOfKey(key))?.stamp !== stamp).length;
@@ -94,6 +99,7 @@ async function refreshPart(
       readState(store, sessionId),
       indexes ? indexes.markAt(KEYS.packetIndex(sessionId)) !== undefined : store.has(KEYS.packetIndex(sessionId)),
     ]);
+    isRemovalRedone ||= !!state?.isRemoved && !old;
     if (state?.isRemoved) return undefined;
     if (!isFinished || !state?.written) return old;
     const { listing, by, attempt, options, versions, hasGaps } = state.written;
@@ -108,31 +114,30 @@ async function refreshPart(
   const key = KEYS.cataloguePart(period);
   if (rows.length) await lease.put(key, JSON.stringify(rows), part?.version ?? null);
   else await lease.confirm().then(() => store.delete([key]));
-  return rows;
+  return { rows, old: isRemovalRedone ? null : (part?.value ?? []) };
 }
 
-/** `changed` has each changed period, with its rows if they are still at hand. */
+/** `changed` names the periods whose rows have. */
 async function writePages(
   store: Store,
   lease: Lease,
   head: CatalogueHead,
-  changed: Map<string, CatalogueRow[] | null>,
+  changed: string[],
+  rowsOf: (period: string) => Promise<CatalogueRow[]>,
 ): Promise<void> {
-  const periods = Object.entries(head).sort(([a], [b]) => compareText(b, a));
-  const rowsOf = async (period: string): Promise<CatalogueRow[]> =>
-    changed.get(period) ?? readCataloguePart(store, period);
+  const periods = newestFirst(head);
   const listingsOf = async (period: string): Promise<Listing[]> => (await rowsOf(period)).map(({ listing }) => listing);
   // Only if there is none, because its owner may have written their own.
   await store.putIf(KEYS.agentsGuide, AGENTS_GUIDE, null);
   const existing = await listKeys(store, KEYS.cataloguePages);
-  if (sum(periods.map(([, { tokens }]) => tokens + HEADING_TOKENS)) <= INDEX_ROOM) {
+  if (listsEveryMeeting(periods)) {
     const listings = await pMap(periods, ([period]) => listingsOf(period), { concurrency: 16 });
     await putPage(store, lease, KEYS.catalogueIndex, wholeIndex(periods, listings));
     return store.delete(existing);
   }
   const pagesBefore = groupBy(existing, (key) => periodOf(key.slice(KEYS.cataloguePages.length)));
   const stale: string[] = [];
-  for (const period of new Set([...changed.keys(), ...Object.keys(head).filter((name) => !pagesBefore.has(name))])) {
+  for (const period of new Set([...changed, ...Object.keys(head).filter((name) => !pagesBefore.has(name))])) {
     const pages = periodPages(period, await rowsOf(period));
     // Backwards, so that no page links to a next one that is not there yet.
     for (const [key, text] of [...pages].reverse()) await putPage(store, lease, key, text);
@@ -146,19 +151,28 @@ async function update(store: Store, lease: Lease, periods?: readonly string[]): 
   const found = await readReplaceable(store, KEYS.catalogueHead, headSchema);
   const head = found?.value ?? {};
   const changed = new Map<string, CatalogueRow[] | null>();
+  const rowsOf = async (period: string): Promise<CatalogueRow[]> =>
+    changed.get(period) ?? readCataloguePart(store, period);
+  const series = new SeriesPages(store, newestFirst(head), rowsOf);
   let held = 0;
   // Without its head, a catalogue of some periods would pass for a whole one.
   for (const period of (found?.value && periods) || (await stalePeriods(store, head))) {
     const states = await statesOf(store, period);
     if (head[period]?.stamp === String(states.reduce(addStamp, 0))) continue;
-    const rows = await refreshPart(store, lease, period, states);
+    const { rows, old } = await refreshPart(store, lease, period, states);
+    // An interrupted update leaves a part that is ahead of the head, and pages that may show either.
+    const areShown = String(old?.reduce(addStamp, 0)) === (head[period]?.stamp ?? '0');
+    series.note(period, old ?? [], rows, areShown);
     held += rows.length;
     changed.set(period, held <= MOST_ROWS_HELD ? rows : null);
     head[period] = { stamp: String(rows.reduce(addStamp, 0)), ...totalsOf(rows) };
     if (!rows.length) delete head[period];
   }
-  if (!changed.size && (await store.has(KEYS.catalogueIndex)) && (await store.has(KEYS.agentsGuide))) return;
-  await writePages(store, lease, head, changed);
+  const { wrote, stale } = await series.write(lease, newestFirst(head));
+  const isLevel = !changed.size && !wrote && !stale.length;
+  if (isLevel && (await store.has(KEYS.catalogueIndex)) && (await store.has(KEYS.agentsGuide))) return;
+  await writePages(store, lease, head, [...changed.keys()], rowsOf);
+  await store.delete(stale);
   await lease.put(KEYS.catalogueHead, JSON.stringify(head), found?.version ?? null);
 }
 

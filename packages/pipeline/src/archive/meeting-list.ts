@@ -25,7 +25,7 @@ export class MeetingList {
     const periods = periodsIn(await readCatalogueHead(this.store));
     const stamp = periods.map(([, period]) => period.stamp).join();
     if (stamp === this.current.stamp) return this.current.rows;
-    const rows = (await pMap(periods, (period) => this.load(period), { concurrency: 16 })).flat().reverse();
+    const rows = (await this.rowsOf(periods)).reverse();
     this.current = { stamp, rows };
     return rows;
   }
@@ -41,6 +41,11 @@ export class MeetingList {
       rows = rows.concat(older.reverse());
     }
     return { rows, total: meetingsIn(head) };
+  }
+
+  /** Of some of the head's periods. */
+  async rowsOf(periods: Period[]): Promise<CatalogueRow[]> {
+    return (await pMap(periods, (period) => this.load(period), { concurrency: 16 })).flat();
   }
 
   private async load([period, { stamp }]: Period): Promise<CatalogueRow[]> {

@@ -10,6 +10,7 @@ import {
 import { reconstruct } from '@gistree/tree';
 import { deleteAll, readJson, unlessDamaged } from '../store/json.ts';
 import { KEYS, SESSION_ID } from '../store/keys.ts';
+import { forgetInDigests } from './digests.ts';
 import { identityOf, type MeetingState } from './state.ts';
 
 const PACKET_PATH = /^(\d\d-[a-z]+\/)?[\w-]+(\.[a-z]+)+$/;
@@ -65,7 +66,8 @@ export const sideKeysOf = (sessionId: string): string[] =>
 /** Deletes all of a meeting but its state, the index first. */
 export async function eraseMeeting(store: Store, sessionId: string): Promise<void> {
   await store.delete([KEYS.packetIndex(sessionId)]);
-  await store.delete(sideKeysOf(sessionId));
+  await forgetInDigests(store, sessionId);
+  await store.delete([...sideKeysOf(sessionId), KEYS.unjudged(sessionId)]);
   for (const prefixOf of [KEYS.packet, KEYS.edited, KEYS.replaced, KEYS.answers])
     await deleteAll(store, prefixOf(sessionId));
 }

@@ -1,7 +1,8 @@
 import type { Store } from '@gistree/core';
 import { markOf } from '../store/census.ts';
 import { unlessDamaged } from '../store/json.ts';
-import { type CatalogueHead, periodOf, readCataloguePart } from './catalogue.ts';
+import { periodOf } from '../store/keys.ts';
+import { type CatalogueHead, readCataloguePart } from './catalogue.ts';
 import { type BriefState, briefStateSchema, readState } from './state.ts';
 
 /** A period is read whole once one in this many of its meetings was asked for, so a small batch never pays for it. */

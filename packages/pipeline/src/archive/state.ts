@@ -66,6 +66,8 @@ export const stateSchema = z.object({
   /** Of its first text. It stands in while there is no record. */
   trace: traceSchema.optional(),
   written: writtenSchema.optional(),
+  /** A hash of a model's verdicts on its follow-ups. */
+  judged: z.string().optional(),
   /** Its removal has begun, and ends when this object is deleted. */
   isRemoved: z.boolean().optional(),
 });

@@ -1,10 +1,12 @@
 import { type Account, addUsage, inTimeZone, NO_USAGE, type Outcome, type Usage } from '@gistree/core';
+import { readCatalogueHead } from '../archive/catalogue.ts';
+import { seriesIn } from '../archive/catalogue-pages.ts';
 import type { OpenArchive } from '../archive/open-archive.ts';
 import { analyse } from '../meetings/analyse.ts';
 import { processInput } from '../meetings/process.ts';
 import type { Task } from '../meetings/task.ts';
 import { rememberIn } from '../models/account.ts';
-import { usesModel } from '../models/engines.ts';
+import { modelAccessOf, usesModel } from '../models/engines.ts';
 import { type Run, runOf } from '../run/run.ts';
 import { surveyInput } from '../sources/fetch.ts';
 import { KEYS } from '../store/keys.ts';
@@ -12,7 +14,7 @@ import { DraftStore } from './draft-store.ts';
 import type { Steps } from './plan.ts';
 
 /** Takes a meeting through the real engine, with guessed answers where none is kept, and adds up the calls. */
-async function estimate(run: Run, task: Task): Promise<Usage> {
+async function estimate(run: Run, task: Task, followsAnother: boolean): Promise<Usage> {
   let usage = NO_USAGE;
   if (!usesModel(task.options)) return usage;
   // A draft of its own, so that its guesses are not held in memory for the rest of the batch.
@@ -26,24 +28,41 @@ async function estimate(run: Run, task: Task): Promise<Usage> {
     async pause() {},
   };
   await analyse(runOf(draft, run), task, account);
+  const model =
+    followsAnother &&
+    (await modelAccessOf(task.options)?.connect({ ...task.options, ...run.options }, draft.settings, account, true));
+  if (model) await (await import('../knowledge/judge.ts')).rehearseJudging(model, task.transcript.utterances);
   return usage;
 }
 
 /** The steps of a dry run: the real intake, on a `draft` that keeps its changes to itself, and estimates for the rest. */
 export function rehearsal(draft: OpenArchive): Steps {
   const planned = new Set<string>();
+  let ties: Promise<Set<string>> | undefined;
+  /** Whether the model would be asked what it says of earlier meetings, as far as that is known without reading them. */
+  async function followsAnother({ sessionId, transcript }: Task, series: string | null): Promise<boolean> {
+    ties ??= readCatalogueHead(draft.store).then(
+      (head) => new Set(seriesIn(Object.entries(head)).map((name) => `/${name}`)),
+    );
+    const { tiesOf } = await import('../knowledge/tracker.ts');
+    const [seen, own] = [await ties, series ? [`/${series}`] : tiesOf({ ...transcript, sessionId })];
+    const follows = own.some((tie) => seen.has(tie));
+    for (const tie of own) seen.add(tie);
+    return follows;
+  }
   async function plan(run: Run, task: Task): Promise<Outcome> {
     const { source, sessionId, identity } = task;
     if (planned.has(identity)) return { source, status: 'unchanged', sessionId };
     planned.add(identity);
     const { title, date, series = null } = task.transcript;
     const meeting = { title, series: task.options.series ?? series, date: date && inTimeZone(date, run.timezone) };
-    const usage = await estimate(run, task);
+    const usage = await estimate(run, task, usesModel(task.options) && (await followsAnother(task, meeting.series)));
     return { source, status: 'pending', sessionId, reason: 'would be written', planned: meeting, usage };
   }
   return {
     surveyInput: (batch, input) => surveyInput(runOf(draft, batch), input),
     processInput: (batch, input) => processInput(runOf(draft, batch), input, plan),
     async updateCatalogue() {},
+    judgeWaiting: async () => ({ cursor: null, failed: 0 }),
   };
 }

@@ -2,10 +2,10 @@
 import type { Outcome } from '@gistree/core';
 import type { Survey } from '@gistree/readers/grouping';
 import pMap from 'p-map';
-import { periodOf } from '../archive/catalogue.ts';
 import { directLookup } from '../archive/lookup.ts';
 import { readState } from '../archive/state.ts';
 import { Summary } from '../archive/summary.ts';
+import type { Judged } from '../knowledge/judged.ts';
 import { recall } from '../meetings/recall.ts';
 import { outdatedStages } from '../models/versions.ts';
 import { type Batch, batchOf, type Run } from '../run/run.ts';
@@ -13,7 +13,7 @@ import { groupInputs } from '../sources/group.ts';
 import type { FileInput, Input } from '../sources/input.ts';
 import { portionsOf } from '../sources/portions.ts';
 import { listKeys } from '../store/json.ts';
-import { KEYS, sessionOfKey } from '../store/keys.ts';
+import { KEYS, periodOf, sessionOfKey } from '../store/keys.ts';
 import { chosenMeetings } from './choice.ts';
 
 /** The heavy steps of a batch, wherever they run. */
@@ -22,6 +22,7 @@ export interface Steps {
   processInput(batch: Batch, input: Input): Promise<Outcome[]>;
   /** Of some periods, or of all. */
   updateCatalogue(periods?: string[]): Promise<void>;
+  judgeWaiting(batch: Batch, before?: Judged): Promise<Judged>;
 }
 
 /** An input, with its outcomes if it is known to need no work. */

@@ -13,6 +13,7 @@ import { parseBucketAddress } from '@gistree/storage';
 import pMap from 'p-map';
 import type { OpenArchive } from '../archive/open-archive.ts';
 import { FEW_FILES } from '../archive/summary.ts';
+import { failureOfJudging } from '../knowledge/judged.ts';
 import { closeSpending } from '../models/budget.ts';
 import { checkOptions, modelAccessOf, usesModel } from '../models/engines.ts';
 import { outcomeOfFailure, usageOf } from '../run/outcomes.ts';
@@ -51,6 +52,18 @@ const WORTH_THREADS_BYTES = 400_000;
 function isWorthThreads(files: FileInput[]): boolean {
   const sizes = files.flatMap(({ refusal, size }) => (refusal ? [] : size));
   return sizes.length > 1 && sum(sizes) >= WORTH_THREADS_BYTES;
+}
+
+/** Gives what kept the model from judging them all. */
+async function judgeFollowUps(run: Run, steps: Steps): Promise<Failure | undefined> {
+  if (!usesModel(run.options) || isCancelled(run)) return undefined;
+  try {
+    let judged = await steps.judgeWaiting(batchOf(run));
+    while (judged.cursor) judged = await steps.judgeWaiting(batchOf(run), judged);
+    return failureOfJudging(judged);
+  } catch (error) {
+    return failureOf(error);
+  }
 }
 
 /** Works through the plan, and ends with the catalogue. */
@@ -104,6 +117,7 @@ async function carryOut(
     await processAll((await planArchived(run, sources.length > 0, items)).map((input) => ({ input, outcomes: null })));
     // A scan looks at every period, and so mends what an interrupted run left out.
     await steps.updateCatalogue(files.length && items.length <= FEW_FILES ? periodsOf(items) : undefined);
+    if (!error) error = await judgeFollowUps(run, steps);
     if (!run.isDryRun && !isCancelled(run))
       await summarizeInputs(
         run,

@@ -1,5 +1,6 @@
 import { outcomeSchema } from '@gistree/core';
 import { z } from 'zod';
+import { judgedSchema } from '../knowledge/judged.ts';
 import { uploadSchema } from '../sources/input.ts';
 import { isUnderWay, type JobKind, jobSchema } from './public.ts';
 
@@ -27,6 +28,7 @@ export const progressSchema = z.object({
   outcomePages: z.int(),
   tail: z.array(placedOutcomeSchema),
   periods: z.array(z.string()),
+  judged: judgedSchema.optional(),
   /** Uploads whose outcomes are safely noted, and that are yet to be deleted. */
   spentUploads: z.array(z.string()),
 });

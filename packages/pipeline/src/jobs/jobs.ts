@@ -6,7 +6,7 @@ import { listKeys, readJson, unlessDamaged, updateJson, writeJson } from '../sto
 import { sessionOfKey } from '../store/keys.ts';
 import { withDelivery } from './deliveries.ts';
 import { batchRequestSchema, JOB_ID, type StoredJob, storedJobSchema, type Ticket } from './job.ts';
-import { JOB_KEYS } from './keys.ts';
+import { digestKeyOf, JOB_KEYS } from './keys.ts';
 import { isUnderWay, type JobKind, jobKindSchema } from './public.ts';
 
 export interface JobOrder {
@@ -18,6 +18,7 @@ export interface JobOrder {
   schedule?: string;
   uploadId?: string;
   webhook?: string | undefined;
+  digest?: boolean | undefined;
   /** What its kind needs: a batch's uploads, a dialogue's id, a hierarchy's content. */
   request?: unknown;
   /** How many files it is known to have. */
@@ -58,6 +59,16 @@ export async function readJob(store: Store, id: string): Promise<StoredJob> {
   return job;
 }
 
+export async function readJobDigest(store: Store, id: string): Promise<{ file: string; markdown: string }> {
+  const file = digestKeyOf(await readJob(store, id));
+  const found = await store.get(file);
+  if (found) return { file, markdown: found.bytes.toString() };
+  throw new GistreeError(
+    'not_found',
+    `Job ${id} has no digest: a schedule with \`digest\` writes one when a run takes in meetings`,
+  );
+}
+
 /** Every change of a job comes through here, so none can end it without its webhook being called. */
 export function changeJob(store: Store, id: string, change: (job: StoredJob) => StoredJob): Promise<StoredJob> {
   return updateJson(store, JOB_KEYS.job(id), storedJobSchema, (job) => {
@@ -81,6 +92,7 @@ export async function acceptJob(store: Store, order: JobOrder): Promise<StoredJo
     ...{ source: order.source ?? null, schedule: order.schedule ?? null, uploadId: order.uploadId ?? null },
     ...{ cancelRequested: false, error: null, failures: [], newFailures: 0, progress: null },
     ...{ webhook: order.webhook ?? null, deliveries: [] },
+    ...(order.digest && { digest: true }),
     results: kind === 'meetings' ? { items: `/v1/jobs/${id}/items` } : {},
   };
   const isFirst =

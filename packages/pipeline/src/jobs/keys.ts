@@ -1,4 +1,6 @@
 import { digest } from '@gistree/core';
+import { KEYS } from '../store/keys.ts';
+import type { Job } from './public.ts';
 
 /** Where the service keeps what it has accepted. From these alone, a lost queue is rebuilt. */
 export const JOB_KEYS = {
@@ -22,3 +24,6 @@ export const JOB_KEYS = {
   schedules: '.gistree/schedules/',
   schedule: (name: string): string => `.gistree/schedules/${name}.json`,
 };
+
+export const digestKeyOf = ({ id, schedule, created }: Pick<Job, 'id' | 'schedule' | 'created'>): string =>
+  KEYS.digest(schedule ?? 'job', created.slice(0, 10), id);

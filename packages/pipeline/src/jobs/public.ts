@@ -61,6 +61,7 @@ export const jobSchema = z.object({
   cancelRequested: z.boolean(),
   source: z.string().nullable().describe('Null for an upload'),
   schedule: z.string().nullable(),
+  digest: z.boolean().optional().describe('It writes a digest if it takes anything in; `results` then names the route'),
   options: optionsSchema,
   error: failureSchema.nullable().describe('What stopped the whole job'),
   failures: z.array(outcomeSchema).describe('The first failed items; the items route has all'),
@@ -93,6 +94,7 @@ export const scheduleOrderSchema = z.strictObject({
   source: z.string().min(1),
   options: optionsSchema.default({}),
   webhook: webhookSchema.optional(),
+  digest: z.boolean().optional().describe('Each run that takes in meetings writes a digest of them, in `digests/`'),
 });
 
 const runSchema = z.object({ jobId: z.string(), at: z.string(), status: jobStatusSchema });

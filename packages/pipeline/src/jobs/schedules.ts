@@ -37,6 +37,7 @@ export function saveSchedule(
   return updateJson(store, JOB_KEYS.schedule(name), storedSchema, (before) => ({
     ...{ lastRun: null, lastSuccess: null, newFailures: 0, isAccepted: true, ...before, name, ...order, roots },
     webhook: order.webhook,
+    digest: order.digest,
     nextRun: before?.cron === order.cron && before.timezone === order.timezone ? before.nextRun : nextRun,
   }));
 }
@@ -81,7 +82,7 @@ function withLastJob(schedule: StoredSchedule, job: StoredJob | null): StoredSch
 
 /** The schedule's next state: with its last job's result and, if a run is due and none is under way, with that run claimed. */
 async function nextState(store: Store, before: StoredSchedule, now: Date): Promise<StoredSchedule> {
-  const { name, source, options, webhook, roots, lastRun } = before;
+  const { name, source, options, webhook, digest, roots, lastRun } = before;
   if (lastRun && !before.isAccepted) {
     await acceptJob(store, {
       id: lastRun.jobId,
@@ -89,6 +90,7 @@ async function nextState(store: Store, before: StoredSchedule, now: Date): Promi
       source,
       options,
       webhook,
+      digest,
       schedule: name,
       request: { roots },
     });

@@ -1,9 +1,10 @@
 import { at, failureOf, GistreeError, type Outcome, reachOf } from '@gistree/core';
 import { FEW_FILES } from '../archive/summary.ts';
 import { planArchived, type Steps, summarizeInputs } from '../batch/plan.ts';
+import { failureOfJudging } from '../knowledge/judged.ts';
 import { spentBy } from '../models/budget.ts';
 import { usesModel } from '../models/engines.ts';
-import type { Run } from '../run/run.ts';
+import { batchOf, type Run } from '../run/run.ts';
 import { deleteAll } from '../store/json.ts';
 import { KEYS } from '../store/keys.ts';
 import { noteContents } from './forget.ts';
@@ -24,6 +25,10 @@ export interface Fleet {
   look(indexes: number[]): Promise<Flight[]>;
   launch(indexes: number[], job: StartedJob): Promise<void>;
   forget(indexes: number[]): Promise<void>;
+}
+
+interface JobSteps extends Steps {
+  writeJobDigest(job: StoredJob): Promise<boolean>;
 }
 
 /** Stores a tick's work on top of a cancellation, unless another tick or a retry got there first. */
@@ -55,18 +60,31 @@ async function addLeftovers(run: Run, job: StartedJob): Promise<StartedJob> {
   return countPending({ ...job, progress: { ...progress, hasLeftovers: true } }, leftovers.length);
 }
 
-/** The index stage: the catalogue is the last thing of the archive that a batch writes. */
-async function finish(run: Run, job: StartedJob, steps: Steps): Promise<StoredJob> {
-  await deleteAll(run.store, KEYS.work(job.id));
+/** The index stage: the catalogue, then what needs the catalogue. A model's judging takes a tick for every few meetings. */
+async function finish(run: Run, before: StartedJob, steps: JobSteps): Promise<StoredJob> {
+  let job = before;
   // A scan looks at every period, and so mends what an interrupted run left out; a few files touch only their own.
   const isScan = job.source !== null && job.counts.total > FEW_FILES;
-  await steps.updateCatalogue(isScan ? undefined : job.progress.periods);
-  if (isScan && !isStopping(job, job)) await summarizeInputs(run, inputsOf(run.archive, job.id, job.progress));
+  if (!job.progress.judged) {
+    await deleteAll(run.store, KEYS.work(job.id));
+    await steps.updateCatalogue(isScan ? undefined : job.progress.periods);
+  }
+  if (usesModel(job.options) && !isStopping(job, job)) {
+    const judged = await steps.judgeWaiting(batchOf(run), job.progress.judged).catch((error) => {
+      if (reachOf(failureOf(error)) === 'temporary') throw error;
+      return failureOf(error);
+    });
+    if ('cursor' in judged && judged.cursor) return { ...job, progress: { ...job.progress, judged } };
+    job = { ...job, error: 'cursor' in judged ? (failureOfJudging(judged) ?? null) : judged };
+  }
+  if (isScan && !isStopping(before, before)) await summarizeInputs(run, inputsOf(run.archive, job.id, job.progress));
+  const hasDigest = job.digest && job.counts.completed + job.counts.partial > 0 && (await steps.writeJobDigest(job));
   await noteContents(run.store, job);
-  return ended({ ...job, results: { ...job.results, meetings: '/v1/meetings' } });
+  const digest = hasDigest && { digest: `/v1/jobs/${job.id}/digest` };
+  return ended({ ...job, results: { ...job.results, meetings: '/v1/meetings', ...digest } });
 }
 
-async function advance(run: Run, before: StartedJob, fleet: Fleet, steps: Steps): Promise<number[]> {
+async function advance(run: Run, before: StartedJob, fleet: Fleet, steps: JobSteps): Promise<number[]> {
   const { store } = run;
   await store.delete(before.progress.spentUploads);
   let job: StartedJob = {
@@ -112,7 +130,7 @@ async function advance(run: Run, before: StartedJob, fleet: Fleet, steps: Steps)
  * catalogue. Everything that it learns goes into the store, so any worker can take the next step. Gives the inputs
  * in the queue that it must wait for.
  */
-export async function tickBatch(run: Run, job: StoredJob, fleet: Fleet, steps: Steps): Promise<number[]> {
+export async function tickBatch(run: Run, job: StoredJob, fleet: Fleet, steps: JobSteps): Promise<number[]> {
   try {
     if (job.progress?.attempt === job.attempt)
       return await advance(run, { ...job, progress: job.progress }, fleet, steps);

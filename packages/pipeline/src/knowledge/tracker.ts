@@ -8,7 +8,7 @@ import { LRUCache } from 'lru-cache';
 import pMap from 'p-map';
 import { findLinks, type Link, Talk } from '../across/follow-ups/find.ts';
 import { type Subject, sentencesOf, subjectsOf } from '../across/follow-ups/subjects.ts';
-import { verdictsSchema, withVerdicts } from '../across/follow-ups/verdicts.ts';
+import { type Verdicts, verdictsSchema, withVerdicts } from '../across/follow-ups/verdicts.ts';
 import { applyMarks, type Standing, type StoredMark } from '../across/marks.ts';
 import type { CatalogueRow } from '../archive/catalogue.ts';
 import type { OpenArchive } from '../archive/open-archive.ts';
@@ -56,10 +56,17 @@ interface Past {
   ties: string[];
 }
 
-function tiesOf({ sessionId, title, utterances }: MeetingRecord): string[] {
+export function tiesOf({
+  sessionId,
+  title,
+  utterances,
+}: Pick<MeetingRecord, 'sessionId' | 'title' | 'utterances'>): string[] {
   const labels = [...new Set(utterances.map(({ speaker }) => speaker))].flatMap((label) => label ?? []);
   return [title, ...labels.filter((label) => !isUnnamed(labelIn(sessionId, label))).map(personKeyOf)];
 }
+
+export const readVerdicts = (store: Store, sessionId: string): Promise<Verdicts | null> =>
+  unlessDamaged(readJson(store, KEYS.verdicts(sessionId), verdictsSchema), null);
 
 export class Tracker {
   private readonly pasts = new LRUCache<string, Promise<Past>>({ max: MEETINGS_REMEMBERED });
@@ -90,13 +97,15 @@ export class Tracker {
     return { record, files, items, sequels };
   }
 
-  /** Without the search index: some meetings' records, and their items as those meetings leave them. */
-  async follow(places: readonly Place[]): Promise<{ records: MeetingRecord[]; items: TrackedItem[] }> {
-    const meetings = (await pMap(places, (place) => this.load(place), { concurrency: 8 })).filter(
-      (one) => one !== null,
-    );
+  /** Without the search index: some meetings' items, as those meetings leave them. The oldest place comes first. */
+  async follow(places: readonly Place[]): Promise<TrackedItem[]> {
+    const withoutRecord = async (place: Place): Promise<Pick<IndexedMeeting, 'items' | 'sequels'>> => {
+      const { items = [], sequels = [] } = (await this.load(place)) ?? {};
+      return { items, sequels };
+    };
+    const meetings = await pMap(places, withoutRecord, { concurrency: 8 });
     const sequels = meetings.flatMap((meeting) => meeting.sequels);
-    const items = meetings.toReversed().flatMap((meeting) =>
+    return meetings.flatMap((meeting) =>
       meeting.items.map((item) => {
         const own = sequels.filter(({ sessionId, id }) => sessionId === item.sessionId && id === item.id);
         return followedUp(
@@ -105,7 +114,6 @@ export class Tracker {
         );
       }),
     );
-    return { records: meetings.map(({ record }) => record), items };
   }
 
   private async linksOf(place: Place, record: MeetingRecord): Promise<Link[]> {
@@ -113,7 +121,7 @@ export class Tracker {
     if (!subjects.length) return [];
     const links = findLinks(subjects, new Talk(sentencesOf(record.utterances)));
     if (!record.model) return links;
-    const verdicts = await unlessDamaged(readJson(this.store, KEYS.verdicts(record.sessionId), verdictsSchema), null);
+    const verdicts = await readVerdicts(this.store, record.sessionId);
     return verdicts ? withVerdicts(links, subjects, verdicts, record) : links;
   }
 

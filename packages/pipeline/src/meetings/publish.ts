@@ -3,6 +3,7 @@ import { openingOf } from '@gistree/readers';
 import pMap from 'p-map';
 import { eraseMeeting, formatRecord, peekRecord, sideKeysOf, sourcesOf } from '../archive/records.ts';
 import { type MeetingState, markAt, parseState, readState } from '../archive/state.ts';
+import { usesModel } from '../models/engines.ts';
 import { REMOVED } from '../run/outcomes.ts';
 import type { Run } from '../run/run.ts';
 import { listKeys, readAll, writeJson } from '../store/json.ts';
@@ -96,6 +97,7 @@ export async function publish(run: Run, task: Task, analysis: Analysis): Promise
     };
     if (transcript.cutShort) await writeJson(store, KEYS.cutShort(openingOf(transcript)), { sessionId });
     else if (before.cutAt) await store.delete([KEYS.cutShort(openingOf(transcript))]);
+    if (usesModel(task.options)) await store.put(KEYS.unjudged(sessionId), '');
     interrupted = found.set(KEYS.state(sessionId), stored);
     await commit(store, lease, state, edition, found);
     return {

@@ -26,5 +26,5 @@ export interface ModelAccess {
   /** What to try when the model gives no valid answer. */
   remedy: string;
   /** The bare model, for dialogues, hierarchies and the doctor. */
-  connect(options: Options, settings: Settings, account: Account): Promise<Model>;
+  connect(options: Options, settings: Settings, account: Account, isDryRun?: boolean): Promise<Model>;
 }

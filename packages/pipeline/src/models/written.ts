@@ -45,8 +45,9 @@ function entryOf(
     model: {
       ...access,
       checkPlan: (options, settings) => checkPlan(options, setupFor(options, settings), settings),
-      async connect(options, settings, account) {
-        return (await import('@gistree/engines/openai')).createModel(setupFor(options, settings), account);
+      async connect(options, settings, account, isDryRun) {
+        const { createModel, rehearseModel } = await import('@gistree/engines/openai');
+        return (isDryRun ? rehearseModel : createModel)(setupFor(options, settings), account);
       },
     },
   };

@@ -1,7 +1,7 @@
 import { dayOfSession, type ListedObject, type Store } from '@gistree/core';
 import { openingOf, traceOf } from '@gistree/readers';
 import pMap, { pMapIterable } from 'p-map';
-import { periodOf, updateCatalogue } from '../archive/catalogue.ts';
+import { updateCatalogue } from '../archive/catalogue.ts';
 import { ledgerSchema } from '../archive/ledger.ts';
 import type { OpenArchive } from '../archive/open-archive.ts';
 import { readTextPointer, type Tombstone } from '../archive/pointers.ts';
@@ -13,7 +13,7 @@ import { finderOf } from '../knowledge/finder.ts';
 import { REMOVED } from '../run/outcomes.ts';
 import { Census, markOf } from '../store/census.ts';
 import { deleteAll, listKeys, readJson, unlessDamaged, writeJson } from '../store/json.ts';
-import { KEYS, sessionOfKey } from '../store/keys.ts';
+import { KEYS, periodOf, sessionOfKey } from '../store/keys.ts';
 import { forgetInAliases } from '../told/aliases.ts';
 
 type Trace = Omit<Tombstone, 'identity'>;

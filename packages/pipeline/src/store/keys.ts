@@ -13,9 +13,11 @@ export const KEYS = {
   catalogueIndex: 'index.md',
   agentsGuide: 'AGENTS.md',
   cataloguePages: 'catalogue/',
-  seriesIndex: 'series.md',
+  allSeries: 'series/_all.md',
+  seriesPages: 'series/',
   seriesPage: (name: string): string => `series/${fileNameOf(name)}.md`,
   digests: 'digests/',
+  digest: (schedule: string, day: string, jobId: string): string => `digests/${schedule}-${day}-${jobId}.md`,
   packets: 'packets/',
   packet: (sessionId: string): string => `packets/${sessionId}-transcript-output/`,
   packetIndex: (sessionId: string): string => `packets/${sessionId}-transcript-output/${INDEX_FILE}`,
@@ -49,6 +51,9 @@ export const KEYS = {
   answers: (sessionId: string): string => `.gistree/answers/${sessionId}/`,
   keptAnalysis: (sessionId: string): string => `.gistree/answers/${sessionId}/analysis.json`,
   verdicts: (sessionId: string): string => `.gistree/answers/${sessionId}/follow-ups.json`,
+  allUnjudged: '.gistree/unjudged/',
+  unjudged: (sessionId: string): string => `.gistree/unjudged/${sessionId}`,
+  quotedIn: (sessionId: string): string => `.gistree/quoted/${sessionId}.json`,
   allMarks: '.gistree/marks/',
   marks: (sessionId: string): string => `.gistree/marks/${sessionId}.json`,
   people: '.gistree/people.json',
@@ -66,6 +71,8 @@ export const KEYS = {
 };
 
 export const SESSION_ID = /^\d{4}(?:-\d\d){4}-[\p{L}\p{M}\p{N}-]{1,100}$/u;
+
+export const periodOf = (sessionId: string): string => sessionId.slice(0, 7);
 
 /** The session id in the key of a state, a record or a tree. */
 export const sessionOfKey = (key: string): string => key.slice(key.lastIndexOf('/') + 1, -'.json'.length);

@@ -26,12 +26,14 @@ export const TASKS = {
   surveyInput: step(() => import('../sources/fetch.ts'), 'surveyInput'),
   processInput: step(() => import('../meetings/process.ts'), 'processInput'),
   updateCatalogue: task(() => import('../archive/catalogue.ts'), 'updateCatalogue'),
+  judgeWaiting: step(() => import('../knowledge/judge.ts'), 'judgeWaiting'),
 
   chunkInput: step(() => import('../jobs/staged.ts'), 'chunkInput'),
   summarizeWindow: step(() => import('../jobs/staged.ts'), 'summarizeWindow'),
   combineWindows: step(() => import('../jobs/staged.ts'), 'combineWindows'),
   assembleMeeting: step(() => import('../jobs/staged.ts'), 'assembleMeeting'),
   closeStagedInput: step(() => import('../jobs/staged.ts'), 'closeStagedInput'),
+  writeJobDigest: task(() => import('../jobs/digest.ts'), 'writeJobDigest'),
   runDocumentJob: step(() => import('../jobs/documents.ts'), 'runDocumentJob'),
 
   hasIndex: task(() => import('../knowledge/find.ts'), 'hasIndex'),

@@ -16,12 +16,17 @@ async function checkCatalogue(store: Store, finished: Set<string>): Promise<Prob
   const index = (await store.get(KEYS.catalogueIndex))?.bytes.toString();
   if (index === undefined) return finished.size ? problemsAt(KEYS.catalogueIndex, ['it is missing']) : [];
   const pages = [index, ...(await readFiles(store, KEYS.cataloguePages)).values()];
-  const listed = new Set(
-    pages.flatMap((page) => Array.from(page.matchAll(/^- \[(\d{4}(?:-\d\d){4}-[^\]]+)\]/gm), ([, id]) => String(id))),
+  const idsIn = (page: string): string[] =>
+    Array.from(page.matchAll(/^- \[(\d{4}(?:-\d\d){4}-[^\]]+)\]\([./]*packets\//gm), ([, id]) => String(id));
+  const listed = new Set(pages.flatMap(idsIn));
+  const seriesPages = await readFiles(store, KEYS.seriesPages);
+  const linked = [index, ...seriesPages.values()].flatMap((page) =>
+    Array.from(page.matchAll(/^- \[.*?(?<!\\)\]\((?:\.\.\/)?series\/([^)]+)\)/gm), ([, name]) => String(name)),
   );
   return problemsAt(KEYS.catalogueIndex, [
     ...[...finished].filter((id) => !listed.has(id)).map((id) => `the catalogue leaves out ${id}`),
-    ...[...listed]
+    ...linked.flatMap((name) => (seriesPages.has(name) ? [] : `the page ${KEYS.seriesPages}${name} is missing`)),
+    ...[...new Set([...listed, ...[...seriesPages.values()].flatMap(idsIn)])]
       .filter((id) => !finished.has(id))
       .map((id) => `the catalogue lists ${id}, which has no finished packet`),
   ]);

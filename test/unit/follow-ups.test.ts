@@ -1,0 +1,129 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { KEYS } from '@gistree/pipeline';
+import { acceptJob } from '@gistree/pipeline/jobs';
+import { describe, expect, test } from 'vitest';
+import { inventMeeting } from '../../bench/meetings.ts';
+import { filesIn, writeFiles } from '../support/cli.ts';
+import { carryOut } from '../support/jobs.ts';
+import { CASES, open, setUp } from '../support/library.ts';
+import { FAULTS } from '../support/model.ts';
+import { withModel } from '../support/model-runs.ts';
+
+const [FIRST, SECOND] = ['2026-05-11-Ops.txt', '2026-05-18-Ops.txt'];
+const SECOND_ID = '2026-05-18-00-00-ops';
+const file = (name: string) => ({ [name]: readFileSync(join(CASES, 'no-followup', name), 'utf8') });
+
+const linksIn = async (archive) =>
+  (await archive.items({ kind: 'all' })).items.flatMap(({ followUps }) =>
+    followUps.map(({ relation, judgedBy, quote }) => `${relation} by ${judgedBy}: ${quote}`),
+  );
+
+describe('by the rules', () => {
+  test.each([
+    [FIRST, SECOND],
+    [SECOND, FIRST],
+  ])('one task is done and one decision reversed when %s comes before %s', async (one, other) => {
+    const { archive, run, sources } = await setUp(file(one));
+    await run();
+    expect(await linksIn(archive)).toEqual([]);
+    writeFiles(sources, file(other));
+    await run();
+    expect(await linksIn(archive)).toEqual([
+      'done by rules: I sent the rota to the drivers, so that is done.',
+      'reversed by rules: We decided not to buy the vans from Norvan after all.',
+    ]);
+    expect((await archive.items()).items).toMatchObject([{ status: 'open', suggested: 'done' }]);
+    await archive.remove(SECOND_ID);
+    expect(await linksIn(archive)).toEqual([]);
+  });
+
+  test('another series says nothing of an item', async () => {
+    const { archive, sources } = await setUp({ ...file(FIRST), ...file(SECOND) });
+    await archive.run(join(sources, FIRST), { series: 'north' });
+    await archive.run(join(sources, SECOND), { series: 'south' });
+    expect(await linksIn(archive)).toEqual([]);
+  });
+});
+
+describe('by a model', () => {
+  const LATER = { [SECOND]: 'Ines Varga: Every driver has their shifts now.\nPavel Okoro: I bought the vans.' };
+  const DONE = 'done by model: Every driver has their shifts now.';
+  /** It finds the rota done, and makes up the words that would reverse the decision. */
+  const follow_ups = ({ input }) => ({
+    links: [...input.matchAll(/^(\d+)\. (Task|Decision)/gm)].map(([, item, kind]) => ({
+      item: Number(item),
+      ...(kind === 'Task'
+        ? { relation: 'done', quote: 'every driver has their shifts now' }
+        : { relation: 'reversed', quote: 'We are not buying any vans' }),
+    })),
+  });
+  const judgings = ({ calls }) => calls.filter(({ name }) => name === 'follow_ups');
+
+  test('its word counts only with a true quote, in either order, and is paid for once', async () => {
+    const { archive, run, sources, out, verify } = await withModel(LATER, { answers: { follow_ups } });
+    expect(judgings(await run())).toEqual([]);
+    expect(await linksIn(archive)).toEqual([]);
+    writeFiles(sources, file(FIRST));
+    const [plan, report] = [await run({ dryRun: true }), await run()];
+    expect([judgings(report).length, report.usage.calls, plan.usage.calls]).toEqual([1, 2, 2]);
+    expect([await linksIn(archive), await linksIn(await open(out))]).toEqual([[DONE], [DONE]]);
+    expect([(await run()).calls, (await run({ force: true })).calls]).toEqual([[], []]);
+    expect(await linksIn(archive)).toEqual([DONE]);
+    await verify();
+
+    await archive.remove('2026-05-11-00-00-ops');
+    expect(filesIn(out).filter((path) => /rota|Norvan/.test(readFileSync(join(out, path), 'utf8')))).toEqual([]);
+  });
+
+  test('it overrules the rules, which stand in while it fails or the cap is reached', async () => {
+    const { archive, run, server, out } = await withModel({ ...file(FIRST), ...file(SECOND) });
+    server.misbehave = ({ name }) => name === 'follow_ups' && FAULTS.serverError;
+    const failed = await run();
+    expect([failed.counts.completed, failed.error?.message]).toEqual([2, expect.stringContaining('rules stand in')]);
+    server.misbehave = undefined;
+    const capped = await run({ maxCost: 0.000001 });
+    expect([capped.error?.code, capped.calls]).toEqual(['cost_cap', []]);
+    expect(await linksIn(archive)).toHaveLength(2);
+    expect(await run()).toMatchObject({ isDone: true, calls: [{ name: 'follow_ups' }] });
+    expect([await linksIn(archive), filesIn(out).filter((path) => path.startsWith(KEYS.allUnjudged))]).toEqual([
+      [],
+      [],
+    ]);
+  });
+
+  test('a meeting that was written offline is not shown to it', async () => {
+    const { archive, run, sources } = await withModel(file(FIRST));
+    await archive.run(sources);
+    writeFiles(sources, file(SECOND));
+    await archive.run(join(sources, SECOND), { engine: 'openai' });
+    expect(await linksIn(archive)).toEqual([
+      expect.stringMatching(/^done by rules/),
+      expect.stringMatching(/^reversed by rules/),
+    ]);
+    expect(judgings(await run())).toHaveLength(1);
+  });
+
+  test('of a long meeting it reads excerpts, which fit a small context', async () => {
+    const long = {
+      [SECOND]: `${inventMeeting(1, 4000)}\nInes Varga: The rota is with the drivers. Every driver has their shifts now.`,
+    };
+    const { archive, run } = await withModel({ ...file(FIRST), ...long }, { answers: { follow_ups } });
+    const calls = judgings(await run({ contextTokens: 4096, series: 'ops' }));
+    expect(calls.map(({ promptTokens }) => promptTokens < 2000)).toEqual([true]);
+    expect(await linksIn(archive)).toEqual([DONE]);
+  });
+
+  test('a job judges more meetings than one step takes, before it ends', async () => {
+    const days = Array.from({ length: 17 }, (_, index) => [
+      `2026-04-${10 + index}-Ops.txt`,
+      `Ines Varga: Day ${index} was calm.`,
+    ]);
+    const files = { ...Object.fromEntries(days), ...file(FIRST), ...LATER };
+    const { archive, sources } = await withModel(files, { answers: { follow_ups } });
+    await archive.prepare();
+    const order = { kind: 'meetings', options: { engine: 'openai' }, source: sources } as const;
+    const job = await carryOut(archive, await acceptJob(archive.store, order));
+    expect([job.status, job.usage.calls, await linksIn(archive)]).toEqual(['completed', 20, [DONE]]);
+  });
+});
