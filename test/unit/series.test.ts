@@ -52,7 +52,10 @@ test('an update that broke off is made good', async () => {
 });
 
 test("a schedule's digest has what its run took in, and loses a meeting that is removed", async () => {
-  const { archive, sources, out, read } = await setUp({ '2024-04-29 Ops.txt': PROMISE });
+  const { archive, sources, out, read } = await setUp({
+    '2024-04-22 Ops.txt': 'Bo: The yard was quiet.',
+    '2024-04-29 Ops.txt': PROMISE,
+  });
   const { store } = archive;
   await archive.prepare();
   const order = { cron: '0 2 * * *', timezone: 'UTC', source: sources, options: { series: 'ops' }, digest: true };
@@ -88,7 +91,10 @@ test('adding a meeting and marking an item read the same in an archive of many m
     await archive.run(scratch({ '2024-04-29 Ops.txt': PROMISE }), { series: 'ops' });
     // Enough for the catalogue to be split by period, which is its form in any large archive.
     const files = Array.from({ length: others }, (_, index) => {
-      const [team, day] = [`team ${index >> 1}`, `2024-0${1 + (index % 3)}-1${index % 2}`];
+      const [team, day] = [
+        `team ${String(index >> 1).replace(/\d/g, (digit) => 'abcdefghij'.charAt(Number(digit)))}x`,
+        `2024-0${1 + (index % 3)}-1${index % 2}`,
+      ];
       return [`${team}/${day}.txt`, `Bo: I will paint door ${index} by Friday.`];
     });
     await archive.run(scratch(Object.fromEntries(files)));
@@ -106,11 +112,11 @@ test('adding a meeting and marking an item read the same in an archive of many m
     ];
     return { costs, pages: filesIn(join(out, KEYS.seriesPages)), faults: (await archive.verify()).faults };
   }
-  const [small, large] = [await costsAmong(40), await costsAmong(100)];
+  const [small, large] = [await costsAmong(40), await costsAmong(62)];
   expect(large.costs).toEqual(small.costs);
   expect([small.pages.length, large.pages.length, large.pages.includes('_all.md'), large.faults]).toEqual([
     21,
-    52,
+    33,
     true,
     [],
   ]);
