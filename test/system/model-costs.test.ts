@@ -94,7 +94,7 @@ describe('a dry run', () => {
       counts: { pending: 2 },
       usage: { calls: 0, costUsd: 0 },
     });
-    expect((await run({ dryRun: true, model: 'local' })).usage).toMatchObject({ calls: 2, costUsd: null });
+    expect((await run({ dryRun: true, model: 'local' })).usage).toMatchObject({ calls: 3, costUsd: null });
     expect(existsSync(out)).toBe(false);
   });
 });
@@ -117,7 +117,8 @@ describe('limits', () => {
     expect(capped.counts.pending).toBeGreaterThan(0);
     await verify();
     expect((await run()).isDone).toBe(true);
-    expect(server.calls).toHaveLength(32);
+    expect(server.calls.filter(({ name }) => name !== 'follow_ups')).toHaveLength(32);
+    expect(new Set(server.calls.map(({ input }) => input)).size).toBe(server.calls.length);
     expect(server.mostAtOnce).toBeLessThanOrEqual(3);
   });
 

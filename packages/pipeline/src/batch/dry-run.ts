@@ -1,6 +1,5 @@
-import { type Account, addUsage, inTimeZone, NO_USAGE, type Outcome, type Usage } from '@gistree/core';
-import { readCatalogueHead } from '../archive/catalogue.ts';
-import { seriesIn } from '../archive/catalogue-pages.ts';
+import { type Account, addUsage, inTimeZone, NO_USAGE, type Outcome, sum, type Usage } from '@gistree/core';
+import { type CatalogueHead, readCatalogueHead } from '../archive/catalogue.ts';
 import type { OpenArchive } from '../archive/open-archive.ts';
 import { analyse } from '../meetings/analyse.ts';
 import { processInput } from '../meetings/process.ts';
@@ -38,17 +37,18 @@ async function estimate(run: Run, task: Task, followsAnother: boolean): Promise<
 /** The steps of a dry run: the real intake, on a `draft` that keeps its changes to itself, and estimates for the rest. */
 export function rehearsal(draft: OpenArchive): Steps {
   const planned = new Set<string>();
-  let ties: Promise<Set<string>> | undefined;
+  const ties = new Set<string>();
+  let head: Promise<CatalogueHead> | undefined;
   /** Whether the model would be asked what it says of earlier meetings, as far as that is known without reading them. */
-  async function followsAnother({ sessionId, transcript }: Task, series: string | null): Promise<boolean> {
-    ties ??= readCatalogueHead(draft.store).then(
-      (head) => new Set(seriesIn(Object.entries(head)).map((name) => `/${name}`)),
-    );
+  async function followsAnother({ sessionId, transcript, basedOn }: Task, series: string | null): Promise<boolean> {
     const { tiesOf } = await import('../knowledge/tracker.ts');
-    const [seen, own] = [await ties, series ? [`/${series}`] : tiesOf({ ...transcript, sessionId })];
-    const follows = own.some((tie) => seen.has(tie));
-    for (const tie of own) seen.add(tie);
-    return follows;
+    const own = series ? [`/${series}`] : tiesOf({ ...transcript, sessionId });
+    const isTied = own.some((tie) => ties.has(tie));
+    for (const tie of own) ties.add(tie);
+    head ??= readCatalogueHead(draft.store);
+    const counts = Object.values(await head).flatMap((period) => Object.entries(period.series ?? {}));
+    const archived = sum(counts.map(([name, meetings]) => (name === series ? meetings : 0)));
+    return (isTied || archived > (basedOn ? 1 : 0)) && !(await draft.store.has(KEYS.verdicts(sessionId)));
   }
   async function plan(run: Run, task: Task): Promise<Outcome> {
     const { source, sessionId, identity } = task;
