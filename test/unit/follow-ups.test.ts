@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { KEYS } from '@gistree/pipeline';
 import { acceptJob } from '@gistree/pipeline/jobs';
 import { describe, expect, test } from 'vitest';
+import { scoreFollowUps } from '../../bench/follow-ups/score.ts';
 import { inventMeeting } from '../../bench/meetings.ts';
-import { filesIn, writeFiles } from '../support/cli.ts';
+import { filesIn, scratch, writeFiles } from '../support/cli.ts';
 import { carryOut } from '../support/jobs.ts';
 import { CASES, open, setUp } from '../support/library.ts';
 import { FAULTS } from '../support/model.ts';
@@ -36,6 +37,21 @@ describe('by the rules', () => {
     expect((await archive.items()).items).toMatchObject([{ status: 'open', suggested: 'done' }]);
     await archive.remove(SECOND_ID);
     expect(await linksIn(archive)).toEqual([]);
+  });
+
+  test('the labelled series keep their score', async () => {
+    const { right, wrong, missed } = await scoreFollowUps('tuned', scratch());
+    expect(wrong).toEqual([]);
+    expect(right.length).toBeGreaterThan(3 * missed.length);
+  });
+
+  test('in a long meeting, a report needs the name of the thing, and a word that every meeting has is none', async () => {
+    const { archive, run } = await setUp({
+      [FIRST]: 'Ines Varga: I will share the link by Friday.\nDana Wu: I will repaint the signpost by Friday.',
+      [SECOND]: `${inventMeeting(1, 2000)}\nInes Varga: I shared the link.\nDana Wu: I repainted the signpost.`,
+    });
+    await run({ series: 'ops' });
+    expect(await linksIn(archive)).toEqual(['done by rules: I repainted the signpost.']);
   });
 
   test('another series says nothing of an item', async () => {

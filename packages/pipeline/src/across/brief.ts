@@ -6,8 +6,8 @@ import { type Entry, ownerLead, type Pen, words } from './page.ts';
 import type { Aliases } from './people.ts';
 import type { Brief, Meeting, Page } from './schema.ts';
 
-/** How many of the latest meetings count as recent. */
-const [FOR_QUESTIONS, FOR_DECISIONS] = [2, 6];
+/** How many of the latest days with a meeting count as recent. */
+const [FOR_QUESTIONS, FOR_DECISIONS, FOR_TASKS] = [2, 6, 8];
 const SUMMARY_CHARACTERS = 700;
 
 type Content = Omit<Brief, keyof Page>;
@@ -16,8 +16,8 @@ export interface SeriesFacts {
   series: string;
   /** The newest first. */
   meetings: Meeting[];
-  /** Of the newest. */
-  summary: string;
+  /** Those of the last day, the longest first. */
+  latest: Content['last'][];
   /** Of every kind, the newest first. */
   items: TrackedItem[];
   aliases: Aliases;
@@ -25,6 +25,8 @@ export interface SeriesFacts {
 
 const isOverdue = ({ due }: TrackedItem, asOf: string): boolean =>
   /^\d{4}-\d\d-\d\d/.test(due ?? '') && String(due) < asOf;
+
+const daysOf = (meetings: readonly Meeting[]): string[] => [...new Set(meetings.map(({ date }) => date))];
 
 function byOwner(items: TrackedItem[], aliases: Aliases, asOf: string): Content['people'] {
   const labelOf = ({ sessionId, owner }: TrackedItem): string => labelIn(sessionId, owner ?? '');
@@ -41,8 +43,8 @@ function byOwner(items: TrackedItem[], aliases: Aliases, asOf: string): Content[
   return people.sort((a, b) => Number(!a.name) - Number(!b.name) || compareText(a.name ?? '', b.name ?? ''));
 }
 
-export function briefOf({ series, meetings, summary, items, aliases }: SeriesFacts, asOf: string): Content {
-  const last = at(meetings, 0);
+export function briefOf({ series, meetings, latest, items, aliases }: SeriesFacts, asOf: string): Content {
+  const [last, days] = [at(latest, 0), daysOf(meetings)];
   const known = items
     .filter(({ status }) => status !== 'dismissed')
     .map((item) =>
@@ -52,8 +54,8 @@ export function briefOf({ series, meetings, summary, items, aliases }: SeriesFac
       ),
     );
   const recent = (kind: TrackedItem['kind'], count: number): TrackedItem[] => {
-    const since = meetings.slice(0, count).at(-1)?.sessionId ?? '';
-    return known.filter((item) => item.kind === kind && item.sessionId >= since && isClear(item));
+    const since = days.slice(0, count).at(-1) ?? '';
+    return known.filter((item) => item.kind === kind && item.date >= since && isClear(item));
   };
   const open = recent('action', Infinity).filter(({ status }) => status === 'open');
   // A task that was promised again is listed once, with its latest words.
@@ -70,7 +72,7 @@ export function briefOf({ series, meetings, summary, items, aliases }: SeriesFac
     });
   const current = open.filter((item) => !isRestated(item));
   return {
-    ...{ series, asOf, last: { ...last, summary } },
+    ...{ series, asOf, last, sameDay: latest.slice(1) },
     people: byOwner(
       current.filter(({ suggested }) => !suggested),
       aliases,
@@ -80,37 +82,47 @@ export function briefOf({ series, meetings, summary, items, aliases }: SeriesFac
     questions: recent('question', FOR_QUESTIONS).filter(({ answer, status }) => !answer && status === 'open'),
     decisions: recent('decision', FOR_DECISIONS),
     unsure: known.filter(
-      (item) => item.sessionId === last.sessionId && !isClear(item) && ['action', 'decision'].includes(item.kind),
+      (item) => item.date === last.date && !isClear(item) && ['action', 'decision'].includes(item.kind),
     ),
   };
 }
 
 /** An older entry goes before a newer one, and no section is left out for the sake of another's long tail. */
 export function briefEntries(brief: Content, meetings: readonly Meeting[], pen: Pen): Entry[] {
-  const { last, people, seemSettled, questions, decisions, unsure } = brief;
-  const ages = new Map(meetings.map(({ sessionId }, age) => [sessionId, age]));
-  const ageOf = ({ sessionId, followUps, changes }: TrackedItem): number =>
-    changes.length ? 0 : (ages.get(followUps.at(-1)?.sessionId ?? sessionId) ?? 0);
+  const { last, sameDay, people, seemSettled, questions, decisions, unsure } = brief;
+  const days = daysOf(meetings);
+  const ageOf = ({ date, followUps, changes }: TrackedItem): number =>
+    changes.length ? 0 : days.indexOf(followUps.at(-1)?.date ?? date);
+  // Most such tasks were done long ago, and nobody said so.
+  const isOld = (item: TrackedItem & { isOverdue: boolean }): boolean => !item.isOverdue && ageOf(item) >= FOR_TASKS;
+  const old = people.flatMap(({ items }) => items.filter(isOld)).sort((a, b) => ageOf(a) - ageOf(b));
   const section = (heading: string, items: TrackedItem[], first: number, step: number): Entry[] =>
     items.map((item, index) => {
       return { headings: [heading], text: pen.item(item, ownerLead(item)), rank: first + ageOf(item) + index * step };
     });
-  const paragraphs = last.summary.split(/\n+/).filter(Boolean);
+  const lastTime = [last, ...sameDay].flatMap((meeting, place) =>
+    [
+      pen.meeting(meeting),
+      ...meeting.summary
+        .split(/\n+/)
+        .filter(Boolean)
+        .map((text) => words(text, SUMMARY_CHARACTERS)),
+    ].map((text, index) => ({ headings: ['Last time'], text, rank: index ? (index - 1) / 3 + 2 * place : place - 1 })),
+  );
   const open = people.flatMap(({ name, items }) =>
-    items.map((item) => ({
-      headings: ['Open action items', name ? words(name) : 'No owner named'],
-      text: pen.item(item, item.isOverdue ? '**Overdue:** ' : ''),
-      rank: 1 + ageOf(item) / (item.isOverdue ? 2 : 1),
-    })),
+    items
+      .filter((item) => !isOld(item))
+      .map((item) => ({
+        headings: ['Open action items', name ? words(name) : 'No owner named'],
+        text: pen.item(item, item.isOverdue ? '**Overdue:** ' : ''),
+        rank: 1 + ageOf(item) / (item.isOverdue ? 2 : 1),
+      })),
   );
   return [
-    { headings: ['Last time'], text: pen.meeting(last), rank: -1 },
-    ...paragraphs.map((text, index) => ({
-      headings: ['Last time'],
-      text: words(text, SUMMARY_CHARACTERS),
-      rank: index / 3,
-    })),
-    ...(open.length ? open : [{ headings: ['Open action items'], text: 'None were found.', rank: 0 }]),
+    ...lastTime,
+    ...(open.length
+      ? open
+      : [{ headings: ['Open action items'], text: old.length ? 'None are recent.' : 'None were found.', rank: 0 }]),
     ...section('Seem done or called off: mark them to confirm', seemSettled, 2, 0.2),
     ...section('Open questions', questions, 2, 0.7),
     ...section('Recent decisions', decisions, 1, 0.1),
@@ -120,6 +132,7 @@ export function briefEntries(brief: Content, meetings: readonly Meeting[], pen: 
       3,
       0.7,
     ),
+    ...section('Older action items that nobody has marked', old, 2, 0),
   ];
 }
 

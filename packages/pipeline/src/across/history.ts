@@ -3,19 +3,22 @@ import { at, countWords, type MeetingRecord, plural, type Span, sum } from '@gis
 import { pattern } from '@gistree/core/language';
 import type { TrackedItem } from '@gistree/search/schema';
 import { isClear } from '@gistree/search/tracking';
+import { hasCompanion, type Mentions, nearnessOf } from './discussion.ts';
 import { type Entry, ownerLead, type Pen, pageOf, words } from './page.ts';
 import type { Excerpt, History, Page } from './schema.ts';
 
 const [FEWEST_WORDS, MOST_WORDS, PASSAGE_CHARACTERS] = [35, 70, 600];
-/** The talk is still about a subject for this many words after it was named, or until its topic ends. */
-const REACH_WORDS = 350;
-const [MOST_NAMING, MOST_OUTCOMES] = [3, 2];
+const MOST_NAMING = 3;
+/** A longer discussion gets more of the passages that settle something. */
+const [FEWEST_OUTCOMES, MOST_OUTCOMES, UTTERANCES_FOR_AN_OUTCOME] = [2, 5, 35];
 
 const OUTCOME = pattern`\b(?:
   (?:we|i)(?:'ve| have)? (?:all |just |also )?(?:decided|agreed|resolved|voted)|(?:decision|consensus|agreement|conclusion|plan) (?:is|was|here)|(?:have|there's|is) (?:a |an |rough |general )?(?:consensus|agreement)
-  |(?:no|any) objections?|(?:nobody|no one) (?:is )?(?:object|oppos|against)\w*|(?:is|was|been|it) (?:approved|rejected|accepted|declined|agreed|carried|settled)
+  |(?:no|any) (?:objections?|pushback|opposition)|(?:nobody|no one|anyone) (?:here |is |really )*(?:object|oppos|against|disagree)\w*|unanimous\w*|(?:make|made|take) (?:a|the) decision|(?:is|was|been|it) (?:approved|rejected|accepted|declined|agreed|carried|settled)
   |(?:let's|we(?:'ll| will| should| can|'re going to| are going to|'re gonna))(?: (?:just|then|also|not|probably|definitely))* (?:go (?:with|ahead|for)|keep|include|add|drop|remove|merge|ship|stick|leave|target|adopt|move forward|do (?:it|that|this))
 )\b`;
+/** Less than an outcome, and often all that a call has of one. */
+const STANCE = pattern`\b(?:we should|(?:would|'d|strongly) prefer|i (?:can|will) (?:just |also )?(?:raise|make|open|add|implement|write)|will (?:need|have) to be|(?:the|my) (?:proposal|suggestion|recommendation) is)\b`;
 const NEWS = pattern`\b(?:propos\w+|will|'ll|going to|needs?|should|target\w*|includ\w+|ready|merged|approv\w+|block\w+|because|problem|issue)\b`;
 
 /** One speaker's words from an utterance on, back to the start of its sentence. */
@@ -36,51 +39,38 @@ function spanAt({ utterances }: MeetingRecord, index: number): Span {
   return span;
 }
 
-/** For each utterance in which the subject is under discussion, how near it is to a mention: from 1 down to 0. */
-function nearnessOf({ utterances, topics }: MeetingRecord, mentions: readonly number[]): Map<number, number> {
-  const nearness = new Map<number, number>();
-  for (const mention of mentions) {
-    const end = topics.find(({ last }) => last >= mention)?.last ?? mention;
-    const company = mentions.filter((other) => other <= end && Math.abs(other - mention) < 60).length;
-    // A passing mention reaches no further than its own turn would.
-    const reach = Math.min(REACH_WORDS, 60 * company ** 1.5);
-    for (let [index, count] = [mention, 0]; index <= end && count < reach; index++) {
-      const { text, channel } = at(utterances, index);
-      if (channel && index !== mention) continue;
-      nearness.set(index, Math.max(nearness.get(index) ?? 0, 1 - count / reach));
-      if (channel) break;
-      count += countWords(text);
-    }
-  }
-  return nearness;
-}
-
 type Passage = Omit<Excerpt, 'link' | 'file'>;
 
-/** `mentions` are the utterances that name the subject, and `named` the ids of the items that do. */
+/** `named` has the ids of the items that name the subject. */
 export function storyIn(
-  record: MeetingRecord,
-  mentions: readonly number[],
+  { record, mentions }: Mentions,
+  companions: readonly string[],
   all: readonly TrackedItem[],
   named: ReadonlySet<string>,
 ): { passages: Passage[]; items: TrackedItem[] } {
-  const nearness = nearnessOf(record, mentions);
+  const nearness = nearnessOf({ record, mentions }, companions);
   // In a short meeting the subject changes with every sentence.
   const isNear = (utterance: number): boolean =>
     mentions.includes(utterance) || (record.topics.length > 1 && nearness.has(utterance));
   const items = all.filter(
     (item) =>
-      ['action', 'decision'].includes(item.kind) && (named.has(item.id) || (isClear(item) && isNear(item.utterance))),
+      ['action', 'decision'].includes(item.kind) &&
+      (isNear(item.utterance) ? named.has(item.id) || isClear(item) : named.has(item.id) && isClear(item)),
   );
   const candidates = [...nearness].flatMap(([index, near]) => {
     const { text, channel } = at(record.utterances, index);
-    if (!isNear(index) || (!mentions.includes(index) && !OUTCOME.test(text))) return [];
+    const isPlain = mentions.includes(index) || OUTCOME.test(text);
+    if (!isNear(index) || !(isPlain || STANCE.test(text))) return [];
     const { first, last } = spanAt(record, index);
+    const isOnTopic = record.utterances
+      .slice(first, last + 1)
+      .some((_, offset) => hasCompanion(record, first + offset, companions));
+    if (!isPlain && !isOnTopic) return [];
     const own = record.utterances.slice(first, last + 1);
     const [{ speaker, start: time }, quote] = [at(own, 0), own.map((one) => one.text).join(' ')];
     const [isOutcome, names] = [OUTCOME.test(quote), mentions.some((one) => one >= first && one <= last)];
     const score = sum([
-      near + Number(isOutcome) + (NEWS.test(quote) ? 0.5 : 0),
+      near + Number(isOutcome) + (isOnTopic ? 0.5 : 0) + (NEWS.test(quote) ? 0.5 : 0),
       Math.min(1, countWords(quote) / FEWEST_WORDS),
       index === mentions.find((one) => !at(record.utterances, one).channel) ? 0.7 : 0,
       channel === 'chat' ? -1 : 0,
@@ -88,12 +78,13 @@ export function storyIn(
     const passage: Passage = { utterance: first, last, speaker, time, channel: channel ?? 'talk', quote, isOutcome };
     return [{ passage, names, score }];
   });
+  const outcomes = Math.min(MOST_OUTCOMES, FEWEST_OUTCOMES + Math.floor(nearness.size / UTTERANCES_FOR_AN_OUTCOME));
   const chosen: typeof candidates = [];
   for (const next of candidates.sort((a, b) => b.score - a.score)) {
     const { utterance, last } = next.passage;
     const isTold = items.some((item) => item.utterance === utterance && utterance === last);
     const overlaps = chosen.some(({ passage }) => passage.utterance <= last && passage.last >= utterance);
-    const room = (next.names ? MOST_NAMING : MOST_OUTCOMES) - chosen.filter(({ names }) => names === next.names).length;
+    const room = (next.names ? MOST_NAMING : outcomes) - chosen.filter(({ names }) => names === next.names).length;
     if (!isTold && !overlaps && room > 0) chosen.push(next);
   }
   return { passages: chosen.map(({ passage }) => passage).sort((a, b) => a.utterance - b.utterance), items };
@@ -105,7 +96,8 @@ export function historyPage(history: Omit<History, keyof Page>, maxTokens: numbe
     const { sessionId, passages, items, isPartial } = entry;
     const headings = [`${pen.title(entry)}${isPartial ? ' (PARTIAL)' : ''}`];
     const told = items.map((item) => {
-      const lead = item.kind === 'decision' ? '**Decided:** ' : `**To do:** ${ownerLead(item)}`;
+      const [decided, toDo] = isClear(item) ? ['Decided', 'To do'] : ['Perhaps decided', 'Perhaps to do'];
+      const lead = item.kind === 'decision' ? `**${decided}:** ` : `**${toDo}:** ${ownerLead(item)}`;
       return { utterance: item.utterance, text: pen.item(item, lead), worth: isClear(item) ? 3 : 1 };
     });
     const said = passages.map((passage) => {

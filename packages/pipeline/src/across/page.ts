@@ -17,6 +17,13 @@ export const words = (text: string, characters = NAME_CHARACTERS): string => esc
 
 type Said = Pick<FollowUp, 'quote' | 'speaker' | 'time' | 'file' | 'sessionId' | 'utterance'> & { date?: string };
 
+/** An engine that only tidies a quote says nothing more than it. */
+function addsTo(quote: string, text: string): boolean {
+  const wordsOf = (some: string): string[] => some.toLowerCase().split(/\s+/).map(lettersOf).filter(Boolean);
+  const quoted = new Set(wordsOf(clip(quote, QUOTE_CHARACTERS)));
+  return wordsOf(text).some((word) => !quoted.has(word));
+}
+
 /** Writes the lines that pages share. `root` leads from the page to the top of the archive. */
 export class Pen {
   constructor(
@@ -45,8 +52,8 @@ export class Pen {
   item(item: TrackedItem, lead = ''): string {
     const { text, quote, key } = item;
     const remarks = remarksOn(item).map((remark) => words(remark, TEXT_CHARACTERS));
-    const isQuote = lettersOf(quote).toLowerCase().includes(lettersOf(text).toLowerCase());
-    const own = isQuote ? '' : `${words(text, TEXT_CHARACTERS)} — `;
+    const [, topic = '', gist = text] = /^([^:]{1,60}: )?(.*)$/s.exec(text) ?? [];
+    const own = addsTo(quote, gist) ? `${words(text, TEXT_CHARACTERS)} — ` : topic && `${words(topic.trim())} `;
     const latest = latestOn(item);
     const sequel = latest ? `\n  - ${SEEMS[latest.relation]}: ${this.quote(latest)}` : '';
     return `- ${lead}${own}${this.quote(item)}${remarks.length ? `; ${remarks.join('; ')}` : ''} \`${key}\`${sequel}`;

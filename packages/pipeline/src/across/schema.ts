@@ -109,10 +109,13 @@ export const briefFilterSchema = z.object({
 
 const items = z.array(trackedItemSchema);
 
+const summarizedSchema = meetingSchema.extend({ summary: z.string() });
+
 export const briefSchema = z.object({
   series: z.string(),
   asOf: z.string(),
-  last: meetingSchema.extend({ summary: z.string() }),
+  last: summarizedSchema.describe("The longest of the last day's meetings"),
+  sameDay: z.array(summarizedSchema).describe('The others, such as a breakout'),
   people: z
     .array(
       z.object({ name: z.string().nullable(), items: z.array(trackedItemSchema.extend({ isOverdue: z.boolean() })) }),
@@ -121,7 +124,7 @@ export const briefSchema = z.object({
   seemSettled: items.describe('Open action items that a later meeting seems to have finished or called off'),
   questions: items.describe('Unanswered in the latest meetings'),
   decisions: items.describe('Of the latest meetings'),
-  unsure: items.describe("The last meeting's action items and decisions that the engine is unsure of"),
+  unsure: items.describe("The last day's action items and decisions that the engine is unsure of"),
   ...page,
 });
 

@@ -2,6 +2,7 @@ import { at, dayOfSession, GistreeError } from '@gistree/core';
 import { FILES } from '@gistree/packet';
 import type { Scope, TrackedItem } from '@gistree/search/schema';
 import { viewerLink } from '@gistree/search/tracking';
+import pMap from 'p-map';
 import type { z } from 'zod';
 import { briefEntries, briefOf, briefTop } from '../across/brief.ts';
 import { bySeries, digestPage } from '../across/digest.ts';
@@ -16,6 +17,8 @@ import { daysBefore, todayIn } from './find.ts';
 import { finderOf } from './finder.ts';
 import { listMeetings } from './list.ts';
 import { resolveScope, resolveSeries } from './resolve.ts';
+
+const MOST_OF_A_DAY = 4;
 
 export const meetingOf = ({ sessionId, title, series = null, headline, status, actionItems }: Listing): Meeting => ({
   ...{ sessionId, title, date: dayOfSession(sessionId), series, headline },
@@ -38,11 +41,15 @@ export async function writeBrief(
 ): Promise<Brief> {
   const [series, asOf] = [await resolveSeries(archive, part), filter.asOf ?? (await todayIn(archive))];
   const scope = { series, to: filter.asOf };
-  const meetings = (await listMeetings(archive, scope)).items.map(meetingOf);
+  const { items: listings } = await listMeetings(archive, scope);
+  const meetings = listings.map(meetingOf);
   if (!meetings.length) throw new GistreeError('not_found', `The series ${series} had no meeting by ${asOf}`);
-  const { summary } = await loadRecord(archive.store, at(meetings, 0).sessionId);
+  const lastDay = listings.filter(({ sessionId }) => dayOfSession(sessionId) === at(meetings, 0).date);
+  const latest = await pMap(lastDay.sort((a, b) => b.tokens - a.tokens).slice(0, MOST_OF_A_DAY), async (listing) => {
+    return { ...meetingOf(listing), summary: (await loadRecord(archive.store, listing.sessionId)).summary };
+  });
   const [items, aliases] = [await itemsIn(archive, scope), await readAliases(archive.store)];
-  const brief = briefOf({ series, meetings, summary, items, aliases }, asOf);
+  const brief = briefOf({ series, meetings, latest, items, aliases }, asOf);
   const entries = briefEntries(brief, meetings, new Pen(filter.links));
   const wayToMore = '`gistree actions --series` lists every item.';
   return { ...brief, ...pageOf(briefTop(brief, meetings.length), entries, filter.maxTokens, wayToMore) };

@@ -3,6 +3,7 @@ import { FILES } from '@gistree/packet';
 import { viewerLink } from '@gistree/search/tracking';
 import pMap from 'p-map';
 import type { z } from 'zod';
+import { companionsOf, type Mentions } from '../across/discussion.ts';
 import { historyPage, storyIn } from '../across/history.ts';
 import { Pen } from '../across/page.ts';
 import type { History, historyFilterSchema } from '../across/schema.ts';
@@ -17,21 +18,36 @@ import { resolveScope } from './resolve.ts';
 
 const [MOST_MEETINGS, MOST_MENTIONS] = [2000, 60];
 
-async function entryOf(
+/** What goes with a subject is learned from this many meetings. */
+const FOR_COMPANIONS = 8;
+
+/** `links` are those of every hit. */
+async function mentionsIn(
   archive: OpenArchive,
   q: string,
-  listing: Listing,
-  mentions: number,
-): Promise<History['entries']> {
-  const { sessionId: meeting } = listing;
+  meeting: string,
+): Promise<(Mentions & { links: string[] }) | null> {
   const record = await peekRecord(archive.store, meeting);
-  if (!record) return [];
+  if (!record) return null;
   const hits = await archive.keep(finderOf).index.search({ q, meeting, exact: true, limit: MOST_MENTIONS, offset: 0 });
   const byKind = groupBy(hits.items, ({ kind }) => kind === 'speech');
   const said = (byKind.get(true) ?? byKind.get(false) ?? []).map(({ first }) => first).sort((a, b) => a - b);
+  // The record may be newer than the index.
+  const mentions = said.filter((index) => record.utterances[index]);
+  return { record, mentions, links: hits.items.map(({ link }) => link) };
+}
+
+async function entryOf(
+  archive: OpenArchive,
+  listing: Listing,
+  found: Mentions & { links: string[] },
+  companions: string[],
+  mentions: number,
+): Promise<History['entries']> {
+  const { sessionId: meeting } = listing;
   const all = await itemsIn(archive, { meeting });
-  const named = all.filter(({ link }) => hits.items.some((hit) => hit.link === link)).map(({ id }) => id);
-  const { passages, items } = storyIn(record, said, all, new Set(named));
+  const named = all.filter(({ link }) => found.links.includes(link)).map(({ id }) => id);
+  const { passages, items } = storyIn(found, companions, all, new Set(named));
   const file = KEYS.packet(meeting) + FILES.transcript.path;
   const linked = passages.map((passage) => ({
     ...passage,
@@ -55,9 +71,17 @@ export async function tellHistory(
   const chosen = hits.toSorted((a, b) => (b.matches ?? 0) - (a.matches ?? 0)).slice(0, filter.limit);
   const counts = new Map(chosen.map(({ sessionId, matches = 1 }) => [sessionId, matches]));
   const { items: listings } = await listMeetings(archive, {}, [...counts.keys()]);
+  const look = (meeting: string): ReturnType<typeof mentionsIn> => mentionsIn(archive, suggestion ?? subject, meeting);
+  const foremost = new Map(
+    await pMap([...counts.keys()].slice(0, FOR_COMPANIONS), async (id) => [id, await look(id)] as const),
+  );
+  const companions = companionsOf([...foremost.values()].filter((found) => found !== null));
   const entries = await pMap(
     listings.sort((a, b) => compareText(a.sessionId, b.sessionId)),
-    (listing) => entryOf(archive, suggestion ?? subject, listing, counts.get(listing.sessionId) ?? 1),
+    async (listing) => {
+      const found = foremost.get(listing.sessionId) ?? (await look(listing.sessionId));
+      return found ? entryOf(archive, listing, found, companions, counts.get(listing.sessionId) ?? 1) : [];
+    },
     { concurrency: 8 },
   );
   const isCapped = hits.length > 0 && found.isCapped;

@@ -84,7 +84,8 @@ export class Tracker {
   async subjectsBefore({ earlier }: Place, record: MeetingRecord): Promise<Subject[]> {
     const ties = new Set(tiesOf(record));
     const pasts = await pMap(earlier, (row) => this.pastOf(row), { concurrency: 8 });
-    return pasts.flatMap((past) => (record.series || past.ties.some((tie) => ties.has(tie)) ? past.subjects : []));
+    const tied = pasts.filter((past) => record.series || past.ties.some((tie) => ties.has(tie)));
+    return tied.flatMap(({ subjects }, index) => subjects.map((one) => ({ ...one, age: tied.length - index - 1 })));
   }
 
   async load(place: Place, isMarked = true): Promise<Omit<IndexedMeeting, 'stamp'> | null> {

@@ -2,13 +2,21 @@
 import { at, type Evidence, groupBy, sum } from '@gistree/core';
 import { nameKeyOf } from '@gistree/search/names';
 import type { FollowUp, Relation } from '@gistree/search/schema';
-import { compare, headOf, phrasesIn, plainVerbOf, type Sentence, type Subject, termsOf } from './subjects.ts';
+import { clausesOf, hasVerb, isQuestion, textOf } from './clauses.ts';
+import { confirms, reportsDone } from './done.ts';
+import { namingOf } from './naming.ts';
+import { reverses, reversesByPronoun } from './reversed.ts';
+import { namesIn, type Sentence, type Subject, termsOf } from './subjects.ts';
 import * as SAYS from './wording.ts';
 
 /** A term in up to this many of a meeting's sentences counts as one whole sign of the subject, and a commoner one as less. */
 const RARE = 4;
 /** A meeting with more sentences has so many words that one in common means little. */
-const SHORT_MEETING = 150;
+const SHORT_MEETING = 50;
+/** A name of two words alone weighs 2 at most. */
+const MENTION_WEIGHT = 2.25;
+/** In meetings. */
+const [RECENT_FOR_TASKS, RECENT_FOR_DECISIONS] = [3, 5];
 const STRONGEST_FIRST: Relation[] = ['reversed', 'done', 'repeated', 'mentioned'];
 
 export interface Link extends Evidence {
@@ -17,108 +25,62 @@ export interface Link extends Evidence {
   judgedBy: FollowUp['judgedBy'];
 }
 
-type Clause = Pick<Sentence, 'words' | 'terms'> & { text: string };
+type Finding = Omit<Link, 'subject' | 'judgedBy'>;
 
-const textOf = ({ words }: Pick<Sentence, 'words'>): string =>
-  words
-    .map(({ shown }) => shown)
-    .join('')
-    .trim();
-const isQuestion = ({ words }: Sentence): boolean => words.at(-1)?.mark === '?';
+type Weighed = Finding & { weight: number };
 
-/** Cut where a new statement starts, so that "I sent it, but nobody replied" denies nothing of the sending. */
-function clausesOf({ words, terms }: Sentence): Clause[] {
-  const starts = words.flatMap(({ lower, kind }, index) => {
-    const [previous, next] = [words[index - 1], words[index + 1]];
-    const opens = next?.kind === 'subject' || previous?.mark === ',';
-    const isStart =
-      /^(?:but|because|although|though|whereas)$/.test(lower) ||
-      (/^(?:and|so)$/.test(lower) && opens) ||
-      (kind === 'subject' && previous?.mark === ',');
-    return !index || isStart ? [index] : [];
-  });
-  return starts.map((start, index) => {
-    const part = { words: words.slice(start, starts[index + 1]), terms: terms.slice(start, starts[index + 1]) };
-    return { ...part, text: textOf(part) };
-  });
+interface Overlap {
+  index: number;
+  shared: string[];
+  weight: number;
 }
 
-const hasVerb = ({ verb }: Subject, { words }: Clause, isPast = false): boolean =>
-  words.some((word, index) => {
-    const isAdjective = words[index - 1]?.kind === 'determiner';
-    if (!verb || isAdjective || (isPast && !SAYS.PAST_FORMS.has(word.lower) && !word.lower.endsWith('ed')))
-      return false;
-    return (
-      SAYS.areAlike(verb, plainVerbOf(word) ?? '') || word.lower.replace(/e?d$|ing$/, '') === verb.replace(/e$/, '')
-    );
-  });
+const isOwner = ({ owner }: Subject, { speaker }: Sentence): boolean =>
+  owner !== null && speaker !== null && nameKeyOf(speaker).includes(nameKeyOf(owner));
 
-function reportsDone(subject: Subject, clause: Clause): boolean {
-  if ([SAYS.DENIAL, SAYS.INTENDING].some((words) => words.test(clause.text))) return false;
-  const shows = ([verb, result]: [string, RegExp]): boolean =>
-    SAYS.areAlike(verb, subject.verb ?? '') && result.test(clause.text);
-  return hasVerb(subject, clause, true) || SAYS.FINISHED.test(clause.text) || SAYS.RESULTS.some(shows);
-}
-
-/** "Did you send the rota?" "Yes." */
-function isConfirmed(subject: Subject, sentence: Sentence, clause: Clause, reply: string): boolean {
-  if (SAYS.DENIAL.test(reply) || SAYS.INTENDING.test(reply) || SAYS.SUPPOSING.test(reply) || reply.endsWith('?'))
-    return false;
-  const asks = isQuestion(sentence) && SAYS.ASKING_IF_DONE.test(clause.text);
-  if (asks) return hasVerb(subject, clause) && (SAYS.YES.test(reply) || SAYS.CONFIRMING.test(reply));
-  const onlyNames = !clause.words.some(({ kind }) => kind === 'participle' || kind === 'verb');
-  return (onlyNames || hasVerb(subject, clause)) && SAYS.CONFIRMING.test(reply);
-}
-
-function reverses(subject: Subject, whole: string, clause: Clause): boolean {
-  const [kept = '', givenUp] = clause.text.split(SAYS.IN_PLACE_OF);
-  const cut = kept.split(' ').filter(Boolean).length;
-  const isDenied = SAYS.NEGATION.test(kept);
-  const [decides, rethinks] = [SAYS.DECIDING.test(whole), SAYS.RETHINKING.test(whole)];
-  if (SAYS.STANDING.test(kept) && !isDenied) return false;
-  if (givenUp !== undefined && decides && !subject.isNegative && !isDenied) {
-    const names = (terms: Clause['terms']): string[] => termsOf(subject).filter((term) => terms.includes(term));
-    return names(clause.terms.slice(cut)).some((term) => !names(clause.terms.slice(0, cut)).includes(term));
-  }
-  const match = compare(subject, phrasesIn(clause));
-  if (match === 'absent' || match === 'another') return false;
-  const [wasUndoing, undoes] = [SAYS.UNDOING.test(subject.verb ?? ''), SAYS.UNDOING.test(kept)];
-  const wasAgainst = subject.isNegative !== wasUndoing;
-  if (match === 'other details') return rethinks && !isDenied && !wasAgainst && !undoes;
-  if (undoes) {
-    const isOurs = /\b(?:we|i|let's)\b|(?:\b(?:is|are|been|was)|'s) (?:now )?(?:\w+ed|off)\b/i.test(kept);
-    if (/\b(?:revers|overturn|rescind|back on)/i.test(kept)) return !isDenied;
-    return isOurs && wasAgainst === isDenied && (!isDenied || rethinks);
-  }
-  const isAbout = hasVerb(subject, clause) || /\bgo(?:ing)? (?:ahead|with)\b|\bhappening\b/.test(kept);
-  if (wasUndoing) return rethinks && !isDenied && /\bkeep/i.test(kept);
-  // A task that is not done is not thereby called off.
-  return isAbout && isDenied !== wasAgainst && (rethinks || (decides && subject.kind === 'decision'));
-}
-
-function relationOf(
-  subject: Subject,
-  sentence: Sentence,
-  next: Sentence | undefined,
-): Omit<Link, 'subject' | 'judgedBy'> | null {
-  const whole = textOf(sentence);
+/** `next` is the sentence after. */
+function relationOf(subject: Subject, sentence: Sentence, next: Sentence | undefined): Finding | null {
+  const [whole, after] = [textOf(sentence), next ? textOf(next) : ''];
+  const clauses = clausesOf(sentence).map((clause) => ({ ...clause, naming: namingOf(subject, clause) }));
   const as = (relation: Relation, { utterance, quote }: Evidence = sentence) => ({ relation, utterance, quote });
-  const isStated = !isQuestion(sentence) && !SAYS.SUPPOSING.test(whole);
-  const clauses = clausesOf(sentence);
-  if (isStated && clauses.some((clause) => reverses(subject, whole, clause))) return as('reversed');
-  const clause = clauses.find((one) => compare(subject, phrasesIn(one)) === 'same');
-  if (!clause) return null;
-  if (subject.kind === 'action') {
-    const following = clauses[clauses.indexOf(clause) + 1]?.text;
-    const isTakenBack =
-      following && /^but\b/i.test(following) && /\b(?:bounced|wrong|again|only|not all)\b/.test(following);
-    if (isStated && !isTakenBack && reportsDone(subject, clause)) return as('done');
-    if (isStated && following && isConfirmed(subject, sentence, clause, following)) return as('done');
-    if (next && !SAYS.SUPPOSING.test(whole) && isConfirmed(subject, sentence, clause, textOf(next)))
-      return as('done', isQuestion(sentence) || next.utterance !== sentence.utterance ? next : sentence);
+  const isOpen = SAYS.CONDITION.test(whole);
+  const isStated = !isQuestion(sentence) && !isOpen;
+  if (isStated && clauses.some((clause) => reverses(subject, whole, clause, clause.naming))) return as('reversed');
+  const replies = next && !isQuestion(next) && !SAYS.CONDITION.test(after) ? clausesOf(next) : [];
+  for (const [index, clause] of clauses.entries()) {
+    const { naming } = clause;
+    if (isOpen || naming === 'absent' || naming === 'another' || naming === 'other details') continue;
+    const following = clauses[index + 1];
+    const isTakenBack = SAYS.TAKING_BACK.test(
+      following?.text ?? (next?.speaker === sentence.speaker && /^(?:it|but|they)\b/i.test(after) ? after : ''),
+    );
+    const mayBeDone = subject.kind === 'action' && !isTakenBack;
+    if (mayBeDone && isStated && reportsDone(subject, clause, naming, isOwner(subject, sentence))) return as('done');
+    // What follows may stand for the thing with a pronoun, or just say yes.
+    if (naming === 'a detail' && !isQuestion(sentence)) continue;
+    const said = isQuestion(sentence) ? undefined : following;
+    const [reply, where] = said ? [said, sentence] : [replies[0], next];
+    if (!reply || !where) continue;
+    if (
+      naming !== 'a detail' &&
+      (said ? clauses.slice(index + 1, index + 2) : replies.slice(0, 2)).some((one) => reversesByPronoun(subject, one))
+    )
+      return as('reversed', where);
+    const isHedged =
+      !said &&
+      replies.some(({ text }) => SAYS.TAKING_BACK.test(text) || /\b(?:half|started|nearly|almost|most)\b/.test(text));
+    if (
+      mayBeDone &&
+      !isHedged &&
+      (naming !== 'a detail' || hasVerb(subject, clause)) &&
+      confirms(subject, sentence, clause, reply)
+    )
+      return as('done', where);
   }
+  const clause = clauses.find(({ naming }) => naming === 'same');
+  if (!clause) return null;
   const again = subject.kind === 'action' ? SAYS.INTENDING : SAYS.DECIDING;
-  const isSameWay = SAYS.NEGATION.test(clause.text) === subject.isNegative;
+  const isSameWay = SAYS.NEGATION.test(clause.text) === subject.isNegative && !SAYS.SUPPOSING.test(clause.text);
   return as(isStated && isSameWay && again.test(clause.text) && hasVerb(subject, clause) ? 'repeated' : 'mentioned');
 }
 
@@ -132,40 +94,66 @@ export class Talk {
     this.places = new Map(byTerm.flatMap(([term, own]) => (term ? [[term, own.map(({ index }) => index)]] : [])));
   }
 
-  /** The sentences that have any of a subject's terms, in order, with how much they have of them. */
-  about(subject: Subject): { index: number; shared: string[]; weight: number }[] {
-    const uses = termsOf(subject).flatMap((term) => (this.places.get(term) ?? []).map((index) => ({ term, index })));
+  /** The sentences that have any of some terms, in order, with how much they have of them. */
+  about(terms: readonly string[], rare = RARE): Overlap[] {
+    const uses = terms.flatMap((term) => (this.places.get(term) ?? []).map((index) => ({ term, index })));
     return [...groupBy(uses, ({ index }) => index)]
       .map(([index, own]) => {
         const shared = own.map(({ term }) => term);
-        const weights = shared.map((term) => Math.min(1, RARE / (this.places.get(term)?.length ?? 1)));
+        const weights = shared.map((term) => Math.min(1, rare / (this.places.get(term)?.length ?? 1)));
         return { index, shared, weight: sum(weights) };
       })
       .sort((a, b) => a.index - b.index);
   }
 }
 
-const isOwner = ({ owner }: Subject, { speaker }: Sentence): boolean =>
-  owner !== null && speaker !== null && nameKeyOf(speaker).includes(nameKeyOf(owner));
+/** In a long meeting, words in common are mostly chance. They must be the thing's name, and more as time goes by. */
+function isTelling(subject: Subject, sentence: Sentence, { shared, weight }: Overlap): boolean {
+  const { isSure, age, kind, phrases } = subject;
+  const own = shared.filter((term) => !SAYS.COMMONPLACE.test(term));
+  const isRecent = age < (kind === 'decision' ? RECENT_FOR_DECISIONS : RECENT_FOR_TASKS);
+  const isByOwner = isOwner(subject, sentence);
+  const name = at(phrases, 0).terms.slice(isSure && isByOwner ? -1 : -2);
+  if (!own.length || !name.every((term) => shared.includes(term))) return false;
+  return (
+    weight + (isByOwner ? 0.5 : 0) >= 1.5 + (isSure ? 0 : 0.5) + (isRecent ? 0 : 1.5) && (isRecent || own.length > 2)
+  );
+}
+
+/** By what its verb is done to. A long meeting names many things in passing, so there a mere mention does not count. */
+function linksByWording(subject: Subject, talk: Talk): Weighed[] {
+  const [{ sentences }, terms] = [talk, termsOf(subject)];
+  const isShort = sentences.length <= SHORT_MEETING;
+  return talk.about(terms).flatMap((overlap) => {
+    const { index, shared, weight } = overlap;
+    const sentence = at(sentences, index);
+    if (!isShort && !isTelling(subject, sentence, overlap)) return [];
+    const link = relationOf(subject, sentence, sentences[index + 1]);
+    const isMention = isShort && shared.length >= Math.min(terms.length, Math.max(2, terms.length / 2));
+    return link && (link.relation !== 'mentioned' || isMention) ? [{ ...link, weight }] : [];
+  });
+}
+
+/** Soon after an item, a sentence that has one of its names and more of its words speaks of the same matter. */
+function mentionsOf(subject: Subject, talk: Talk): Weighed[] {
+  if (subject.age >= RECENT_FOR_TASKS) return [];
+  const terms = subject.terms.filter((term) => !SAYS.COMMONPLACE.test(term));
+  return talk.about(terms, 2 * RARE).flatMap(({ index, weight, shared }) => {
+    if (weight < 2) return [];
+    const { utterance, quote, ...sentence } = at(talk.sentences, index);
+    const names = namesIn(sentence).filter((name) => subject.names.includes(name));
+    const isThing = subject.isSure && shared.includes(subject.phrases[0]?.terms.at(-1) ?? '');
+    const isEnough = isThing || weight >= MENTION_WEIGHT || names.some((name) => !name.includes(' '));
+    return names.length && isEnough ? [{ relation: 'mentioned' as const, utterance, quote, weight }] : [];
+  });
+}
 
 /** At most one link for each subject: the strongest, and of two such the later. */
 export function findLinks(subjects: readonly Subject[], talk: Talk): Link[] {
-  const { sentences } = talk;
-  const isShort = sentences.length <= SHORT_MEETING;
+  const rankOf = ({ relation }: Finding): number => STRONGEST_FIRST.indexOf(relation);
   return subjects.flatMap((subject) => {
-    const [head, count] = [headOf(subject), termsOf(subject).length];
-    const links = talk.about(subject).flatMap(({ index, shared, weight }) => {
-      const sentence = at(sentences, index);
-      const signs = weight + (isOwner(subject, sentence) ? 0.5 : 0);
-      if (!isShort && (signs < 1.5 || !shared.includes(head))) return [];
-      const link = relationOf(subject, sentence, sentences[index + 1]);
-      const isEnough = shared.length >= Math.max(2, count / 2) && (isShort || weight >= 1.5);
-      return link && (link.relation !== 'mentioned' || isEnough || (isShort && count === 1))
-        ? [{ ...link, subject, weight, judgedBy: 'rules' as const }]
-        : [];
-    });
-    const rankOf = ({ relation }: Link): number => STRONGEST_FIRST.indexOf(relation);
+    const links = [...linksByWording(subject, talk), ...mentionsOf(subject, talk)];
     const [best] = links.reverse().sort((a, b) => rankOf(a) - rankOf(b) || b.weight - a.weight);
-    return best ?? [];
+    return best ? [{ ...best, subject, judgedBy: 'rules' as const }] : [];
   });
 }

@@ -1,11 +1,14 @@
-// What an item is about, and whether a later sentence is about the same.
+// What an item is about.
 import { at, type Evidence, type MeetingRecord, SURE, type Utterance } from '@gistree/core';
 import { englishVerbOf, type Lexicon, speechOf, stemOf, type Word } from '@gistree/core/language';
 import { keysOf } from '../item-keys.ts';
-import { FRAMING, NEGATION, PAST_FORMS } from './wording.ts';
+import { COMMONPLACE, FRAMING, NEGATION, PAST_FORMS, PLAIN_THINGS } from './wording.ts';
 
 const MONTH = /^(?:January|February|March|April|May|June|July|August|September|October|November|December)$/;
 const DEADLINE = /^(?:by|before|until|till|after|next|this|last|tomorrow|today|within)$/;
+const CUE = /^(?:\w+'ll|will|won't|shall|should|let's|gonna|please|decided|agreed|resolved|voted)$/;
+/** What a verb is done to comes within this many words of it. */
+const OBJECT_WORDS = 6;
 const SAMPLED_UTTERANCES = 100;
 
 /** Words that name one thing together, such as "fire alarm certificate", as terms. */
@@ -26,11 +29,16 @@ export interface Subject {
   quote: string;
   owner: string | null;
   isSure: boolean;
+  /** How many meetings of its series lie between it and the one that is read. */
+  age: number;
   /** What is to be done, in its plain form. */
   verb: string | null;
   isNegative: boolean;
-  /** The first is what the verb is done to. */
+  /** The first is what the verb is done to. There are none if that is not plain. */
   phrases: Phrase[];
+  /** Of all its text. */
+  terms: string[];
+  names: string[];
 }
 
 export interface Sentence extends Evidence {
@@ -40,8 +48,10 @@ export interface Sentence extends Evidence {
   terms: (string | null)[];
 }
 
-const termOf = (word: Word, lexicon: Lexicon): string | null =>
-  word.term < 0 || FRAMING.test(word.lower) || PAST_FORMS.has(word.lower) ? null : stemOf(word.text, lexicon);
+function termOf({ lower, text, term }: Word, lexicon: Lexicon): string | null {
+  if (term < 0) return PLAIN_THINGS.test(lower) ? lower.replace(/s$/, '') : null;
+  return FRAMING.test(lower) || PAST_FORMS.has(lower) ? null : stemOf(text, lexicon);
+}
 
 export const plainVerbOf = ({ lower }: Word): string | null => PAST_FORMS.get(lower) ?? englishVerbOf(lower);
 
@@ -72,27 +82,72 @@ export function phrasesIn({ words, terms }: Pick<Sentence, 'words' | 'terms'>): 
   return phrases.filter((phrase) => phrase.terms.length || !DEADLINE.test(phrase.after ?? ''));
 }
 
+/** An engine may put a topic before a colon. */
+const topicEndIn = (words: Word[]): number =>
+  words.slice(0, Math.min(10, words.length - 1)).findIndex(({ text }) => /:\s*$/.test(text));
+
+/** The sentence that promises or decides, without the topic before it or the reason after it, and where its verb can be. */
+function statementIn(words: Word[]): { own: Word[]; start: number } {
+  const colon = topicEndIn(words);
+  const cue = words.findIndex(({ lower }, index) => index > colon && CUE.test(lower));
+  const isEnd = ({ mark }: Word): boolean => mark === '.' || mark === '?';
+  const first = Math.max(colon, words.slice(0, Math.max(0, cue)).findLastIndex(isEnd)) + 1;
+  // A task that is worded as an order has its verb first.
+  const isOrder = /^(?:verb|either)$/.test(words[first]?.kind ?? '') && words[first + 1]?.kind !== 'auxiliary';
+  const start = isOrder ? first : Math.max(first, cue);
+  const end = words.findIndex(({ lower }, index) => {
+    return (
+      index > start &&
+      (isEnd(at(words, index - 1)) || (index > start + 2 && /^(?:because|since|so|but|if)$/.test(lower)))
+    );
+  });
+  return { own: words.slice(first, end < 0 ? undefined : end), start: start - first };
+}
+
+/** What could be the name of a matter: two terms side by side, a term with its figure, or a long number. */
+export const namesIn = ({ words, terms }: Pick<Sentence, 'words' | 'terms'>): string[] =>
+  terms.flatMap((term, index) => {
+    const [word, next] = [at(words, index), words[index + 1]];
+    const second = terms[index + 1] ?? (next?.kind === 'number' ? next.lower : null);
+    const isPair = term && second && !word.mark && ![term, second].every((one) => COMMONPLACE.test(one));
+    return [...(isPair ? [`${term} ${second}`] : []), ...(term && /^\d{4}/.test(term) ? [term] : [])];
+  });
+
+function vocabularyOf(all: Word[], lexicon: Lexicon): Pick<Subject, 'terms' | 'names'> {
+  const words = all.slice(topicEndIn(all) + 1);
+  const terms = words.map((word) => termOf(word, lexicon));
+  return { terms: [...new Set(terms)].filter((term) => term !== null), names: namesIn({ words, terms }) };
+}
+
 function wordingOf(words: Word[], lexicon: Lexicon): Pick<Subject, 'verb' | 'isNegative' | 'phrases'> {
-  // An engine may put a topic before a colon, and a reason after "because".
-  const colon = words.findIndex(({ text }) => /:\s*$/.test(text));
-  const reason = words.findIndex(({ lower }, index) => index > colon + 3 && /^(?:because|since|so)$/.test(lower));
-  const own = words.slice(colon < words.length - 1 ? colon + 1 : 0, reason < 0 ? undefined : reason);
+  const { own, start } = statementIn(words);
   const place = own.findIndex((word, index) => {
+    if (index < start) return false;
     const previous = own[index - 1];
     const mayBeVerb = !previous || previous.mark || /^(?:subject|auxiliary|adverb|response)$/.test(previous.kind);
     const isSubject = !previous && word.kind === 'noun' && own[1]?.kind !== 'determiner';
-    const isOpen = word.term >= 0 || word.kind === 'vague';
+    const isOpen = word.term >= 0 || word.kind === 'vague' || (word.lower === 'back' && own[index + 1]?.lower === 'up');
     return (
       (mayBeVerb || previous.lower === 'to') && isOpen && !isSubject && !FRAMING.test(word.lower) && plainVerbOf(word)
     );
   });
-  const verb = lexicon.code === 'en' && place >= 0 ? plainVerbOf(at(own, place)) : null;
+  const stated = lexicon.code === 'en' && place >= 0 ? at(own, place) : null;
+  // To get the lift inspected is to inspect it.
+  const caused =
+    stated?.lower === 'get' &&
+    own
+      .slice(place + 2, place + 6)
+      .find(({ kind }, index) => kind === 'participle' && own[place + 1 + index]?.kind !== 'determiner');
+  const verb = stated && plainVerbOf(caused || stated);
   const phrasesOf = (part: Word[]): Phrase[] =>
     phrasesIn({ words: part, terms: part.map((word) => termOf(word, lexicon)) });
   const [before, rest] = verb ? [own.slice(0, place), own.slice(place + 1)] : [[], own];
   // "The fair will move to June" names its thing first; "Ines will send it" and "Ines to send it" do not.
   const named = before[0]?.kind === 'determiner' ? phrasesOf(before) : [];
-  const phrases = [...named, ...phrasesOf(rest)];
+  const pause = rest.findIndex(({ mark, kind }) => mark || kind === 'subject');
+  const near = rest.slice(0, Math.min(OBJECT_WORDS, pause < 0 ? Infinity : pause + 1));
+  const hasObject = !verb || [...named, ...phrasesOf(near)].some(({ terms }) => terms.length);
+  const phrases = hasObject ? [...named, ...phrasesOf(rest)] : [];
   const first = phrases.findIndex(({ terms }) => terms.length);
   return {
     verb,
@@ -117,10 +172,12 @@ export function subjectsOf(record: MeetingRecord): Subject[] {
         ...{ sessionId: record.sessionId, id, key: keys.get(id) ?? '', text, quote: at(evidence, 0).quote },
         ...('assignee' in item ? { kind: 'action', owner: item.assignee } : { kind: 'decision', owner: null }),
         isSure: confidence >= SURE,
+        age: 0,
         ...wordingOf(at(words, index), lexicon),
+        ...vocabularyOf(at(words, index), lexicon),
       };
     })
-    .filter(({ phrases }) => phrases.length);
+    .filter(({ terms }) => terms.length);
 }
 
 export function sentencesOf(utterances: readonly Utterance[]): Sentence[] {
@@ -149,32 +206,3 @@ export function sentencesOf(utterances: readonly Utterance[]): Sentence[] {
 export const headOf = ({ phrases }: Subject): string => at(at(phrases, 0).terms, at(phrases, 0).terms.length - 1);
 
 export const termsOf = ({ phrases }: Subject): string[] => [...new Set(phrases.flatMap(({ terms }) => terms))];
-
-const differ = (a: string[], b: string[]): boolean =>
-  a.some((one) => !b.includes(one)) && b.some((one) => !a.includes(one));
-
-/**
- * How some phrases stand to a subject. They name `another` thing of its kind ("the April invoice" for "the March
- * invoice"), or its thing with `other details` ("the rota to the cleaners" for "the rota to the drivers").
- */
-export function compare(subject: Subject, phrases: Phrase[]): 'same' | 'other details' | 'another' | 'absent' {
-  const [thing, head, known] = [at(subject.phrases, 0), headOf(subject), termsOf(subject)];
-  const naming = phrases.filter(({ terms }) => terms.includes(head));
-  if (!naming.length) return 'absent';
-  const isSame = ({ terms, figures }: Phrase): boolean => {
-    const added = terms.filter((term) => !known.includes(term));
-    const hasAll = thing.terms.every((term) => terms.includes(term));
-    // "The rota template" is no rota.
-    const isOtherHead = added.includes(at(terms, terms.length - 1));
-    return !isOtherHead && (hasAll || !added.length) && !differ(figures, thing.figures);
-  };
-  const same = naming.find(isSame);
-  if (!same) return 'another';
-  const clashes = (detail: Phrase): boolean => {
-    const rivals = phrases.filter((phrase) => phrase !== same && detail.after && phrase.after === detail.after);
-    const agrees = ({ terms, figures }: Phrase): boolean =>
-      !differ(terms, detail.terms) && !differ(figures, detail.figures);
-    return rivals.length > 0 && !rivals.some(agrees);
-  };
-  return subject.phrases.slice(1).some(clashes) ? 'other details' : 'same';
-}

@@ -36,7 +36,7 @@ export function candidatesIn(
   const ranked = subjects
     .toReversed()
     .map((subject) => {
-      const likely = talk.about(subject).filter(({ weight }) => weight >= 1);
+      const likely = talk.about(subject.terms).filter(({ weight }) => weight >= 1);
       const best = likely.sort((a, b) => b.weight - a.weight).slice(0, MOST_PLACES);
       const link = byRules.get(subject);
       const middles = [
