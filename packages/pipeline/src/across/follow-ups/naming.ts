@@ -49,10 +49,11 @@ export function namingOf(subject: Subject, clause: Clause): Naming {
     );
   };
   if (subject.phrases.slice(1).some(clashes)) return naming.length ? 'other details' : 'another';
+  // In "I sent the menu to the drivers" and "I wrote a page of the guide", the thing is the menu, and the page.
+  const before = phrases.slice(0, phrases.indexOf(found)).filter((phrase) => !phrase.after && addedIn(phrase).length);
+  const isBelow = naming.length ? /^(?:of|for)$/.test(found.after ?? '') && found.after !== thing.after : !!found.after;
+  if (isBelow && before.length) return 'absent';
   if (naming.length) return 'same';
-  // In "I sent the menu to the drivers", the thing is the menu.
-  const before = phrases.slice(0, phrases.indexOf(found));
-  if (found.after && before.some((phrase) => !phrase.after && addedIn(phrase).length)) return 'absent';
   return part ? 'a part' : 'a detail';
 }
 

@@ -4,7 +4,8 @@ import { type Naming, namesMore } from './naming.ts';
 import { headOf, type Subject, termsOf } from './subjects.ts';
 import * as SAYS from './wording.ts';
 
-const endsSomething = ({ verb }: Subject): boolean => SAYS.UNDOING.test(verb ?? '') || SAYS.ENDING.test(verb ?? '');
+const endsSomething = ({ verb, isNegative }: Subject): boolean =>
+  SAYS.UNDOING.test(verb ?? '') || (!isNegative && SAYS.ENDING.test(verb ?? ''));
 
 const isOurDoing = (text: string): boolean =>
   /\b(?:we|i|let's)\b|(?:\b(?:is|are|been|was)|'s) (?:now |being )?(?:\w+ed|off)\b|^(?:\w+,? ){0,2}(?:scrap|cancel|drop|forget|don't)\b/i.test(
@@ -67,7 +68,7 @@ function isReplaced(subject: Subject, whole: string, clause: Clause, naming: Nam
 /** `whole` is the clause's sentence. */
 export function reverses(subject: Subject, whole: string, clause: Clause, naming: Naming): boolean {
   const [kept = '', givenUp] = clause.text.split(SAYS.IN_PLACE_OF);
-  const isDenied = SAYS.NEGATION.test(kept);
+  const isDenied = SAYS.NEGATION.test(kept.replace(/don't bother/i, ''));
   const [decides, rethinks] = [SAYS.DECIDING.test(whole), SAYS.RETHINKING.test(whole)];
   if (SAYS.SUPPOSING.test(clause.text) || (SAYS.STANDING.test(kept) && !isDenied)) return false;
   if (

@@ -50,7 +50,7 @@ export const DENIAL = pattern`\b(?:not|no(?! (?:problem|trouble|complaint|issue)
 export const CONDITION = pattern`\b(?:if|unless|whether|once|when|(?<!the )(?:until|till)|as soon as|in case|suppose|imagine)\b`;
 
 /** It is only thought of, waited for or heard of, or it is of another time or place. */
-export const SUPPOSING = pattern`\b(?:would|could|should|might|(?<!\b(?:of|in|to|from|until|for|by) )may|maybe|perhaps|probably|hopefully|hope|hoping|supposed|meant to|wish|wonder|wondering|thought|thinking|assum\w+|consider\w*|tempted|suggest\w*|propos(?:e[ds]?|ing)|talk(?:ed)? (?:of|about) \w+ing|rumou?r|in case|last (?:year|season|summer|winter)|years? ago|next door|their own|the other \w+|usually|always|(?:wants?|asked) (?:us )?to)\b|'d (?:like|rather|be|have)\b`;
+export const SUPPOSING = pattern`\b(?:would|could|should|might|(?<!\b(?:of|in|to|from|until|for|by) )may|maybe|perhaps|probably|hopefully|hope|hoping|supposed|meant to|wish|wonder|wondering|thought|thinking|assum\w+|consider\w*|tempted|suggest\w*|propos(?:e[ds]?|ing)|talk(?:ed)? (?:of|about) \w+ing|rumou?r|in case|last (?:year|season|summer|winter)|years? ago|in (?:19|20)\d\d|(?:i'm|was) told|apparently|next door|their own|the other \w+|usually|always|(?:wants?|asked) (?:us )?to)\b|'d (?:like|rather|be|have)\b`;
 
 export const INTENDING = pattern`\b(?:will|shall|going to|gonna|needs?|ha(?:ve|s) to|got to|must|wants?|plan(?:ning)? to|let me|let's|please|to be|to get|to have|being|getting|can|make sure|waiting)\b|'ll\b`;
 
