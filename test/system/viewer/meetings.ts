@@ -195,12 +195,18 @@ test('actions are grouped by owner, and lead to their quotes', async () => {
 });
 
 test('a person’s unsure items are there for the asking', async () => {
-  const { owner, text } = (await get('actions?unsure=true')).items.find((item) => item.confidence < 0.6 && item.owner);
-  const page = await open(`#/people/${owner}`);
+  const halting = (route) => `${route % 2 ? 'Ana' : 'Ben'}: Um, the the ferry is, uh, too crowded on route ${route}.`;
+  const lines = [...Array.from({ length: 60 }, (_, route) => halting(route)), "Cem: I'll send new by Monday."];
+  await addMeetings({ '2025-07-01 Ferries.txt': lines.join('\n\n') });
+  const page = await open('#/people/Cem');
   await page.locator('.item, .empty').first().waitFor();
   expect(await page.locator('.item .status', { hasText: 'Unsure' }).count()).toBe(0);
   await page.getByLabel('Show unsure items too').check();
-  await page.locator('.item', { hasText: text }).getByText('Unsure', { exact: true }).first().waitFor();
+  await page
+    .locator('.item', { hasText: /send new/i })
+    .getByText('Unsure', { exact: true })
+    .first()
+    .waitFor();
 });
 
 test('a packet’s links work inside the viewer', async () => {
