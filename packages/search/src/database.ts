@@ -52,7 +52,8 @@ export class IndexFile {
     for (let hasRebuilt = false; ; ) {
       try {
         const database = this.connect();
-        database.exec('BEGIN');
+        // Locked at once, because the full-text engine reports a lock that it meets later as another fault.
+        database.exec('BEGIN IMMEDIATE');
         const result = work(database);
         database.exec('COMMIT');
         return result;
