@@ -17,20 +17,21 @@ async function archived() {
 }
 
 test.each([
-  [{ meeting: '2026-03-09-00-00-talk' }, [false, true, false]],
-  [{ meeting: '03-16' }, [false, false, true]],
-  [{ series: 'garden' }, [true, true, false]],
-  [{ from: '2026-03-09', to: '2026-03-16' }, [false, true, true]],
-  [{ series: 'Garden club', from: '2026-03-03' }, [false, true, false]],
-])('%j is upgraded from the archive alone, once, and keeps its series', async (choice, expected) => {
+  [{ meeting: '2026-03-09-00-00-talk' }, [false, true, false], 1],
+  [{ meeting: '03-16' }, [false, false, true], 1],
+  // One more call judges what the second says of the first.
+  [{ series: 'garden' }, [true, true, false], 3],
+  [{ from: '2026-03-09', to: '2026-03-16' }, [false, true, true], 2],
+  [{ series: 'Garden club', from: '2026-03-03' }, [false, true, false], 1],
+])('%j is upgraded from the archive alone, once, and keeps its series', async (choice, expected, needed) => {
   const { archive, records, calls } = await archived();
   const count = expected.filter(Boolean).length;
-  expect((await archive.run([], { ...choice, engine: 'openai', dryRun: true })).usage.calls).toBe(count);
+  expect((await archive.run([], { ...choice, engine: 'openai', dryRun: true })).usage.calls).toBe(needed);
   expect((await archive.run([], { ...choice, engine: 'openai' })).counts.completed).toBe(count);
   expect((await archive.run([], { ...choice, engine: 'openai' })).counts.unchanged).toBe(count);
   expect((await records()).map(({ engine }) => engine === 'openai')).toEqual(expected);
   expect((await records()).map(({ series }) => series)).toEqual(Object.values(DAYS));
-  expect(calls).toHaveLength(count);
+  expect(calls).toHaveLength(needed);
 });
 
 test('a choice that is empty, ambiguous or beside a source is refused', async () => {

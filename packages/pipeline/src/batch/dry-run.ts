@@ -1,11 +1,12 @@
-import { type Account, addUsage, inTimeZone, NO_USAGE, type Outcome, sum, type Usage } from '@gistree/core';
-import { type CatalogueHead, readCatalogueHead } from '../archive/catalogue.ts';
+import { type Account, addUsage, type EngineName, inTimeZone, NO_USAGE, type Outcome, type Usage } from '@gistree/core';
+import { readCatalogueHead } from '../archive/catalogue.ts';
+import { meetingListOf } from '../archive/meeting-list.ts';
 import type { OpenArchive } from '../archive/open-archive.ts';
 import { analyse } from '../meetings/analyse.ts';
 import { processInput } from '../meetings/process.ts';
 import type { Task } from '../meetings/task.ts';
 import { rememberIn } from '../models/account.ts';
-import { modelAccessOf, usesModel } from '../models/engines.ts';
+import { engineNameOf, modelAccessOf, usesModel } from '../models/engines.ts';
 import { type Run, runOf } from '../run/run.ts';
 import { surveyInput } from '../sources/fetch.ts';
 import { KEYS } from '../store/keys.ts';
@@ -38,17 +39,25 @@ async function estimate(run: Run, task: Task, followsAnother: boolean): Promise<
 export function rehearsal(draft: OpenArchive): Steps {
   const planned = new Set<string>();
   const ties = new Set<string>();
-  let head: Promise<CatalogueHead> | undefined;
+  const archived = new Map<string, Promise<string[]>>();
+  /** The meetings of a series that an engine has written, which are all that it is shown. */
+  async function writtenBy(engine: EngineName, series: string): Promise<string[]> {
+    const head = Object.entries(await readCatalogueHead(draft.store));
+    const periods = head.filter(([, period]) => Object.hasOwn(period.series ?? {}, series));
+    return (await draft.keep(meetingListOf).rowsOf(periods)).flatMap(({ listing, making }) =>
+      listing.series === series && making && engineNameOf(making.options) === engine ? listing.sessionId : [],
+    );
+  }
   /** Whether the model would be asked what it says of earlier meetings, as far as that is known without reading them. */
-  async function followsAnother({ sessionId, transcript, basedOn }: Task, series: string | null): Promise<boolean> {
+  async function followsAnother({ sessionId, transcript, options }: Task, series: string | null): Promise<boolean> {
     const { tiesOf } = await import('../knowledge/tracker.ts');
     const own = series ? [`/${series}`] : tiesOf({ ...transcript, sessionId });
     const isTied = own.some((tie) => ties.has(tie));
     for (const tie of own) ties.add(tie);
-    head ??= readCatalogueHead(draft.store);
-    const counts = Object.values(await head).flatMap((period) => Object.entries(period.series ?? {}));
-    const archived = sum(counts.map(([name, meetings]) => (name === series ? meetings : 0)));
-    return (isTied || archived > (basedOn ? 1 : 0)) && !(await draft.store.has(KEYS.verdicts(sessionId)));
+    const name = `${engineNameOf(options)} ${series}`;
+    if (series && !archived.has(name)) archived.set(name, writtenBy(engineNameOf(options), series));
+    const hasFellow = isTied || !!(await archived.get(name))?.some((other) => other !== sessionId);
+    return hasFellow && !(await draft.store.has(KEYS.verdicts(sessionId)));
   }
   async function plan(run: Run, task: Task): Promise<Outcome> {
     const { source, sessionId, identity } = task;
