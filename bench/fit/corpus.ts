@@ -49,6 +49,8 @@ export interface Labelled {
   labels: Labels;
   /** The notes that a call's own project keeps. */
   reference?: Reference;
+  /** The file or the folder that a user would give to `run`. */
+  source?: string;
 }
 
 export const sizeOf = (text: string): number => text.match(/[\p{L}\p{N}]/gu)?.length ?? 0;
@@ -88,10 +90,11 @@ export function readCorpus(folder: string): Labelled[] {
     list('transcripts', set).map((file) => {
       const { name } = parse(file);
       const labels = labelsSchema.parse(JSON.parse(readFileSync(join(folder, 'labels', set, `${name}.json`), 'utf8')));
-      const transcript = transcriptOf(file, readFileSync(join(folder, 'transcripts', set, file)));
+      const source = join(folder, 'transcripts', set, file);
+      const transcript = transcriptOf(file, readFileSync(source));
       // ES2002a to ES2002d are one team; Bmr003 and Bmr007 are one group; each committee sitting stands alone.
       const series = /^\w+\d(?=[a-z]$)|^[A-Z][a-z]{2}(?=\d)/.exec(name)?.[0] ?? name;
-      return { set, name, series, day: null, transcript, labels };
+      return { set, name, series, day: null, transcript, labels, source };
     }),
   );
 }
@@ -116,6 +119,7 @@ export function readCalls(folder: string): Labelled[] {
         day: parse(dir).base.slice(0, 10),
         transcript: { ...talk, utterances },
         labels: { sizes: [] },
+        source: join(folder, 'calls', dir),
         reference: referenceSchema.parse(JSON.parse(read(path).toString())),
       };
     });

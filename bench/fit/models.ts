@@ -7,14 +7,15 @@ import { independenceOf } from '../../packages/engines/src/offline/notes/key-sen
 import type { Model } from '../../packages/engines/src/offline/reading/model.ts';
 import { readingOf } from '../../packages/engines/src/offline/reading/reading.ts';
 import type { Sentence } from '../../packages/engines/src/offline/reading/sentences.ts';
-import fitted from '../../packages/engines/src/offline/weights.json' with { type: 'json' };
+import type fitted from '../../packages/engines/src/offline/weights.json';
 import { type Labelled, labelledUtterances } from './corpus.ts';
 import { gradeOf, labellerOf } from './marks.ts';
-import { crossValidate } from './measures.ts';
+import { FOLDS, foldsOf } from './measures.ts';
 import { namingExamples } from './names.ts';
 import { type Example, regress } from './regression.ts';
 
 type Name = keyof typeof fitted;
+type Models = Record<string, Model>;
 type Examples = Partial<Record<Name, Example[]>>;
 
 /** By model: the penalty on the square of a weight. */
@@ -74,21 +75,13 @@ function examplesOf(meeting: Labelled): Examples {
   };
 }
 
-function fit(cases: { examples: Examples }[]): Record<string, Model> {
-  const all = (name: string): Example[] => cases.flatMap(({ examples }) => examples[name as Name] ?? []);
-  return Object.fromEntries(Object.entries(PENALTIES).map(([name, penalty]) => [name, regress(all(name), penalty)]));
-}
-
-/** Judges each meeting while the engine has the models that were fitted without its series. Then it gets those fitted on all. */
-export function fitModels<Result>(
-  meetings: Labelled[],
-  judge: (meeting: Labelled) => Result,
-): (Result & { set: string })[] {
-  const cases = meetings.map((meeting) => ({ meeting, examples: examplesOf(meeting) }));
-  const results = crossValidate(cases, fit, (models, { meeting }) => {
-    Object.assign(fitted, models);
-    return judge(meeting);
+/** The models that were fitted without each fold, and then those fitted on everything. */
+export function fitModels(meetings: Labelled[]): Models[] {
+  const examples = meetings.map(examplesOf);
+  const folds = meetings.map(foldsOf(meetings));
+  return Array.from({ length: FOLDS + 1 }, (_, held) => {
+    const all = (name: string): Example[] =>
+      examples.flatMap((own, index) => (folds[index] === held ? [] : (own[name as Name] ?? [])));
+    return Object.fromEntries(Object.entries(PENALTIES).map(([name, penalty]) => [name, regress(all(name), penalty)]));
   });
-  Object.assign(fitted, fit(cases));
-  return results;
 }

@@ -1,4 +1,8 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import type { Finding, Findings } from '@gistree/core';
+import { openArchive } from '@gistree/pipeline';
 import { hasCues } from '../../packages/engines/src/offline/items/context.ts';
 import { findItems } from '../../packages/engines/src/offline/items/find.ts';
 import { mergeFindings } from '../../packages/engines/src/offline/items/merge.ts';
@@ -18,7 +22,7 @@ export interface Notes {
   summary: string;
 }
 
-export function notesOf(meeting: Labelled): Notes {
+export function notesByEngine(meeting: Labelled): Notes {
   const { utterances } = meeting.transcript;
   const reading = readingOf(utterances);
   const whole = { first: 0, last: utterances.length - 1 };
@@ -27,6 +31,31 @@ export function notesOf(meeting: Labelled): Notes {
     found: hasCues(reading) ? mergeFindings(findItems(whole, reading, meeting.day), [whole], reading) : null,
     summary: summaryOfMeeting(whole, findTopics(utterances).spans, reading),
   };
+}
+
+/**
+ * Calls are run as a user would run them, because that weaves their chat in. So is every real meeting if the archive is to
+ * be `kept`. It all stays on this thread, which has the weights of the fold.
+ */
+export async function notesOf(meetings: Labelled[], kept?: string): Promise<Notes[]> {
+  const scratch = mkdtempSync(join(tmpdir(), 'gistree-fit-'));
+  const archive = await openArchive(kept ?? join(scratch, 'archive'), { cacheFolder: scratch });
+  try {
+    const sources = meetings.flatMap(({ source, reference }) => (source && (reference || kept) ? source : []));
+    const items = sources.length ? (await archive.run(sources, { engine: 'offline' })).items : [];
+    return await Promise.all(
+      meetings.map(async (meeting) => {
+        if (!meeting.reference) return notesByEngine(meeting);
+        const file = join(meeting.name, 'transcript_corrected.vtt');
+        const record = await archive.meeting(items.find(({ source }) => source.endsWith(file))?.sessionId ?? file);
+        const transcript = { ...meeting.transcript, utterances: record.utterances };
+        return { meeting: { ...meeting, transcript }, found: record, summary: record.summary };
+      }),
+    );
+  } finally {
+    await archive.close();
+    rmSync(scratch, { recursive: true });
+  }
 }
 
 /** The utterances that some items quote, against those that are labelled. */
@@ -47,7 +76,7 @@ function rowOf(all: Notes[]): object {
   return { ...Object.fromEntries(f1s), ...(summed.length && { rouge1: rougeOf(1), rouge2: rougeOf(2) }) };
 }
 
-export function printScores(results: (Notes & { set: string })[]): void {
+export function printScores(results: Notes[]): void {
   const calls = results.filter(({ meeting }) => meeting.reference);
   const scored = (kind: 'actionItems' | 'decisions'): object =>
     scoreItems(
@@ -57,7 +86,7 @@ export function printScores(results: (Notes & { set: string })[]): void {
   console.table({ actionItems: scored('actionItems'), decisions: scored('decisions') });
   console.log('highlights:', mean(calls.map(({ meeting, summary }) => highlightShare(meeting, summary))));
   printBySet(
-    results.filter(({ meeting }) => !meeting.reference),
+    results.flatMap((notes) => (notes.meeting.reference ? [] : { ...notes, set: notes.meeting.set })),
     rowOf,
   );
 }

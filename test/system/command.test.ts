@@ -13,6 +13,7 @@ test('the examples become an archive that verifies, and the last line says what 
   const cwd = scratch();
   const { status, stdout } = await gistree(['run', EXAMPLES], { cwd });
   expect([status, stdout.trim().split('\n').at(-1)]).toEqual([0, 'Open gistree-archive/index.md']);
+  expect(stdout).toMatch(/notes are extracted .* --engine openai/);
   expect((await command(['verify', 'gistree-archive', '--json'], { cwd })).json).toMatchObject({
     ok: true,
     checked: 4,

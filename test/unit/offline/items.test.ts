@@ -2,7 +2,7 @@ import { SURE } from '@gistree/core';
 import { describe, expect, test } from 'vitest';
 import { f1Of } from '../../../bench/fit/measures.ts';
 import { OFFICE_SETS, readOffice } from '../../../bench/fit/office.ts';
-import { notesOf as fittedNotesOf, tallyItems } from '../../../bench/fit/scores.ts';
+import { notesByEngine, tallyItems } from '../../../bench/fit/scores.ts';
 import { itemsOf, meetingOf, notesOf } from './notes-of.ts';
 
 const tasksOf = ({ actionItems }) => actionItems.map(({ text, assignee, due }) => [text, assignee, due]);
@@ -164,7 +164,7 @@ test('Bulgarian has items', async () => {
 });
 
 describe.each([...OFFICE_SETS, 'office-4'])('the meetings of %s', (set) => {
-  const found = readOffice(set).map((meeting) => ({ meeting, findings: fittedNotesOf(meeting).found }));
+  const found = readOffice(set).map((meeting) => ({ meeting, findings: notesByEngine(meeting).found }));
 
   test.each(['actionItems', 'decisions'])('keep their F1 for %s', (kind) => {
     expect(f1Of(found.flatMap(({ meeting, findings }) => tallyItems(meeting, kind, findings[kind])))).toBeGreaterThan(

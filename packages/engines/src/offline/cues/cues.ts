@@ -36,12 +36,22 @@ export interface TalkCues {
   tail: RegExp;
   /** Says nothing at the start of one that is shown by itself: "Also,", "I just wanted to say that". */
   preface: RegExp;
+  /** Spoken forms, each with how it is written. */
+  spoken: readonly (readonly [RegExp, string])[];
+  /** Runs of words that no whole sentence has: somebody changed course, or was misheard. */
+  garbled?: RegExp;
+  /** Says that something is to be said, or was, in place of saying it. */
+  narration?: RegExp;
+  /** Anywhere in a sentence: refers to what only those present could know. */
+  pointing?: RegExp;
   /** An opening that leans on what came before. */
   dangling: RegExp;
   /** Words that point at something which the sentence does not name. */
   pointers: ReadonlySet<string>;
   /** The first and second person. */
   personal: RegExp;
+  /** The second alone. */
+  listeners: ReadonlySet<string>;
   /** Courtesies, and talk about the meeting itself. */
   smallTalk: RegExp;
   /** Runs the meeting itself: opens it, passes the floor, closes it. */

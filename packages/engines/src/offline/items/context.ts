@@ -21,7 +21,7 @@ export interface Candidate<Item> {
   /** However likely it is, it may be untrue as it stands, or a reader could not use it without the transcript. */
   isUnclear(): boolean;
   /** Worded only if it is kept. */
-  item(): Omit<Item, 'confidence'>;
+  item(isClear?: boolean): Omit<Item, 'confidence'>;
 }
 
 /** A candidate in loose talk, where a likely item is often not one that a reader could use. */

@@ -13,7 +13,7 @@ import { questionCandidates } from './questions.ts';
 const LEAST_CHANCE = { actionItems: 0.4, decisions: 0.4, questions: 0.38 };
 /** In loose talk: the chance from which a moment is kept, and the chance and the clarity from which it is clear. */
 const LIMITS = {
-  looseActionItems: { kept: 0.15, likely: 0.25, clear: 0.45, clarity: 'clearActionItems' },
+  looseActionItems: { kept: 0.15, likely: 0.25, clear: 0.62, clarity: 'clearActionItems' },
   looseDecisions: { kept: 0.062, likely: 0.08, clear: 0.14, clarity: 'clearDecisions' },
 } as const;
 const UNSURE = SURE - 0.05;
@@ -34,7 +34,7 @@ const once = (evidence: Evidence[]): Evidence[] =>
   );
 
 function found<Item extends Finding>({ sentence, item }: Candidate<Item>, confidence: number): Found<Item> {
-  const worded = item();
+  const worded = item(confidence >= SURE);
   const rounded = Math.floor(Math.min(0.99, confidence) * 100 + 1e-6) / 100;
   return { sentence, item: { ...worded, confidence: rounded, evidence: once(worded.evidence) } as Item };
 }
@@ -61,12 +61,15 @@ function weighMoments<Item extends Finding>(name: keyof typeof LIMITS, moments: 
     // Wording an item is slow, so one that is sure to be an echo is dropped before that.
     const isFaint = likelihood < limits.likely && !moment.isExplicit && !moment.features.inRound;
     if (isFaint && nearTo(index, likely).some((other) => other.likelihood > 1.3 * likelihood)) return [];
-    const [clarity, isUnclear] = [probabilityOf(fitted[limits.clarity], moment.clarity()), moment.isUnclear()];
+    const features = moment.clarity();
+    const [clarity, isUnclear] = [probabilityOf(fitted[limits.clarity], features), moment.isUnclear()];
     const chance = likelihood * (4 * clarity) ** 0.3;
     if (chance < limits.kept && !moment.isExplicit) return [];
     const isSound = likelihood >= limits.likely && clarity >= limits.clear && moment.isFirm();
-    const isClear = !isUnclear && (moment.isExplicit || isSound);
-    const worth = Math.sqrt(likelihood * clarity * (isUnclear ? 0.6 : 1));
+    const isClear = !isUnclear && ((moment.isExplicit && features.things !== 0.5) || isSound);
+    const worth = Math.sqrt(
+      likelihood * clarity * (isUnclear ? 0.6 : 1) * (features.garbled || features.narrates ? 0.4 : 1),
+    );
     return { moment, chance, confidence: isClear ? SURE + (1 - SURE) * worth : UNSURE * Math.sqrt(worth) };
   });
   return kept.flatMap(({ moment, chance, confidence }, index) => {

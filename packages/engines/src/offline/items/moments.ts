@@ -78,6 +78,7 @@ function isDoubtful(sentence: Sentence, context: Context): boolean {
   return (
     words.length > LONGEST.clear ||
     talk.doubt.test(text) ||
+    Boolean(talk.garbled?.test(text) || talk.narration?.test(text.replace(talk.preface, ''))) ||
     talk.cannotEnd.has(at(words, words.length - 1).lower) ||
     fluencyOf(sentence, context) < FLUENT
   );
@@ -146,14 +147,14 @@ export function actionMoments(sentences: readonly Sentence[], context: Context, 
           (isDoubtful(sentence, context) && !(features.due && plain())),
         clarity: () => ({ ...standing().features, ...features }),
         isFirm() {
-          const { namesSubject = 0, namesNothing } = standing().features;
-          return namesSubject > 0.2 && !namesNothing && !features.pointsBack;
+          const { namesSubject = 0, namesNothing, pointsOut, clauses = 0 } = standing().features;
+          return namesSubject > 0.2 && !namesNothing && !features.pointsBack && !pointsOut && clauses < 3;
         },
-        item() {
+        item(isClear = false) {
           const { text, evidence } = standing();
           const owners = new Set(parsed.map((one) => one.item().assignee));
           const { assignee = null, due = null } = task?.item() ?? {};
-          return { text, evidence, assignee: owners.size === 1 ? assignee : null, due };
+          return { text: text(isClear), evidence, assignee: owners.size === 1 ? assignee : null, due };
         },
       };
     });
@@ -180,17 +181,18 @@ export function decisionMoments(sentences: readonly Sentence[], context: Context
           choices.earlier.test(sentence.text),
         clarity: () => ({ ...standing().features, ...features }),
         isFirm() {
-          const { things = 0, withMatter, dangling, numbered, dated, onAgenda } = standing().features;
-          const { decisive, byChair, sumsUp, afterAssent, chosen, reports = 0 } = features;
-          if (dangling || reports > 0.5 || things < (byChair && withMatter && chosen ? 0.5 : 1)) return false;
+          const { things = 0, withMatter, dangling, numbered, dated, onAgenda, pointsOut } = standing().features;
+          const { decisive, byChair, sumsUp, afterAssent, chosen, declared, reports = 0 } = features;
+          const least = byChair && ((withMatter && chosen) || declared) ? 0.5 : 1;
+          if (dangling || pointsOut || reports > 0.5 || things < least) return false;
           if (decisive) return Boolean(byChair || sumsUp || afterAssent || chosen);
           // Whoever runs the meeting can also settle a matter by stating it.
           return Boolean(
             byChair && (features.will || features.shall) && (numbered || dated) && !features.hedged && !onAgenda,
           );
         },
-        item: () => ({
-          text: standing().text,
+        item: (isClear = false) => ({
+          text: standing().text(isClear),
           evidence: standing().evidence,
           decidedBy: sentence.speaker,
           rationale: null,

@@ -8,13 +8,17 @@ import { evidenceOf, type Sentence } from '../reading/sentences.ts';
 import { before, type Context } from './context.ts';
 
 /** An item of loose talk as a reader gets it, with what bears on whether they will understand it. */
-export interface Standing extends Pick<Finding, 'text' | 'evidence'> {
+export interface Standing extends Pick<Finding, 'evidence'> {
+  /** A clear item gets only the names that are likely, because a wrong one would make it untrue. */
+  text(isClear: boolean): string;
   features: Features;
 }
 
 /** In sentences and in words: how far back the matter of an item may lie, and how long it may be. */
 const MATTER = { reach: 6, longest: 32, leastWorth: 0.04 };
 const LONGEST_PASSAGE = 48;
+/** The chance that a name needs before a clear item: alone, and beside a subject that the sentence has itself. */
+const SURE_NAME = { alone: 0.15, beside: 0.25 };
 
 /** How many things a sentence names. It is 0 if what it does is only pointed at: "I'll look at it with the lawyers." */
 export function namesIn({ words }: Sentence, { cues, people }: Context): number {
@@ -49,7 +53,7 @@ function matterOf(sentence: Sentence, inHand: readonly InHand[], context: Contex
     const named = inHand.filter(({ mentions }) => mentions.some((phrase) => phrase.sentence === other));
     const distance = at(context.wordsBefore, sentence.index) - at(context.wordsBefore, index + 1);
     const worth = sum(named.map(({ chance }) => chance)) * fluencyOf(other, context) ** 2 * Math.exp(-distance / 15);
-    if (worth > best) [matter, best] = [other, worth];
+    if (worth > best && !talk.garbled?.test(text)) [matter, best] = [other, worth];
   }
   return matter;
 }
@@ -59,7 +63,8 @@ function sequelOf(sentence: Sentence, room: number, context: Context): Sentence 
   const next = context.sentences[sentence.index + 1];
   if (!next || next.speaker !== sentence.speaker || next.words.length < 6 || next.words.length > room) return undefined;
   const { talk, questions } = context.cues;
-  const turnsAway = [talk.smallTalk, talk.chairing, talk.agenda, questions.patter].some((cue) => cue.test(next.text));
+  const cues = [talk.smallTalk, talk.chairing, talk.agenda, talk.garbled, talk.narration, talk.doubt, questions.patter];
+  const turnsAway = next.mark === '?' || talk.progress.test(next.text) || cues.some((cue) => cue?.test(next.text));
   return !turnsAway && namesIn(next, context) && fluencyOf(next, context) > 0.5 ? next : undefined;
 }
 
@@ -76,7 +81,7 @@ export function standingOf(
   const own = inHand.filter(({ mentions }) => mentions.some((phrase) => phrase.sentence === sentence));
   const namesSubject = Math.min(1, 2 * sum(own.map(({ chance }) => chance)));
   const room = LONGEST_PASSAGE - sentence.words.length - (matter?.words.length ?? 0);
-  const sequel = namesSubject < 0.5 && !reworded ? sequelOf(sentence, room, context) : undefined;
+  const sequel = namesSubject < 0.5 && names < 3 && !reworded ? sequelOf(sentence, room, context) : undefined;
   const passage = [matter, sentence, sequel].filter((one) => one !== undefined);
   const said =
     reworded ??
@@ -88,7 +93,17 @@ export function standingOf(
   const label = labelOf(said, inHand, context);
   const { wording = 0, ...independence } = independenceOf(sentence, context, context.cues.talk);
   return {
-    text: label ? `${label}: ${said}` : said,
+    text(isClear) {
+      const least = !isClear ? 0 : namesSubject > 0.5 ? SURE_NAME.beside : SURE_NAME.alone;
+      const names = least
+        ? labelOf(
+            said,
+            inHand.filter(({ chance }) => chance >= least),
+            context,
+          )
+        : label;
+      return names ? `${names}: ${said}` : said;
+    },
     evidence: [...evidence, ...passage.filter((one) => one !== sentence).flatMap(evidenceOf)],
     features: {
       ...independence,

@@ -19,15 +19,19 @@ interface Offer {
   worths: number[];
   /** How well it reads alone, over its length. */
   scale: number;
+  quality: number;
 }
 
-/** So many sentences of a stretch are looked at closely. */
-const SHORTLIST = { least: 5, share: 0.1 };
+/** So many sentences of a stretch are looked at closely. A captioner spoils many that look good at a glance. */
+const SHORTLIST = { least: 5, share: 0.1, shareInCalls: 0.25 };
 /** What is left of a term's worth once a chosen sentence has it, and of a stretch's once it has given a sentence. */
 const LEFT = { term: 0.25, stretch: 0.8 };
 /** A sentence that adds less than this share of what the first one did is not worth its room. */
 const LEAST_SHARE = 0.03;
+/** Once a call's summary has a few sentences, it is better short than filled up with poor ones. */
+const POOR = { quality: 0.012, inMeeting: 3 };
 const LABEL_WORDS = 5;
+const APT = 1.25;
 
 const FINITE = new Set<Kind>(['auxiliary', 'verb', 'participle']);
 const OPENS_CLAUSE = new Set<Kind | undefined>(['conjunction', 'subject', 'pronoun']);
@@ -77,6 +81,7 @@ const offersOf = memoised((stretch: Stretch): Offer[] => {
   const here = scratch(reading);
   for (const { words } of sentences) for (const { term } of words) if (term >= 0) here[term] = (here[term] ?? 0) + 1;
   const named = [announced, ...subjects.slice(0, 3)].flatMap((subject) => subject?.terms ?? []);
+  const [lead, second] = announced ? [announced, subjects[0]] : subjects;
   const long = sentences.filter(({ words }) => words.length > 4);
   const offers = (long.length ? long : sentences.filter(({ words }) => words.length)).map((sentence) => {
     const [terms, worths, { words }]: [number[], number[], Sentence] = [[], [], sentence];
@@ -94,17 +99,19 @@ const offersOf = memoised((stretch: Stretch): Offer[] => {
       worths.push(worth);
       total += worth;
     }
-    const scale = promiseOf(sentence, reading) / (words.length + 4) ** 0.8;
-    return { sentence, stretch, terms, worths, scale, total };
+    // A reader has only the headline to go by, so a sentence that takes it up is understood best.
+    const isApt = [lead, second].some((subject) => subject?.terms.every((term) => terms.includes(term)));
+    const fit = (isApt && reading.isLoose ? APT : 1) / (words.length + 4) ** 0.8;
+    return { sentence, terms, worths, fit, scale: promiseOf(sentence, reading) * fit, total };
   });
   for (const { words } of sentences) for (const { term } of words) if (term >= 0) here[term] = 0;
   return offers
     .sort((a, b) => b.total * b.scale - a.total * a.scale)
-    .slice(0, SHORTLIST.least + SHORTLIST.share * offers.length)
-    .map((offer) => ({
-      ...offer,
-      scale: qualityOf(offer.sentence, reading) / (offer.sentence.words.length + 4) ** 0.8,
-    }));
+    .slice(0, SHORTLIST.least + SHORTLIST[reading.style === 'captioned' ? 'shareInCalls' : 'share'] * offers.length)
+    .map(({ sentence, terms, worths, fit }) => {
+      const quality = qualityOf(sentence, reading);
+      return { sentence, stretch, terms, worths, quality, scale: quality * fit };
+    });
 });
 
 /** What bears on whether a sentence informs somebody who heard nothing else. */
@@ -140,6 +147,14 @@ export function independenceOf(sentence: Sentence, reading: Reading, talk: TalkC
     reports: +talk.progress.test(text),
     dated: +words.some(({ lower }) => talk.times.has(lower)),
     dangling: +talk.dangling.test(text),
+    garbled: +!!talk.garbled?.test(text),
+    narrates: +!!talk.narration?.test(text.replace(talk.preface, '')),
+    pointsOut: +!!talk.pointing?.test(text),
+    joints: count(({ kind }) => kind === 'conjunction', 9) / 3,
+    length: Math.log(words.length / 18),
+    addresses: count(({ lower }) => talk.listeners.has(lower), 1),
+    confirmed: count(({ term }) => written.has(term), 5) / 3,
+    clauses: count(({ kind }, index) => kind === 'conjunction' && words[index - 1]?.mark),
     supposed: +talk.doubt.test(text),
     courtesy: +(talk.smallTalk.test(text) || talk.chairing.test(text)),
     onAgenda: +isOnAgenda(sentence, reading),
@@ -165,9 +180,12 @@ function qualityOf(sentence: Sentence, reading: Reading): number {
   const talk = reading.cues?.talk;
   if (!talk?.wording) return shapeOf(sentence, reading) * (talk ? fluencyOf(sentence, reading) : 1);
   const features = independenceOf(sentence, reading, talk);
-  const { fragment, courtesy, dangling, supposed, announces, fluent = 1, settles = 0 } = features;
-  // The model learned from sentences that had passed these tests, so it cannot weigh them.
-  const flaws = (fragment || courtesy || dangling || announces ? 0.15 : supposed ? 0.6 : 1) * fluent ** 1.5;
+  const { fragment, courtesy, dangling, announces, garbled, narrates, pointsOut, supposed } = features;
+  const { fluent = 1, settles = 0, clauses = 0, splices = 0 } = features;
+  // The model learned from sentences that had passed such tests, and it takes a name or a date to make up for a flaw.
+  const isFlawed = fragment || courtesy || dangling || announces || garbled || narrates;
+  const runsOn = 0.6 ** Math.max(0, clauses + splices - 1);
+  const flaws = (isFlawed ? 0.04 : pointsOut ? 0.15 : supposed ? 0.6 : 1) * runsOn * fluent ** 1.5;
   return shapeOf(sentence, reading) * probabilityOf(fitted.summary, features) ** 3 * flaws * (1 + settles / 2);
 }
 
@@ -201,7 +219,10 @@ export function keySentences(
     // Its speaker is named, and so is its stretch.
     room -= sentence.words.length + countWords(sentence.speaker ?? '') + (given.has(stretch) ? 0 : LABEL_WORDS);
     given.set(stretch, (given.get(stretch) ?? 1) * LEFT.stretch);
-    offers = offers.filter((offer) => offer.sentence.text !== sentence.text);
+    const isChoosy = stretch.reading.style === 'captioned' && chosen.length >= (most.words ? POOR.inMeeting : 1);
+    offers = offers.filter(
+      (offer) => offer.sentence.text !== sentence.text && !(isChoosy && offer.quality < POOR.quality),
+    );
   }
   return chosen;
 }

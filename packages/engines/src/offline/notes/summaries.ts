@@ -10,9 +10,10 @@ import type { Subject } from './subjects.ts';
 
 const LONGEST_SENTENCE = 400;
 const MOST_LEADS = 6;
-/** How many words a meeting's paragraphs get: 60 for 500 spoken, and 220 for an hour's 8,000. Calls are brisker, and get more. */
-const roomFor = (words: number, { style }: Reading): number =>
-  (style === 'captioned' ? 62 : 50) * Math.log2(1 + words / 400);
+/** By style: halting talk says least in an hour, and gets least room. */
+const ROOM = { verbatim: 50, edited: 62, captioned: 68 };
+/** How many words a meeting's paragraphs get: about 70 for 500 spoken, and 270 for an hour's 8,000. */
+const roomFor = (words: number, { style }: Reading): number => ROOM[style] * Math.log2(1 + words / 400);
 
 /** Transcribers put spaces inside quotation marks, and a sentence may hold only one of a pair. */
 const withPairedQuotes = (text: string): string =>
@@ -24,8 +25,9 @@ export function polished({ text, said, mark }: Pick<Sentence, 'text' | 'said' | 
   // The pattern is slow, and a tail is short.
   const body = cues ? whole.slice(0, -60) + whole.slice(-60).replace(cues.talk.tail, '') : whole;
   const asks = mark === '?' && body === whole;
+  const written = cues?.talk.spoken.reduce((text, [form, proper]) => text.replace(form, proper), body) ?? body;
   const stop = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]$/u.test(body.slice(-2)) ? '。？' : '.?';
-  const line = clip(capitalised(withPairedQuotes(body)), LONGEST_SENTENCE);
+  const line = clip(capitalised(withPairedQuotes(written)), LONGEST_SENTENCE);
   return /…$|\p{sc=Thai}$|[.?!]["”»]$/u.test(line.slice(-2)) ? line : line + stop.charAt(Number(asks));
 }
 

@@ -29,14 +29,39 @@ export const talk: TalkCues = {
       |by the way|(?:would|will|could) you|(?:is|are|was|do|does|did|would|wo|ca)(?:n't)? (?:it|we|you|they|there)))+$`,
   preface: pattern`^(?:(?:(?:also|now|obviously|essentially|again|moreover|in fact|by the way|apart from that|other than that|that said|with that said|for me|honestly|of course),
       |also(?= (?:we|i|on|for|in|the)\b)|obviously|essentially|as (?:i|we) (?:mentioned|said|discussed)(?: before| earlier)?,|so,|and,?|but,?|yeah,|(?:i think|i guess),?(?= i (?:think|feel|guess)\b)
+      |i mean,?|i would say,|(?:very )?importantly,|overall,|in general,|strictly speaking,|once again,|specifically,|just (?:one|a) (?:point|thing) to (?:note|mention) is(?: that)?,?|one (?:thing|point) to (?:note|mention) is(?: that)?,?|the tl;?dr is(?: that)?,?
       |i(?: just| also| did)* (?:want(?:ed)? to|wanna|(?:would like|'d like) to)(?: just| also| quickly)* (?:say|mention|highlight|add|announce|note|point out|remind (?:people|everyone))(?: that,?|,)
       |(?:just )?(?:as )?a (?:quick )?(?:reminder|heads up)(?: that,?|,)|just to (?:summari[sz]e|recap|clarify),?(?! (?:the|what|that|this)\b)|the (?:thing|point) is(?: that,?|,)|i(?: would|'d) (?:just |also )?(?:say|add) that,?) )+(?=\S+ \S+ \S)`,
+  spoken: [
+    [/\b([Gg])onna\b/g, '$1oing to'],
+    [/\b([Ww])anna\b/g, '$1ant to'],
+    [
+      /(?<=\b(?:to|be|is|was|can|could|will|should|of|for|with|have)) like(?= (?:make|move|do|get|have|go|use|add|put|try|see|keep|start)\b)/g,
+      '',
+    ],
+    [/(?<=[^,]) (?:basically|essentially|actually|kinda|literally)(?= \w)/g, ''],
+    [/, I (?:think|guess|mean|believe|would say),(?= (?:should|would|will|is|are|was|has|have|can|could)\b)/g, ''],
+    [/(?<=\bI think\b.{0,150}), I (?:think|guess),?(?= )/g, ','],
+  ],
+  garbled: pattern`\b(?:(?:is|are|was|were) (?:is|are|was|were)|(?<!\b(?:the|a|of|free) )(?:will|would|might|should|could|must|can) (?:that|the|an?|to|of|one|is|are|was|\w+ing(?<!bring|ping|ring|sing))(?! \w+ (?:be|have)\b)
+      |(?:of|with|from|the|an|into) (?:and|or|but|so|because|i|we|is|are|of|with|for|on|between)|to (?:and|but|so|because|i|we|of|with)|(?:the|an|our|my|their) (?:the|an?|our|this|that|it|to|in)
+      |(?:so|but|and|or) (?:but|or)|i think (?:and|but|or|so \w)|(?:i|we) (?:as|of|the|an?|in|on|to|that)|(?:it's|that's|there's|we're|i'm) (?:is|are|was|it's|we|i))\b(?![-'])
+    |\b(i|we|you|it|they)(?:'\w+)?(?: (?:also|just|will|can|could|should|would|have|still|do|are|am))*,(?: or)? \1\b|\b(\w+ \w+) (?:\S+ ){0,3}\2\b(?<!\b(?:as well|of the|in the|to the))|,? or (?:i|we)(?:'ll| will| can)\b|…
+    |\b(?:is|was|would be) (?:(?!(?:that|which|who|what|wh\w+|how|because|if|and|but|or|so|as|than|since|once|until|think|there)\b)[\w'-]+ ){1,9}(?:is|would be|should be)\b
+    |\b(?:that (?:will|would|can)|(?:but|and|so) \w+ly)\W*$|\bi we\b|\ba another\b|\bsome someone\b|\b(?:be|is|was) well,|^(?:this|that|\w+s, that),`,
+  narration: pattern`\b(?:(?:i|we)(?:'d|'ll|'m|'re| am| are| will| would| won't| can| could| should)?(?: (?:just|also|only|now|first|quickly|briefly|really|then|not|be))*(?: (?:want(?:ed)? to|wanna|like to|love to|going to|gonna))?(?: (?:just|also|quickly|briefly|be))*
+      \x20(?:discuss|circle back|bring (?:\w+ )?up|mention|highlight|flag|touch on|walk|recap|explain|chat|talking|go(?:ing)? (?:into|over|through)|give (?:\w+ ){1,4}(?:update|overview|summary|intro\w*|context|background))
+    |my name|i'm from|next (?:thing|one|up)|today (?:will|is going)|(?:there (?:was|is)|there's|i (?:have|had)) (?:\w+ ){1,2}questions?|(?:i|you) (?:mentioned|said|was saying|were saying)|as (?:\w+ ){1,2}(?:mentioned|said|discussed)
+    |let's (?:\w+ )?(?:go (?:\w+ )?(?:to|into)|say)|we can start discussing|i (?:\w+ )?wanted to|(?:the )?next question|i asked this|(?:in|on|during|for) this call|slides?|in the chat|any(?:body|one) else|as you can see|you can see)\b`,
+  pointing: pattern`\b(?:(?:first|second|third|last|final|other|next|older|newer|this|that|another|new|old|same) ones?|(?:one|both|some|all|each|none|most|two) of (?:them|these|those)|the (?:latter|former|other|second|third)
+    |(?:in|for) (?:that|this) (?:case|sense|context|regard|way|direction)|here|th[eo]se(?! days))\b|^(?:[\w']+,? ){0,4}(?:he|she|his|her|him|they|them)\b|^(?:later|however|therefore|similarly|one (?:is|was)|first is|the (?:only )?one|second(?:ly)?|third|finally|meaning|still|next,|for (?:example|instance)|besides|at that point|other things|that|this(?! (?:week|month|year|morning)))\b`,
   dangling: pattern`^(?:(?:i think|i guess|i suppose|i believe|maybe|now|also|obviously|of course|if|when),? (?:that )?)?(?:
     (?:it|they|he|she|his|her|its|their|them)\b(?! (?:is|would be|'s) \w+ (?:to|that)\b)
     |(?:that|this|these|those)(?:'\w+| (?:is|was|are|were|would|will|can|could|should|might|may|has|have|does|doesn't|one|ones|way|all|just|also|\w+s (?:a|an|the|us|that|about))\b)
     |(?:which|because|cause|'cause|cuz|otherwise|instead|like|plus|than|to|of|with|whereas|not|is|are|was|were|both|another|the other|the (?:first|second|third|same|rest)|anything|most of)\b)`,
   pointers: wordSet("it it's it'll they they're them that this these those that's he she him here ones"),
   personal: pattern`\b(?:i|me|my|mine|myself|we|us|our|ours|you|your|yours|let's)\b`,
+  listeners: wordSet("you your you're you'll you'd you've"),
   smallTalk: pattern`\b(?:thanks|thank you|good (?:morning|afternoon|evening)|welcome|sorry|apologies|hear me|on mute|my screen
     |next slide|i don't know|i'm not (?:\w+ )?sure|(?:i|we)(?: just)?(?:'ll| will| want to| wanna|'d like to|'m going to|'m gonna) (?:just )?(?:ask|start|say|show|talk|tell|present|go)
     |talk(?:ing)? about|agenda|presentations?|(?:a|the|this|last|next) meeting|(?:my|your|the) question
@@ -55,7 +80,7 @@ export const talk: TalkCues = {
   slight:
     wordSet(`same different simple real particular multiple specific actual whole entire big bigger good better best
     great bad previous current main original recent certain similar separate various additional extra little small quick
-    important interesting possible potential nice exact general normal latest new`),
+    important interesting possible potential nice own short brief exact general normal latest new`),
   anecdotal: pattern`\b(?:you|your|my|i(?! (?:think|believe|propose|suggest|found)))\b`,
   hedge: pattern`\b(?:maybe|perhaps|might|possibly|i guess|i suppose|not sure|don't know|dunno|ever|at some point|some ?day|one day|eventually
     |hopefully|or something|or whatever|if i (?:have|get|find) (?:the )?(?:time|a chance)|no promises|in theory|ideally)\b`,
