@@ -98,7 +98,8 @@ export function reverses(subject: Subject, whole: string, clause: Clause, naming
     return false;
   const wasAgainst = subject.isNegative !== wasEnding;
   if (undoes) {
-    if (/\b(?:revers|overturn|rescind|back on)/i.test(kept)) return !isDenied;
+    if (/\b(?:revers|overturn|rescind|back on)/i.test(kept))
+      return !isDenied && (subject.kind === 'decision' || isOurDoing(kept));
     // "We dropped the price" takes nothing back.
     if (/\bdrop/i.test(kept) && !decides && !rethinks) return false;
     return isOurDoing(kept) && wasAgainst === isDenied && (!isDenied || rethinks || decides);
