@@ -22,20 +22,49 @@ test('a history follows a discussion that has stopped naming its subject, and no
   expect([markdown.includes('made of stone'), markdown.includes('picnic')]).toEqual([true, false]);
 });
 
+test('a history of a number ends where another number comes up', async () => {
+  const { archive, run } = await setUp({
+    '2025-03-03 Works.txt': [
+      'Ada Brook: Next is permit 4410, for the culvert.',
+      'Bo Lund: Permit 4410 came in on Monday.',
+      'Cy Dorn: Is anyone against? No objections, and that brings us to permit 5822.',
+      'Bo Lund: We decided to refuse the marquee.',
+      inventMeeting(1, 1500),
+    ].join('\n'),
+  });
+  await run();
+  const { markdown } = await archive.history('4410');
+  expect([markdown.includes('No objections'), markdown.includes('marquee')]).toEqual([true, false]);
+});
+
+test('a page quotes the whole of a sentence that captions cut, and a digest has summaries', async () => {
+  const cues = ['Okay, so what I will do is, I will', 'send the culvert drawings to the council by Friday.'];
+  const vtt = cues.map((text, index) => `00:00:0${index}.000 --> 00:00:0${index}.900\nAda Brook: ${text}\n`);
+  const { archive, run } = await setUp({
+    '2025-03-03 Works.vtt': `WEBVTT\n\n${vtt.join('\n')}`,
+    '2025-03-04 Works.txt': inventMeeting(1, 1500),
+  });
+  await run();
+  const { markdown, series } = await archive.digest({ from: '2025-03-01', to: '2025-03-09' });
+  expect(markdown).toContain(`“${cues.join(' ')}”`);
+  expect(markdown).toContain(series[0].meetings[1].summary.split('\n').at(-1).slice(-40));
+});
+
 test("a brief has all of the last day's meetings, puts forgotten tasks last, and keeps its budget", async () => {
   const weeks = Array.from({ length: 8 }, (_, index) => [
     `2025-02-1${index} Works.txt`,
     `Bo Lund: Week ${index} was calm.`,
   ]);
-  const { archive, run } = await setUp({
+  const { archive, run, read } = await setUp({
     '2025-01-06 Works.txt': 'Ada Brook: I will repaint the signpost.\nBo Lund: I will order the gravel by Friday.',
     ...Object.fromEntries(weeks),
-    '2025-03-03 Works.txt': `Cy Dorn: I will mend the gate.\nAda Brook: We decided to close the ford.\n${inventMeeting(3, 300)}`,
-    '2025-03-03 Works breakout.txt': 'Dee Park: I will measure the culvert.',
+    '2025-03-03 Works.txt': `Cy Dorn: I will mend the gate.\nAda Brook: We decided to close the ford.`,
+    '2025-03-03 Works breakout.txt': `Dee Park: I will measure the culvert.\n${inventMeeting(3, 300)}`,
   });
   await run({ series: 'works' });
   const brief = await archive.brief('works', { asOf: '2025-03-09' });
   expect([brief.last.title, ...brief.sameDay.map(({ title }) => title)]).toEqual(['Works', 'Works breakout']);
+  expect(read('series/works.md')).toContain('## Last time: Works\n');
   expect(brief.markdown).toMatch(
     /Open action[\s\S]*Overdue.*gravel[\s\S]*gate[\s\S]*decisions[\s\S]*ford[\s\S]*Older action.*\n\n.*signpost/,
   );

@@ -5,7 +5,9 @@ import {
   dayOfSession,
   floorIndex,
   ITEM_KINDS,
+  type Item,
   type ItemKind,
+  lettersOf,
   type MeetingRecord,
   type Utterance,
   wordStarts,
@@ -60,6 +62,29 @@ export interface Layout {
 export const viewerLink = (sessionId: string, query = ''): string =>
   `/#/meetings/${encodeURIComponent(sessionId)}${query}`;
 
+/** Captions cut a sentence into several utterances, of which the first may say no more than "So what I will do is". */
+function wholeQuoteOf(utterances: readonly Utterance[], { evidence }: Item): string | null {
+  const { speaker } = at(utterances, at(evidence, 0).utterance);
+  const parts = evidence
+    .filter(({ utterance }) => at(utterances, utterance).speaker === speaker)
+    .map((part) => ({ ...part, start: at(utterances, part.utterance).text.indexOf(part.quote) }))
+    .sort((a, b) => a.utterance - b.utterance || a.start - b.start);
+  if (parts.length < 2) return null;
+  const joined = parts.map(({ utterance, start, quote }, index) => {
+    const before = parts[index - 1];
+    if (!before) return quote;
+    const own = utterances.slice(before.utterance, utterance + 1);
+    const spoken = own.filter((one) => one.speaker === speaker && one.channel === at(own, 0).channel);
+    const said = spoken.map(({ text }) => text).join(' ');
+    const gap = said.slice(
+      before.start + before.quote.length,
+      said.length - at(utterances, utterance).text.length + start,
+    );
+    return `${lettersOf(gap) ? ' …' : ''} ${quote}`;
+  });
+  return joined.join('');
+}
+
 export function itemsOf(record: MeetingRecord, files: MeetingFiles): FoundItem[] {
   const { sessionId, title, utterances } = record;
   return ITEM_KINDS.flatMap((kind) =>
@@ -80,6 +105,7 @@ export function itemsOf(record: MeetingRecord, files: MeetingFiles): FoundItem[]
         due: 'due' in item ? item.due : null,
         answer: 'answer' in item && item.answer ? answerQuoteOf(utterances, item.answer).quote : null,
         ...{ confidence, quote, sessionId, title, date: dayOfSession(sessionId), speaker, time, utterance },
+        wholeQuote: wholeQuoteOf(utterances, item),
         link: viewerLink(sessionId, `?item=${id}`),
         file: files.item(kind, id),
         channel: channelOf(at(utterances, utterance)),

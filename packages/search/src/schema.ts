@@ -127,6 +127,10 @@ export const foundItemSchema = z.object({
   answer: z.string().nullable(),
   confidence: z.number(),
   quote: z.string(),
+  wholeQuote: z
+    .string()
+    .nullable()
+    .describe('All its quotes of this speaker, in order, with … where words are left out; null if `quote` is all'),
   ...place,
   channel,
   origin: z.literal('written').nullable().describe('People wrote it down as an outcome; null if an engine found it'),

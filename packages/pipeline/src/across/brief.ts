@@ -2,13 +2,12 @@ import { at, compareText, groupBy, plural } from '@gistree/core';
 import { isUnnamed, labelIn } from '@gistree/search/names';
 import type { TrackedItem } from '@gistree/search/schema';
 import { followedUp, isClear } from '@gistree/search/tracking';
-import { type Entry, ownerLead, type Pen, words } from './page.ts';
+import { type Entry, ownerLead, type Pen, paragraphsOf, words } from './page.ts';
 import type { Aliases } from './people.ts';
 import type { Brief, Meeting, Page } from './schema.ts';
 
 /** How many of the latest days with a meeting count as recent. */
 const [FOR_QUESTIONS, FOR_DECISIONS, FOR_TASKS] = [2, 6, 8];
-const SUMMARY_CHARACTERS = 700;
 
 type Content = Omit<Brief, keyof Page>;
 
@@ -16,7 +15,7 @@ export interface SeriesFacts {
   series: string;
   /** The newest first. */
   meetings: Meeting[];
-  /** Those of the last day, the longest first. */
+  /** Those of the last day, the main one first. */
   latest: Content['last'][];
   /** Of every kind, the newest first. */
   items: TrackedItem[];
@@ -101,13 +100,11 @@ export function briefEntries(brief: Content, meetings: readonly Meeting[], pen: 
       return { headings: [heading], text: pen.item(item, ownerLead(item)), rank: first + ageOf(item) + index * step };
     });
   const lastTime = [last, ...sameDay].flatMap((meeting, place) =>
-    [
-      pen.meeting(meeting),
-      ...meeting.summary
-        .split(/\n+/)
-        .filter(Boolean)
-        .map((text) => words(text, SUMMARY_CHARACTERS)),
-    ].map((text, index) => ({ headings: ['Last time'], text, rank: index ? (index - 1) / 3 + 2 * place : place - 1 })),
+    [pen.meeting(meeting), ...paragraphsOf(meeting)].map((text, index) => ({
+      headings: ['Last time'],
+      text,
+      rank: index ? (index - 1) / 3 + 2 * place : place - 1,
+    })),
   );
   const open = people.flatMap(({ name, items }) =>
     items
@@ -137,4 +134,4 @@ export function briefEntries(brief: Content, meetings: readonly Meeting[], pen: 
 }
 
 export const briefTop = ({ series, asOf }: Content, meetings: number): string =>
-  `# Brief: ${words(series)}\n\nAs of ${asOf}, after ${plural(meetings, 'meeting')}. An item is open until someone marks it.`;
+  `# Brief: ${words(series)}\n\nAs of ${asOf}, after ${plural(meetings, 'meeting')}. An item is open until someone marks it, and some may have been missed.`;

@@ -1,8 +1,12 @@
 import { compareText, groupBy, plural } from '@gistree/core';
 import type { TrackedItem } from '@gistree/search/schema';
 import { isClear, settles } from '@gistree/search/tracking';
-import { type Entry, ownerLead, type Pen, pageOf, words } from './page.ts';
-import type { Digest, Meeting, Page } from './schema.ts';
+import { type Entry, ownerLead, type Pen, pageOf, paragraphsOf, words } from './page.ts';
+import type { Digest, Page } from './schema.ts';
+
+const AFTER_ITEMS = 1000;
+
+type Meeting = Digest['series'][number]['meetings'][number];
 
 /** `items` has those of the meetings, and any earlier ones that they may have settled. */
 export function bySeries(meetings: readonly Meeting[], items: readonly TrackedItem[]): Digest['series'] {
@@ -25,7 +29,7 @@ export function bySeries(meetings: readonly Meeting[], items: readonly TrackedIt
     .sort((a, b) => Number(!a.name) - Number(!b.name) || compareText(a.name ?? '', b.name ?? ''));
 }
 
-/** Every series gets its first line before any gets its second. */
+/** Every series gets its first line before any gets its second. The room that is left goes to summaries, evenly. */
 export function digestPage(title: string, series: Digest['series'], maxTokens: number, pen: Pen): Page {
   const entries = series.flatMap(({ name, meetings, decisions, actions, updates }): Entry[] => {
     const heading = name ? words(name) : 'Other meetings';
@@ -38,8 +42,12 @@ export function digestPage(title: string, series: Digest['series'], maxTokens: n
         };
       });
     return [
-      ...meetings.map((meeting, index) => {
-        return { headings: [heading], text: `- ${pen.meeting(meeting)}`, rank: (meetings.length - index - 1) / 2 };
+      ...meetings.flatMap(({ summary = '', ...meeting }, index) => {
+        const [headings, rank] = [[heading], (meetings.length - index - 1) / 2];
+        const below = paragraphsOf({ ...meeting, summary }).map((text, place) => {
+          return { headings, text: `  - ${text}`, rank: AFTER_ITEMS * (place + 1) + rank };
+        });
+        return [{ headings, text: `- ${pen.meeting(meeting)}`, rank }, ...below];
       }),
       ...part('Decisions', decisions, 0),
       ...part('Action items', actions, 1),

@@ -16,6 +16,7 @@ const [MOST_COMPANIONS, LEAST_LIFT, FEWEST_TIMES] = [3, 2, 3];
 export interface Mentions {
   record: MeetingRecord;
   mentions: readonly number[];
+  subject: string;
 }
 
 /** For each utterance, the terms of its nouns. */
@@ -58,8 +59,17 @@ export function companionsOf(meetings: readonly Mentions[]): string[] {
 export const hasCompanion = (record: MeetingRecord, utterance: number, companions: readonly string[]): boolean =>
   companions.some((term) => nounsOf(record)[utterance]?.has(term));
 
+/** Where subjects go by numbers, as tickets and motions do, another such number starts another subject. */
+export function namesRival(subject: string, text: string): boolean {
+  const own = /\d{3,}/.exec(subject)?.[0];
+  return !!own && !text.includes(own) && (text.match(/\d+/g) ?? []).some(({ length }) => length >= own.length);
+}
+
 /** For each utterance in which the subject is under discussion, how near it is to a mention: from 1 down to 0. */
-export function nearnessOf({ record, mentions }: Mentions, companions: readonly string[]): Map<number, number> {
+export function nearnessOf(
+  { record, mentions, subject }: Mentions,
+  companions: readonly string[],
+): Map<number, number> {
   const { utterances, topics } = record;
   const nearness = new Map<number, number>();
   const raise = (index: number, near: number): unknown => nearness.set(index, Math.max(nearness.get(index) ?? 0, near));
@@ -69,12 +79,15 @@ export function nearnessOf({ record, mentions }: Mentions, companions: readonly 
     const others = mentions.filter((other) => other <= end && Math.abs(other - mention) < 60).length;
     // A passing mention reaches no further than its own turn would.
     const reach = at(utterances, mention).channel ? 0 : Math.min(REACH_WORDS, 60 * others ** 1.5);
+    if (!reach && others === 1) continue;
     // What is typed in the chat may be an aside, unless the talk is about it just then.
     let [count, gap, pending] = [0, reach ? 0 : GAP_WORDS * 0.75, [] as number[]];
     for (let index = mention; index < utterances.length && gap < GAP_WORDS; index++) {
       const { text, channel } = at(utterances, index);
       if (channel) continue;
       if (index <= end && count < reach) raise(index, 1 - count / reach);
+      // The turn that moves on often closes the subject first.
+      if (namesRival(subject, text) && companions.filter((one) => hasCompanion(record, index, [one])).length < 2) break;
       pending.push(index);
       if (hasCompanion(record, index, companions)) {
         for (const one of pending) raise(one, 0.3);

@@ -3,7 +3,7 @@ import { at, countWords, type MeetingRecord, plural, type Span, sum } from '@gis
 import { pattern } from '@gistree/core/language';
 import type { TrackedItem } from '@gistree/search/schema';
 import { isClear } from '@gistree/search/tracking';
-import { hasCompanion, type Mentions, nearnessOf } from './discussion.ts';
+import { hasCompanion, type Mentions, namesRival, nearnessOf } from './discussion.ts';
 import { type Entry, ownerLead, type Pen, pageOf, words } from './page.ts';
 import type { Excerpt, History, Page } from './schema.ts';
 
@@ -13,12 +13,13 @@ const MOST_NAMING = 3;
 const [FEWEST_OUTCOMES, MOST_OUTCOMES, UTTERANCES_FOR_AN_OUTCOME] = [2, 5, 35];
 
 const OUTCOME = pattern`\b(?:
-  (?:we|i)(?:'ve| have)? (?:all |just |also )?(?:decided|agreed|resolved|voted)|(?:decision|consensus|agreement|conclusion|plan) (?:is|was|here)|(?:have|there's|is) (?:a |an |rough |general )?(?:consensus|agreement)
-  |(?:no|any) (?:objections?|pushback|opposition)|(?:nobody|no one|anyone) (?:here |is |really )*(?:object|oppos|against|disagree)\w*|unanimous\w*|(?:make|made|take) (?:a|the) decision|(?:is|was|been|it) (?:approved|rejected|accepted|declined|agreed|carried|settled)
+  (?:we|i)(?:'ve| have)? (?:all |just |also )?(?:decided|agreed|resolved|voted)|(?:decision|consensus|agreement|conclusion|(?<!my… |my )plan) (?:is|was|here)(?! if| whether)|(?:have|there's|is) (?:a |an |rough |general )?(?:consensus|agreement)
+  |(?:no|any) (?:objections?|pushback|opposition)|(?:nobody|no one|anyone) (?:here |is |really )*(?:object|oppos|against|disagree)\w*|unanimous\w*|(?:made|taken) (?:a|the) decision|(?:looks|sounds|seems) like we(?:'ll| will|'re going| agree)|(?:is|was|been|it) (?:approved|rejected|accepted|declined|agreed|carried|settled)
   |(?:let's|we(?:'ll| will| should| can|'re going to| are going to|'re gonna))(?: (?:just|then|also|not|probably|definitely))* (?:go (?:with|ahead|for)|keep|include|add|drop|remove|merge|ship|stick|leave|target|adopt|move forward|do (?:it|that|this))
+  |(?:continue|take|move|resolve|decide) (?:it|this|that|these|the)(?: \w+)? (?:async\w*|offline)|(?:defer|postpone|table|park) (?:it|this|that)
 )\b`;
 /** Less than an outcome, and often all that a call has of one. */
-const STANCE = pattern`\b(?:we should|(?:would|'d|strongly) prefer|i (?:can|will) (?:just |also )?(?:raise|make|open|add|implement|write)|will (?:need|have) to be|(?:the|my) (?:proposal|suggestion|recommendation) is)\b`;
+const STANCE = pattern`\b(?:we should|make (?:a|the) decision|(?:would|'d|strongly) prefer|i (?:can|will) (?:just |also )?(?:raise|make|open|add|implement|write)|will (?:need|have) to be|(?:the|my) (?:proposal|suggestion|recommendation) is)\b`;
 const NEWS = pattern`\b(?:propos\w+|will|'ll|going to|needs?|should|target\w*|includ\w+|ready|merged|approv\w+|block\w+|because|problem|issue)\b`;
 
 /** One speaker's words from an utterance on, back to the start of its sentence. */
@@ -43,24 +44,35 @@ type Passage = Omit<Excerpt, 'link' | 'file'>;
 
 /** `named` has the ids of the items that name the subject. */
 export function storyIn(
-  { record, mentions }: Mentions,
+  found: Mentions,
   companions: readonly string[],
   all: readonly TrackedItem[],
   named: ReadonlySet<string>,
 ): { passages: Passage[]; items: TrackedItem[] } {
-  const nearness = nearnessOf({ record, mentions }, companions);
+  const [{ record, mentions, subject }, nearness] = [found, nearnessOf(found, companions)];
   // In a short meeting the subject changes with every sentence.
   const isNear = (utterance: number): boolean =>
     mentions.includes(utterance) || (record.topics.length > 1 && nearness.has(utterance));
-  const items = all.filter(
-    (item) =>
-      ['action', 'decision'].includes(item.kind) &&
-      (isNear(item.utterance) ? named.has(item.id) || isClear(item) : named.has(item.id) && isClear(item)),
-  );
+  const groundsOf = ({ id }: TrackedItem): number[] =>
+    [...record.actionItems, ...record.decisions]
+      .find((one) => one.id === id)
+      ?.evidence.map(({ utterance }) => utterance) ?? [];
+  // Unless a model worded it, an item's text may name the subject only because its topic's title does.
+  const items = all.filter((item) => {
+    if (!['action', 'decision'].includes(item.kind)) return false;
+    const grounds = groundsOf(item);
+    const isTrusted = isClear(item) && (!!record.model || isNear(item.utterance));
+    if (named.has(item.id) && (isTrusted || grounds.some((one) => mentions.includes(one)))) return true;
+    if (!isNear(item.utterance) || grounds.some((one) => namesRival(subject, at(record.utterances, one).text)))
+      return false;
+    const isClose = isClear(item) && (nearness.get(item.utterance) ?? 0) > 0.5;
+    return isClose || grounds.some((one) => hasCompanion(record, one, companions));
+  });
   const candidates = [...nearness].flatMap(([index, near]) => {
     const { text, channel } = at(record.utterances, index);
     const isPlain = mentions.includes(index) || OUTCOME.test(text);
     if (!isNear(index) || !(isPlain || STANCE.test(text))) return [];
+    if (!mentions.includes(index) && namesRival(subject, text.slice(0, OUTCOME.exec(text)?.index))) return [];
     const { first, last } = spanAt(record, index);
     const isOnTopic = record.utterances
       .slice(first, last + 1)
@@ -76,13 +88,15 @@ export function storyIn(
       channel === 'chat' ? -1 : 0,
     ]);
     const passage: Passage = { utterance: first, last, speaker, time, channel: channel ?? 'talk', quote, isOutcome };
-    return [{ passage, names, score }];
+    return [{ passage, index, names, score }];
   });
   const outcomes = Math.min(MOST_OUTCOMES, FEWEST_OUTCOMES + Math.floor(nearness.size / UTTERANCES_FOR_AN_OUTCOME));
   const chosen: typeof candidates = [];
   for (const next of candidates.sort((a, b) => b.score - a.score)) {
     const { utterance, last } = next.passage;
-    const isTold = items.some((item) => item.utterance === utterance && utterance === last);
+    const isTold = items.some((item) =>
+      next.names ? item.utterance === utterance && utterance === last : groundsOf(item).includes(next.index),
+    );
     const overlaps = chosen.some(({ passage }) => passage.utterance <= last && passage.last >= utterance);
     const room = (next.names ? MOST_NAMING : outcomes) - chosen.filter(({ names }) => names === next.names).length;
     if (!isTold && !overlaps && room > 0) chosen.push(next);
@@ -101,7 +115,9 @@ export function historyPage(history: Omit<History, keyof Page>, maxTokens: numbe
       return { utterance: item.utterance, text: pen.item(item, lead), worth: isClear(item) ? 3 : 1 };
     });
     const said = passages.map((passage) => {
-      const text = `- ${passage.channel === 'talk' ? '' : `In the ${passage.channel}: `}${pen.quote({ ...passage, sessionId }, PASSAGE_CHARACTERS)}`;
+      const isCut = passage.channel === 'talk' && /[\p{L}\p{N},]$/u.test(passage.quote);
+      const quote = isCut ? `${passage.quote.replace(/,$/, '')}…` : passage.quote;
+      const text = `- ${passage.channel === 'talk' ? '' : `In the ${passage.channel}: `}${pen.quote({ ...passage, quote, sessionId }, PASSAGE_CHARACTERS)}`;
       return { utterance: passage.utterance, text, worth: passage.isOutcome ? 2 : 1 };
     });
     // Each meeting gets its best line before any gets its second.

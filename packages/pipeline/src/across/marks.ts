@@ -85,7 +85,7 @@ function lostItem(record: MeetingRecord, { key, item }: StoredMark, top: Place):
   const quote = at(item.quotes, 0);
   const utterance = record.utterances.findIndex(({ text }) => text.includes(quote));
   const { start: time = null, channel = 'talk' } = record.utterances[utterance] ?? {};
-  const rest = { answer: null, origin: null, utterance: Math.max(0, utterance) };
+  const rest = { wholeQuote: null, answer: null, origin: null, utterance: Math.max(0, utterance) };
   return { ...item, ...top, ...rest, id: key, key, quote, time, channel };
 }
 

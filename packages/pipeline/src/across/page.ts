@@ -4,7 +4,8 @@ import type { FollowUp, TrackedItem } from '@gistree/search/schema';
 import { latestOn, remarksOn, SEEMS } from '@gistree/search/tracking';
 import type { Layout, Meeting, Page } from './schema.ts';
 
-const [TEXT_CHARACTERS, QUOTE_CHARACTERS, NAME_CHARACTERS] = [240, 320, 100];
+const [TEXT_CHARACTERS, QUOTE_CHARACTERS, NAME_CHARACTERS] = [240, 400, 100];
+const PARAGRAPH_CHARACTERS = 700;
 
 /** One entry of a page, under its headings. Where there is too little room, those of the highest rank go. */
 export interface Entry {
@@ -17,9 +18,20 @@ export const words = (text: string, characters = NAME_CHARACTERS): string => esc
 
 type Said = Pick<FollowUp, 'quote' | 'speaker' | 'time' | 'file' | 'sessionId' | 'utterance'> & { date?: string };
 
+const wordsOf = (text: string): string[] => text.toLowerCase().split(/\s+/).map(lettersOf).filter(Boolean);
+
+/** A summary as it is shown below its headline, without the paragraph that only says the headline again. */
+export function paragraphsOf({ headline, summary }: { headline: string; summary: string }): string[] {
+  const known = new Set(wordsOf(headline));
+  return summary.split(/\n+/).flatMap((paragraph) => {
+    const own = [...new Set(wordsOf(paragraph))];
+    const news = own.filter((word) => !known.has(word));
+    return news.length > own.length * 0.45 ? words(paragraph, PARAGRAPH_CHARACTERS) : [];
+  });
+}
+
 /** An engine that only tidies a quote says nothing more than it. */
 function addsTo(quote: string, text: string): boolean {
-  const wordsOf = (some: string): string[] => some.toLowerCase().split(/\s+/).map(lettersOf).filter(Boolean);
   const quoted = new Set(wordsOf(clip(quote, QUOTE_CHARACTERS)));
   return wordsOf(text).some((word) => !quoted.has(word));
 }
@@ -50,13 +62,14 @@ export class Pen {
 
   /** With its quote, its key, and the latest that is known of it. `lead` is Markdown. */
   item(item: TrackedItem, lead = ''): string {
-    const { text, quote, key } = item;
+    const { text, key } = item;
     const remarks = remarksOn(item).map((remark) => words(remark, TEXT_CHARACTERS));
     const [, topic = '', gist = text] = /^([^:]{1,60}: )?(.*)$/s.exec(text) ?? [];
+    const quote = item.wholeQuote && !addsTo(item.wholeQuote, gist) ? item.wholeQuote : item.quote;
     const own = addsTo(quote, gist) ? `${words(text, TEXT_CHARACTERS)} — ` : topic && `${words(topic.trim())} `;
     const latest = latestOn(item);
     const sequel = latest ? `\n  - ${SEEMS[latest.relation]}: ${this.quote(latest)}` : '';
-    return `- ${lead}${own}${this.quote(item)}${remarks.length ? `; ${remarks.join('; ')}` : ''} \`${key}\`${sequel}`;
+    return `- ${lead}${own}${this.quote({ ...item, quote })}${remarks.length ? `; ${remarks.join('; ')}` : ''} \`${key}\`${sequel}`;
   }
 }
 
@@ -68,7 +81,7 @@ function render(top: string, entries: Entry[], end: string): string {
     const before = entries[index - 1];
     const first = headings.findIndex((heading, depth) => heading !== before?.headings[depth]);
     const opened = headings.map((heading, depth) => `${'#'.repeat(depth + 2)} ${heading}\n\n`);
-    const isListed = first < 0 && text.startsWith('- ') && before?.text.startsWith('- ');
+    const isListed = first < 0 && [text, before?.text].every((one) => one?.trimStart().startsWith('- '));
     return `${isListed ? '' : '\n'}${first < 0 ? '' : opened.slice(first).join('')}${text}\n`;
   });
   return `${top}\n${parts.join('')}${end && `\n${end}\n`}`;

@@ -114,7 +114,7 @@ const summarizedSchema = meetingSchema.extend({ summary: z.string() });
 export const briefSchema = z.object({
   series: z.string(),
   asOf: z.string(),
-  last: summarizedSchema.describe("The longest of the last day's meetings"),
+  last: summarizedSchema.describe("The longest of the last day's meetings that is no breakout of another"),
   sameDay: z.array(summarizedSchema).describe('The others, such as a breakout'),
   people: z
     .array(
@@ -140,7 +140,9 @@ export const digestSchema = z.object({
   series: z.array(
     z.object({
       name: z.string().nullable(),
-      meetings: z.array(meetingSchema),
+      meetings: z.array(
+        meetingSchema.extend({ summary: z.string().optional().describe('For the latest 30 meetings') }),
+      ),
       decisions: items,
       actions: items,
       updates: items.describe('Earlier items that these meetings seem to have finished or reversed'),

@@ -6,13 +6,14 @@ import {
   digest,
   escapeMarkdown,
   groupBy,
+  type MeetingRecord,
   plural,
   type Store,
   sum,
 } from '@gistree/core';
 import pMap from 'p-map';
 import { listKeys } from '../store/json.ts';
-import { KEYS, periodOf } from '../store/keys.ts';
+import { isBreakoutOf, KEYS, periodOf } from '../store/keys.ts';
 import type { Lease } from '../store/lease.ts';
 import { lineOf, type Periods, periodLink, seriesIn, seriesLink, seriesOverflow } from './catalogue-pages.ts';
 import { peekRecord } from './records.ts';
@@ -45,7 +46,12 @@ function linesKeptIn(page = ''): Map<string, string[]> {
   return groupBy((isWhole && page.match(/^- \[\d.*\n/gm)) || [], (line) => periodOf(idOf(line)));
 }
 
-function pageOf(name: string, summary: string, all: string[], counts: [period: string, meetings: number][]): string {
+function pageOf(
+  name: string,
+  latest: MeetingRecord | null,
+  all: string[],
+  counts: [period: string, meetings: number][],
+): string {
   let room = LINES_ROOM;
   const lines = all.filter((line) => {
     room -= countTokens(line);
@@ -54,11 +60,16 @@ function pageOf(name: string, summary: string, all: string[], counts: [period: s
   const total = sum(counts.map(([, meetings]) => meetings));
   const oldest = periodOf(idOf(lines.at(-1) ?? ''));
   const months = counts.flatMap(([period]) => (period <= oldest ? periodLink(period, period, ROOT) : []));
-  const paragraphs = clip(summary, SUMMARY_CHARACTERS).split(/\n+/).filter(Boolean).map(escapeMarkdown);
+  let left = SUMMARY_CHARACTERS;
+  const paragraphs = (latest?.summary ?? '').split(/\n+/).flatMap((paragraph) => {
+    const kept = paragraph && left > 0 ? escapeMarkdown(clip(paragraph, SUMMARY_CHARACTERS)) : [];
+    left -= paragraph.length;
+    return kept;
+  });
   const blocks = [
     `# Series: ${escapeMarkdown(clip(name, 100))}`,
     `[All meetings](${ROOT}${KEYS.catalogueIndex}) · ${plural(total, 'meeting')}, the newest first. \`gistree brief\` gives what is open and what was decided.`,
-    ...(paragraphs.length ? ['## Last time', ...paragraphs] : []),
+    ...(latest && paragraphs.length ? [`## Last time: ${escapeMarkdown(clip(latest.title, 100))}`, ...paragraphs] : []),
     `## Meetings\n\n${lines.join('').trimEnd()}`,
     ...(total > lines.length ? [`The earlier ones are listed by month: ${months.join(', ')}`] : []),
   ];
@@ -120,8 +131,9 @@ export class SeriesPages {
       const own = known.length >= wanted ? known : linesOf(bySeries(await this.rowsOf(period)).get(name));
       lines.push(...own.slice(0, wanted));
     }
-    const latest = lines[0] ? await peekRecord(this.store, idOf(lines[0])) : null;
-    const text = pageOf(name, latest?.summary ?? '', lines, counts);
+    const [newest, ...others] = lines.map(idOf);
+    const main = newest && (others.findLast((other) => isBreakoutOf(newest, other)) ?? newest);
+    const text = pageOf(name, main ? await peekRecord(this.store, main) : null, lines, counts);
     if (text !== found?.bytes.toString()) await lease.put(key, text, found?.version ?? null);
   }
 }

@@ -9,16 +9,16 @@ import { bySeries, digestPage } from '../across/digest.ts';
 import { Pen, pageOf, words } from '../across/page.ts';
 import type { Brief, briefFilterSchema, Digest, digestFilterSchema, Meeting } from '../across/schema.ts';
 import type { OpenArchive } from '../archive/open-archive.ts';
-import { loadRecord } from '../archive/records.ts';
+import { loadRecord, peekRecord } from '../archive/records.ts';
 import type { Listing } from '../archive/state.ts';
-import { KEYS } from '../store/keys.ts';
+import { isBreakoutOf, KEYS } from '../store/keys.ts';
 import { readAliases } from '../told/aliases.ts';
 import { daysBefore, todayIn } from './find.ts';
 import { finderOf } from './finder.ts';
 import { listMeetings } from './list.ts';
 import { resolveScope, resolveSeries } from './resolve.ts';
 
-const MOST_OF_A_DAY = 4;
+const [MOST_OF_A_DAY, MOST_SUMMARIES] = [4, 30];
 
 export const meetingOf = ({ sessionId, title, series = null, headline, status, actionItems }: Listing): Meeting => ({
   ...{ sessionId, title, date: dayOfSession(sessionId), series, headline },
@@ -45,7 +45,10 @@ export async function writeBrief(
   const meetings = listings.map(meetingOf);
   if (!meetings.length) throw new GistreeError('not_found', `The series ${series} had no meeting by ${asOf}`);
   const lastDay = listings.filter(({ sessionId }) => dayOfSession(sessionId) === at(meetings, 0).date);
-  const latest = await pMap(lastDay.sort((a, b) => b.tokens - a.tokens).slice(0, MOST_OF_A_DAY), async (listing) => {
+  const isBreakout = ({ sessionId }: Listing): number =>
+    Number(lastDay.some((one) => isBreakoutOf(sessionId, one.sessionId)));
+  const mainFirst = lastDay.toSorted((a, b) => isBreakout(a) - isBreakout(b) || b.tokens - a.tokens);
+  const latest = await pMap(mainFirst.slice(0, MOST_OF_A_DAY), async (listing) => {
     return { ...meetingOf(listing), summary: (await loadRecord(archive.store, listing.sessionId)).summary };
   });
   const [items, aliases] = [await itemsIn(archive, scope), await readAliases(archive.store)];
@@ -60,7 +63,14 @@ export async function writeDigest(archive: OpenArchive, filter: z.infer<typeof d
   const from = filter.from ?? daysBefore(to, 6);
   if (from > to) throw new GistreeError('usage', `The period ends on ${to}, before it starts on ${from}`);
   const scope = await resolveScope(archive, { from, to, series: filter.series });
-  const meetings = (await listMeetings(archive, scope)).items.map(meetingOf);
+  const meetings = await pMap(
+    (await listMeetings(archive, scope)).items,
+    async (listing, index) => {
+      const record = index < MOST_SUMMARIES ? await peekRecord(archive.store, listing.sessionId) : null;
+      return { ...meetingOf(listing), ...(record && { summary: record.summary }) };
+    },
+    { concurrency: 8 },
+  );
   const settled = await archive.keep(finderOf).index.itemsSettledIn(scope);
   const series = bySeries(meetings, [...(await itemsIn(archive, scope, false)), ...settled]);
   const title = `Digest${scope.series ? ` of ${words(scope.series)}` : ''}: ${from} to ${to}`;

@@ -34,7 +34,7 @@ async function mentionsIn(
   const said = (byKind.get(true) ?? byKind.get(false) ?? []).map(({ first }) => first).sort((a, b) => a - b);
   // The record may be newer than the index.
   const mentions = said.filter((index) => record.utterances[index]);
-  return { record, mentions, links: hits.items.map(({ link }) => link) };
+  return { record, mentions, subject: q, links: hits.items.map(({ link }) => link) };
 }
 
 async function entryOf(

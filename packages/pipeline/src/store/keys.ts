@@ -76,3 +76,7 @@ export const periodOf = (sessionId: string): string => sessionId.slice(0, 7);
 
 /** The session id in the key of a state, a record or a tree. */
 export const sessionOfKey = (key: string): string => key.slice(key.lastIndexOf('/') + 1, -'.json'.length);
+
+/** A breakout's title, and so its id, is its main meeting's with a word more. A bare number only tells namesakes apart. */
+export const isBreakoutOf = (sessionId: string, main: string): boolean =>
+  sessionId.startsWith(`${main}-`) && /\p{L}/u.test(sessionId.slice(main.length));
