@@ -15,7 +15,8 @@ const TEXT_TABLE = `USING fts5(text, seam, tail, speaker, kind, meeting, place U
   tokenize = "porter unicode61 remove_diacritics 2 categories 'L* N* M*' tokenchars '${PLUS}${SHARP}'")`;
 const TABLES = `
   BEGIN;
-  CREATE TABLE meetings (base INTEGER PRIMARY KEY, session TEXT UNIQUE, stamp TEXT, series TEXT, words INTEGER);
+  CREATE TABLE meetings (base INTEGER PRIMARY KEY, session TEXT UNIQUE, stamp TEXT, series TEXT, words INTEGER,
+    digests TEXT);
   CREATE TABLE details (base INTEGER PRIMARY KEY, title TEXT, files TEXT, layout TEXT);
   CREATE VIRTUAL TABLE speech ${TEXT_TABLE};
   CREATE VIRTUAL TABLE notes ${TEXT_TABLE};

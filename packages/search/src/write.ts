@@ -1,6 +1,6 @@
-import { dayOfSession, type MeetingRecord, speakersOf, sum } from '@gistree/core';
+import { dayOfSession, digest, type MeetingRecord, speakersOf, sum } from '@gistree/core';
 import type { Database } from 'node-sqlite3-wasm';
-import { entriesOf, type Place } from './entries.ts';
+import { type Entry, entriesOf, type Place } from './entries.ts';
 import { labelIn, nameKeyOf, nameTokensOf, personKeyOf } from './names.ts';
 import { LAST_ROW, rowsOfDays } from './rows.ts';
 import { indexable } from './terms.ts';
@@ -17,45 +17,56 @@ export interface IndexedMeeting {
   stamp: string;
 }
 
+const TEXT_TABLES = ['speech', 'notes'] as const;
+const OTHER_TABLES = ['items', 'details', 'voices', 'sequels'];
+
+type Row = (string | bigint | boolean | null)[];
+
 const textsOf = (database: Database, base: bigint): string[] =>
-  ['speech', 'notes']
-    .flatMap((table) => database.all(`SELECT text FROM ${table} WHERE rowid BETWEEN ? AND ?`, [base, base + LAST_ROW]))
-    .map(({ text }) => String(text));
+  TEXT_TABLES.flatMap((table) =>
+    database.all(`SELECT text FROM ${table} WHERE rowid BETWEEN ? AND ?`, [base, base + LAST_ROW]),
+  ).map(({ text }) => String(text));
+
+function clear(database: Database, base: bigint, tables: readonly string[]): void {
+  for (const table of tables) database.run(`DELETE FROM ${table} WHERE rowid BETWEEN ? AND ?`, [base, base + LAST_ROW]);
+}
+
+function insertAll(database: Database, sql: string, rows: Row[]): void {
+  const statement = database.prepare(sql);
+  try {
+    for (const row of rows) statement.run(row);
+  } finally {
+    statement.finalize();
+  }
+}
 
 /** Its words are overwritten, not only unlinked. */
 export function dropMeeting(database: Database, sessionId: string): void {
   const base = database.get('DELETE FROM meetings WHERE session = ? RETURNING base', sessionId)?.base;
   if (base === undefined) return;
-  const rows = [BigInt(String(base)), BigInt(String(base)) + LAST_ROW];
   forgetWords(database, textsOf(database, BigInt(String(base))));
-  for (const table of ['speech', 'notes', 'items', 'details', 'voices', 'sequels'])
-    database.run(`DELETE FROM ${table} WHERE rowid BETWEEN ? AND ?`, rows);
+  clear(database, BigInt(String(base)), [...TEXT_TABLES, ...OTHER_TABLES]);
 }
 
-export function addMeeting(database: Database, { record, files, items, sequels, stamp }: IndexedMeeting): void {
-  const { sessionId, title, series = null } = record;
-  dropMeeting(database, sessionId);
+function nextBase(database: Database, sessionId: string): bigint {
   const day = rowsOfDays(dayOfSession(sessionId), dayOfSession(sessionId));
   const latest = database.get('SELECT max(base) AS base FROM meetings WHERE base BETWEEN ? AND ?', day)?.base;
-  const base = latest ? BigInt(String(latest)) + LAST_ROW + 1n : day[0];
-  const { layout, ...tables } = entriesOf(
-    record,
-    items.filter(({ isFound }) => isFound),
-  );
-  database.run('INSERT INTO meetings VALUES (?, ?, ?, ?, ?)', [base, sessionId, stamp, series, sum(layout.words)]);
-  database.run('INSERT INTO details VALUES (?, ?, ?, ?)', [base, title, JSON.stringify(files), JSON.stringify(layout)]);
+  return latest ? BigInt(String(latest)) + LAST_ROW + 1n : day[0];
+}
 
-  const insertAll = (sql: string, rows: (string | bigint | boolean | null)[][]): void => {
-    const statement = database.prepare(sql);
-    try {
-      for (const row of rows) statement.run(row);
-    } finally {
-      statement.finalize();
-    }
-  };
-  for (const [table, entries] of Object.entries(tables)) {
-    const rows = entries.map(({ text, tail, person, kind, speaker, channel, starts, seamAt, item }, index) => [
-      base + BigInt(index),
+/**
+ * Overwriting words is by far the slowest step, and a mark or a new neighbour changes none. So a table is left alone if its
+ * digest is among the `earlier` ones. Gives the new digests.
+ */
+function writeTexts(
+  database: Database,
+  base: bigint,
+  { title, series }: MeetingRecord,
+  entries: Record<(typeof TEXT_TABLES)[number], Entry[]>,
+  earlier: string,
+): string {
+  const tables = TEXT_TABLES.map((table) => {
+    const rows = entries[table].map(({ text, tail, person, kind, speaker, channel, starts, seamAt, item }) => [
       indexable(text),
       tail ? indexable(`${text.slice(seamAt)} ${tail}`) : null,
       tail ? indexable(tail) : null,
@@ -64,12 +75,36 @@ export function addMeeting(database: Database, { record, files, items, sequels, 
       kind === 'summary' ? nameTokensOf(`${title} ${series ?? ''}`).join(' ') : null,
       JSON.stringify({ kind, speaker, channel, starts, seamAt, item } satisfies Place),
     ]);
+    return { table, rows, sign: digest(table + JSON.stringify(rows)) };
+  });
+  const changed = tables.filter(({ sign }) => !earlier.includes(sign));
+  if (!changed.length) return earlier;
+  forgetWords(database, textsOf(database, base));
+  for (const { table, rows } of changed) {
+    clear(database, base, [table]);
     insertAll(
+      database,
       `INSERT INTO ${table} (rowid, text, seam, tail, speaker, kind, meeting, place) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
-      rows,
+      rows.map((row, index) => [base + BigInt(index), ...row]),
     );
   }
   learnWords(database, textsOf(database, base));
+  return tables.map(({ sign }) => sign).join();
+}
+
+export function addMeeting(database: Database, { record, files, items, sequels, stamp }: IndexedMeeting): void {
+  const { sessionId, title, series = null } = record;
+  const known = database.get('DELETE FROM meetings WHERE session = ? RETURNING base, digests', sessionId);
+  const base = known ? BigInt(String(known.base)) : nextBase(database, sessionId);
+  const { layout, ...entries } = entriesOf(
+    record,
+    items.filter(({ isFound }) => isFound),
+  );
+  const digests = writeTexts(database, base, record, entries, String(known?.digests ?? ''));
+  clear(database, base, OTHER_TABLES);
+  const meeting = [base, sessionId, stamp, series, sum(layout.words), digests];
+  database.run('INSERT INTO meetings VALUES (?, ?, ?, ?, ?, ?)', meeting);
+  database.run('INSERT INTO details VALUES (?, ?, ?, ?)', [base, title, JSON.stringify(files), JSON.stringify(layout)]);
   // From the top down, because they are listed by falling id.
   const rows = items.map((item, index) => {
     const { kind, owner, due, answer, status } = item;
@@ -89,7 +124,7 @@ export function addMeeting(database: Database, { record, files, items, sequels, 
       JSON.stringify(item),
     ];
   });
-  insertAll('INSERT INTO items VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)', rows);
+  insertAll(database, 'INSERT INTO items VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)', rows);
 
   const talkers = new Set(speakersOf(record.utterances));
   const typists = record.utterances.flatMap(({ speaker, channel }) => (speaker && channel === 'chat' ? speaker : []));
@@ -97,8 +132,9 @@ export function addMeeting(database: Database, { record, files, items, sequels, 
     const label = labelIn(sessionId, speaker);
     return [base + BigInt(index), label, nameKeyOf(speaker), personKeyOf(label), talkers.has(speaker)];
   });
-  insertAll('INSERT INTO voices VALUES (?, ?, ?, ?, ?)', voices);
+  insertAll(database, 'INSERT INTO voices VALUES (?, ?, ?, ?, ?)', voices);
   insertAll(
+    database,
     'INSERT INTO sequels VALUES (?, ?, ?, ?, ?)',
     sequels.map(({ sessionId, id, followUp }, index) => {
       return [base + BigInt(index), sessionId, id, settles(followUp), JSON.stringify(followUp)];
