@@ -3,7 +3,9 @@ import { startMinio, startRedis } from '../../test/support/services.ts';
 import { report, timed } from '../measure.ts';
 import { soakRound } from './round.ts';
 
-const ROUND = { meetings: 500, faults: 50, milliseconds: 800 };
+/** At the tests' pace, a long round on busy cores spends more on polls and renewals than on meetings. */
+const settings = { GISTREE_LEASE_MS: '3000', GISTREE_POLL_MS: '300', GISTREE_RECOVER_MS: '1500' };
+const ROUND = { meetings: 500, faults: 50, milliseconds: 800, settings };
 
 /** Rounds with the seeds from `seed` on, each on servers of its own. A problem makes the exit status 1. */
 export async function benchSoak(meetings: number, seed: number): Promise<void> {

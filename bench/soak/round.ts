@@ -20,6 +20,8 @@ export interface Round {
   faults: number;
   /** The mean of the least time between two faults. They also wait for the work, so that they fall on all of it. */
   milliseconds: number;
+  /** Variables for the service, over the tests' quick ones. */
+  settings?: Record<string, string>;
 }
 
 export interface RoundResult {
@@ -29,6 +31,7 @@ export interface RoundResult {
 }
 
 const LEFTOVERS = ['leases', 'work', 'tickets', 'deliveries'].map((name) => `.gistree/${name}/`);
+const RESUBMITTED_AT = 0.8;
 /** Only ends a hang. It counts from the last sign of progress, so a slow machine is not taken for one. */
 const PATIENCE_MILLISECONDS = 240_000;
 
@@ -51,11 +54,11 @@ async function keepEvidence({ out, ends }: Rig): Promise<string> {
 /** One archive is filled while faults strike. Then it is left alone, and judged. This process needs the AWS variables. */
 export async function soakRound(
   services: Services,
-  { seed, meetings, faults, milliseconds }: Round,
+  { seed, meetings, faults, milliseconds, settings }: Round,
 ): Promise<RoundResult> {
   const random = randomOf(seed);
   const receiver = await startReceiver();
-  const rig = await startRig(services, randomOf(-seed), receiver.env);
+  const rig = await startRig(services, randomOf(-seed), { ...receiver.env, ...settings });
   const archive = await openArchive(rig.out);
   const files = Array.from({ length: meetings }, (_, index) => inventSoakMeeting(seed * 10_000 + index));
   await putAll(
@@ -76,7 +79,7 @@ export async function soakRound(
     if (kind < 0.3) begin(users.edit(meeting, step));
     else if (kind < 0.42) begin(users.remove(meeting));
     else if (kind < 0.54) begin(users.upload(inventSoakMeeting(seed * 10_000 + meetings + step)));
-    else if (kind < 0.58 || !users.open) begin(users.submit());
+    else if (!users.open) begin(users.submit());
   }
 
   const progress = (): number => sum([...users.done.values()]);
@@ -97,6 +100,8 @@ export async function soakRound(
       if (!striking) continue;
       struck[name] = (struck[name] ?? 0) + 1;
       begin(striking);
+      // A second job races the first for every meeting that is left, at twice the cost, so it comes late.
+      if (sum(Object.values(struck)) === Math.floor(faults * RESUBMITTED_AT)) begin(users.submit());
     }
 
     if (await comesTrue(() => !busy, progress)) {
