@@ -28,7 +28,8 @@ test('a history of a number ends where another number comes up', async () => {
       'Ada Brook: Next is permit 4410, for the culvert.',
       'Bo Lund: Permit 4410 came in on Monday.',
       'Cy Dorn: Is anyone against? No objections, and that brings us to permit 5822.',
-      'Bo Lund: We decided to refuse the marquee.',
+      'Dee Park: The cricket club wants a marquee on the village green.',
+      'Dee Park: We decided to refuse the cricket club its marquee on the village green.',
       inventMeeting(1, 1500),
     ].join('\n'),
   });

@@ -74,7 +74,7 @@ function wholeQuoteOf(utterances: readonly Utterance[], { evidence }: Item): str
     const before = parts[index - 1];
     if (!before) return quote;
     const own = utterances.slice(before.utterance, utterance + 1);
-    const spoken = own.filter((one) => one.speaker === speaker && one.channel === at(own, 0).channel);
+    const spoken = own.filter(({ channel }, place) => place === own.length - 1 || channel === at(own, 0).channel);
     const said = spoken.map(({ text }) => text).join(' ');
     const gap = said.slice(
       before.start + before.quote.length,

@@ -106,6 +106,11 @@ export function briefEntries(brief: Content, meetings: readonly Meeting[], pen: 
       rank: index ? (index - 1) / 3 + 2 * place : place - 1,
     })),
   );
+  const isOfMain = ({ sessionId }: TrackedItem): number => Number(sessionId === last.sessionId);
+  // The same words may be taken both for a task and for a decision.
+  const doubtful = [...groupBy(unsure, ({ sessionId, quote }) => `${sessionId} ${quote}`).values()]
+    .map((same) => at(same, 0))
+    .sort((a, b) => isOfMain(b) - isOfMain(a) || b.confidence - a.confidence);
   const open = people.flatMap(({ name, items }) =>
     items
       .filter((item) => !isOld(item))
@@ -123,12 +128,7 @@ export function briefEntries(brief: Content, meetings: readonly Meeting[], pen: 
     ...section('Seem done or called off: mark them to confirm', seemSettled, 2, 0.2),
     ...section('Open questions', questions, 2, 0.7),
     ...section('Recent decisions', decisions, 1, 0.1),
-    ...section(
-      'Last time, perhaps also',
-      unsure.toSorted((a, b) => b.confidence - a.confidence),
-      3,
-      0.7,
-    ),
+    ...section('Last time, perhaps also', doubtful, 3, 0.7),
     ...section('Older action items that nobody has marked', old, 2, 0),
   ];
 }

@@ -4,7 +4,7 @@ import { isClear, settles } from '@gistree/search/tracking';
 import { type Entry, ownerLead, type Pen, pageOf, paragraphsOf, words } from './page.ts';
 import type { Digest, Page } from './schema.ts';
 
-const AFTER_ITEMS = 1000;
+const [AFTER_ITEMS, PARAGRAPH_CHARACTERS] = [1000, 400];
 
 type Meeting = Digest['series'][number]['meetings'][number];
 
@@ -44,7 +44,7 @@ export function digestPage(title: string, series: Digest['series'], maxTokens: n
     return [
       ...meetings.flatMap(({ summary = '', ...meeting }, index) => {
         const [headings, rank] = [[heading], (meetings.length - index - 1) / 2];
-        const below = paragraphsOf({ ...meeting, summary }).map((text, place) => {
+        const below = paragraphsOf({ ...meeting, summary }, PARAGRAPH_CHARACTERS).map((text, place) => {
           return { headings, text: `  - ${text}`, rank: AFTER_ITEMS * (place + 1) + rank };
         });
         return [{ headings, text: `- ${pen.meeting(meeting)}`, rank }, ...below];

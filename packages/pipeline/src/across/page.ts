@@ -21,12 +21,15 @@ type Said = Pick<FollowUp, 'quote' | 'speaker' | 'time' | 'file' | 'sessionId' |
 const wordsOf = (text: string): string[] => text.toLowerCase().split(/\s+/).map(lettersOf).filter(Boolean);
 
 /** A summary as it is shown below its headline, without the paragraph that only says the headline again. */
-export function paragraphsOf({ headline, summary }: { headline: string; summary: string }): string[] {
+export function paragraphsOf(
+  { headline, summary }: { headline: string; summary: string },
+  characters = PARAGRAPH_CHARACTERS,
+): string[] {
   const known = new Set(wordsOf(headline));
   return summary.split(/\n+/).flatMap((paragraph) => {
-    const own = [...new Set(wordsOf(paragraph))];
+    const own = [...new Set(wordsOf(paragraph))].filter((word) => !/^[a-z]{1,3}$/.test(word));
     const news = own.filter((word) => !known.has(word));
-    return news.length > own.length * 0.45 ? words(paragraph, PARAGRAPH_CHARACTERS) : [];
+    return news.length > own.length * 0.55 ? words(paragraph, characters) : [];
   });
 }
 
