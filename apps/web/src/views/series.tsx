@@ -19,24 +19,26 @@ const TABS = { '': 'Brief', meetings: 'Meetings', items: 'Open items' };
 function BriefOf({ series }: { series: string }): VNode {
   return (
     <Loaded from={useJson<Brief & Indexed>(api(['brief'], { series }), UNTIL_INDEXED)}>
-      {({ last, people, seemSettled, questions, decisions, unsure, indexing }) => (
+      {({ last, sameDay, people, seemSettled, questions, decisions, unsure, indexing }) => (
         <>
           <Indexing of={{ indexing }} />
           <div class="shelf">
             <Section title="Last time">
-              <div class="row">
-                <h3>
-                  <a href={meetingHref(last.sessionId)}>{nameOfMeeting(last)}</a>{' '}
-                  {last.isPartial && <Status of="partial" />}
-                </h3>
-                <Summary text={last.summary} />
-                {!last.itemsSought && <p class="notice">Its items were not looked for.</p>}
-                {unsure.length > 0 && (
-                  <Fold name="unsure" class="unsure" summary={`${unsure.length} unsure: check against the words`}>
-                    <ItemList items={unsure} known="meeting" />
-                  </Fold>
-                )}
-              </div>
+              {[last, ...sameDay].map((meeting, place) => (
+                <div class="row" key={meeting.sessionId}>
+                  <h3>
+                    <a href={meetingHref(meeting.sessionId)}>{nameOfMeeting(meeting)}</a>{' '}
+                    {meeting.isPartial && <Status of="partial" />}
+                  </h3>
+                  <Summary of={meeting} />
+                  {!meeting.itemsSought && <p class="notice">Its items were not looked for.</p>}
+                  {place === sameDay.length && unsure.length > 0 && (
+                    <Fold name="unsure" class="unsure" summary={`${unsure.length} unsure: check against the words`}>
+                      <ItemList items={unsure} known={sameDay.length ? undefined : 'meeting'} />
+                    </Fold>
+                  )}
+                </div>
+              ))}
             </Section>
           </div>
           <ItemShelf title="Recent decisions" items={decisions} />

@@ -18,9 +18,9 @@ const MOST_ASIDE = 12;
 const OPENING_CHARACTERS = 450;
 
 /** A long one shows its first paragraphs, so that the decisions and action items stay in sight. */
-export function Summary({ text }: { text: string }): VNode {
-  const [isOpen, setOpen] = useKept('whole summary', false);
-  const paragraphs = text.split(/\n+/);
+export function Summary({ of: { sessionId, summary } }: { of: { sessionId: string; summary: string } }): VNode {
+  const [isOpen, setOpen] = useKept(`whole summary of ${sessionId}`, false);
+  const paragraphs = summary.split(/\n+/);
   const opening = paragraphs.filter((_, index) => paragraphs.slice(0, index).join('').length < OPENING_CHARACTERS);
   const isLong = opening.length < paragraphs.length;
   return (
@@ -84,7 +84,7 @@ function Sources({ record: { source, sources } }: { record: MeetingRecord }): VN
 
 export function Overview({ reading }: { reading: Reading }): VNode {
   const { record, voices } = reading;
-  const { sessionId, summary, topics, questions, itemsSought } = record;
+  const { sessionId, topics, questions, itemsSought } = record;
   const lists: [title: string, kind: ItemKind, items: Item[]][] = [
     ['Decisions', 'decisions', record.decisions],
     ['Action items', 'actionItems', record.actionItems],
@@ -101,7 +101,7 @@ export function Overview({ reading }: { reading: Reading }): VNode {
     <div class="columns">
       <div aria-busy={!found.data && !found.error}>
         <Problem error={found.error} retry={found.reload} />
-        <Summary text={summary} />
+        <Summary of={record} />
         {itemsSought ? (
           shown.map(([title, kind, items]) => (
             <Section key={title} title={title} count={items.filter(isSure).length}>
