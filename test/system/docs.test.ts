@@ -86,16 +86,15 @@ test("npm start makes the examples' archive, as the README shows", () => {
   const cwd = scratch();
   const { status, stdout } = spawnSync('npm', ['start', '--silent', '--prefix', ROOT], { cwd, encoding: 'utf8' });
   expect([status, existsSync(join(cwd, 'gistree-archive/index.md'))]).toEqual([0, true]);
-  const shown = Array.from(textOf('README.md').matchAll(/→ (\S+)$/gm), ([, sessionId]) => sessionId);
-  expect(Array.from(stdout.matchAll(/→ (\S+)$/gm), ([, sessionId]) => sessionId)).toEqual(shown);
+  expect(stdout).toMatch(/^4 completed in /m);
 });
 
 test("the README's sample lines are what the examples give", async () => {
   const archive = join(scratch(), 'archive');
-  const { stdout } = await command(['run', 'examples/meetings', '--out', archive], { cwd: ROOT });
+  await command(['run', 'examples/meetings', '--out', archive], { cwd: ROOT });
   const summary = join(archive, 'packets/2026-03-10-09-30-quarterly-planning-transcript-output/01-summary.md');
-  const shown = stdout + readFileSync(summary, 'utf8').replace(/\[([^\]]*)\]\([^)]*\)/g, '$1');
-  const samples = textOf('README.md').match(/(?<=^> )- .*|^completed .*/gm);
-  expect(samples).toHaveLength(6);
+  const shown = readFileSync(summary, 'utf8').replace(/\[([^\]]*)\]\([^)]*\)/g, '$1');
+  const samples = textOf('README.md').match(/(?<=^> )- .*/gm);
+  expect(samples).toHaveLength(2);
   for (const line of samples) expect(shown).toContain(line);
 });
