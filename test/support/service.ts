@@ -2,7 +2,7 @@ import { onTestFinished } from 'vitest';
 import { type Result, type Running, type Surroundings, spawnGistree, until } from './cli.ts';
 
 /** Short enough that a drill takes seconds. */
-export const QUICK = {
+const QUICK = {
   GISTREE_THREADS: '1',
   GISTREE_LOCK_MS: '3000',
   GISTREE_BACKOFF_MS: '100',

@@ -6,7 +6,7 @@ import { isSure, ownerlessLine } from './items.ts';
 
 const MOST_TOPICS_NAMED = 8;
 
-export const percent = (part: number, whole: number): string => {
+const percent = (part: number, whole: number): string => {
   const share = (100 * part) / Math.max(1, whole);
   return share > 0 && share < 1 ? 'under 1%' : `${Math.round(share)}%`;
 };
