@@ -1,14 +1,14 @@
-// Writes test/releases/<format version>/: an archive and the public surface, as this build has them.
+// Writes test/releases/<version>/: an archive and the public surface, as this build has them.
 import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { FORMAT_VERSION } from '@gistree/core';
 import { EXAMPLES, spawnGistree, writeFiles } from '../support/cli.ts';
 import { startModel } from '../support/model.ts';
 import { spawnServer } from '../support/service.ts';
 import { surfaceIn } from '../support/surface.ts';
+import { CURRENT } from './current.ts';
 
-const release = join(import.meta.dirname, String(FORMAT_VERSION));
+const release = join(import.meta.dirname, CURRENT);
 if (existsSync(release)) throw new Error(`${release} exists, and what was released is never rewritten`);
 const cwd = join(tmpdir(), 'gistree-release');
 rmSync(cwd, { recursive: true, force: true });
@@ -41,7 +41,20 @@ for (const yes of [true, false])
   await server.finish('/v1/hierarchies', { body: { content: '- Choir\n  - Altos\n  - Tenors\n', yes } });
 await server.kill('SIGTERM');
 
-for (const name of ['archive', 'sources']) cpSync(join(cwd, name), join(release, name), { recursive: true });
+// A second archive holds a meeting made of two files, and what people told it.
+writeFiles(cwd, {
+  'calls/Ops/2026-05-11/transcript.vtt':
+    'WEBVTT\n\n00:00:01.000 --> 00:00:06.000\nInes Varga: I will send the rota to the drivers by Friday.\n\n00:00:08.000 --> 00:00:12.000\nPavel Okoro: We decided to buy the vans from Norvan.\n',
+  'calls/Ops/2026-05-11/chat.txt': '00:00:09\tPO:\tThe quote is in the shared folder.\n',
+  'calls/Ops/2026-05-18/transcript.txt': 'Ines Varga: Good morning.\nPavel Okoro: The vans arrive in June.\n',
+});
+const onSeries = (...words: string[]) => spawnGistree([...words, '--out', 'series', '--json'], { cwd }).ended;
+await onSeries('run', 'calls');
+await onSeries('mark', (await onSeries('actions')).json.items[0].key, 'done', '--note', 'Sent.', '--by', 'Ines');
+await onSeries('people', 'merge', 'Pavel Okoro', 'PO', '--by', 'Ines');
+
+for (const name of ['archive', 'sources', 'series', 'calls'])
+  cpSync(join(cwd, name), join(release, name), { recursive: true });
 mkdirSync(join(cwd, 'surface'));
 writeFileSync(join(release, 'surface.json'), `${JSON.stringify(await surfaceIn(join(cwd, 'surface')), null, 1)}\n`);
 rmSync(cwd, { recursive: true });

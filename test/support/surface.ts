@@ -1,7 +1,12 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
+import { openArchive } from '@gistree/pipeline';
+import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import { z } from 'zod';
+import * as library from '../../apps/cli/src/library/index.ts';
+import { SCHEMAS } from '../../apps/cli/src/library/schemas.ts';
 import { createProgram } from '../../apps/cli/src/program.ts';
-import { ROOT, spawnGistree } from './cli.ts';
+import { CACHE, ROOT, spawnGistree } from './cli.ts';
 import { spawnServer } from './service.ts';
 
 // The public surface as a list of facts, such as "flag run --force". A later release may add facts, and remove none.
@@ -17,6 +22,8 @@ const JSON_COMMANDS = [
   'verify absent',
   'search checkout',
   'actions',
+  'list',
+  'ask checkout',
   `show ${PLANNING}`,
   `show ${PLANNING} --utterances 1-2`,
   'export --output items.csv',
@@ -25,6 +32,17 @@ const JSON_COMMANDS = [
   'hierarchy examples/hierarchies/school.md',
   'hierarchy examples/hierarchies/school.md --yes',
   'doctor',
+];
+/** On a series of two meetings. KEY is its first item's, and `_` a space within a word. */
+const SERIES_COMMANDS = [
+  'actions --status open',
+  'mark KEY done --note checked',
+  'people',
+  'people merge Ines_Varga Pavel_Okoro',
+  'people split Ines_Varga Pavel_Okoro',
+  'history Norvan',
+  'brief ops',
+  'digest --from 2026-05-01 --to 2026-05-31',
 ];
 const CLIENT_COMMANDS = [
   'submit examples/meetings --wait',
@@ -45,8 +63,11 @@ type Node = any;
 
 function fieldsIn(document: Node, schema: Node, path: string, seen: string[] = []): string[] {
   if (!schema || seen.includes(schema.$ref)) return [];
-  if (schema.$ref)
-    return fieldsIn(document, document.components.schemas[schema.$ref.split('/').at(-1)], path, [...seen, schema.$ref]);
+  if (schema.$ref) {
+    const [, ...steps] = schema.$ref.split('/');
+    const target = steps.reduce((node: Node, step: string) => node[step], document);
+    return fieldsIn(document, target, path, [...seen, schema.$ref]);
+  }
   return [
     path,
     ...(schema.enum ?? []).map((value: unknown) => `${path}=${value}`),
@@ -79,6 +100,36 @@ function routesIn(document: Node): string[] {
   );
 }
 
+async function libraryFacts(folder: string): Promise<string[]> {
+  const archive = await library.openArchive(folder);
+  await archive.close();
+  const types = (['input', 'output'] as const).flatMap((io) =>
+    Object.entries(SCHEMAS[io]).flatMap(([name, type]) => {
+      const schema = z.toJSONSchema(type, { io, unrepresentable: 'any' });
+      return fieldsIn(schema, schema, `library type ${name}`);
+    }),
+  );
+  return [
+    ...Object.keys(library).map((name) => `library export ${name}`),
+    ...Object.keys(archive).map((name) => `library method ${name}`),
+    ...types,
+  ];
+}
+
+async function mcpFacts(url: string): Promise<string[]> {
+  const client = new Client({ name: 'surface', version: '1' });
+  await client.connect(new StreamableHTTPClientTransport(new URL('/mcp', url)));
+  const [{ tools }, { resourceTemplates }] = await Promise.all([client.listTools(), client.listResourceTemplates()]);
+  await client.close();
+  return [
+    ...resourceTemplates.map(({ uriTemplate }) => `mcp resource ${uriTemplate}`),
+    ...tools.flatMap(({ name, inputSchema, outputSchema }) => [
+      ...fieldsIn(inputSchema, inputSchema, `mcp ${name} input`),
+      ...fieldsIn(outputSchema, outputSchema, `mcp ${name} output`),
+    ]),
+  ];
+}
+
 /** Each command's flags, by its name, from its own help. */
 export const flagsByCommand = (): Map<string, string[]> =>
   new Map(
@@ -92,15 +143,23 @@ export const flagsByCommand = (): Map<string, string[]> =>
 export async function surfaceIn(cwd: string): Promise<string[]> {
   cpSync(join(ROOT, 'examples'), join(cwd, 'examples'), { recursive: true });
   const facts = [...flagsByCommand()].flatMap(([name, flags]) => flags.map((flag) => `flag ${name} ${flag}`));
+  let key = '';
   const note = async (command: string, env = {}) => {
-    const { json, status } = await spawnGistree([...command.split(' '), '--json'], { cwd, env }).ended;
+    const words = command.split(' ').map((word) => (word === 'KEY' ? key : word.replace('_', ' ')));
+    const { json, status } = await spawnGistree([...words, '--json'], { cwd, env }).ended;
     facts.push(`exit ${command} = ${status}`, ...pathsIn(json, `json ${command} `));
   };
   for (const command of JSON_COMMANDS) await note(command);
-  const server = await spawnServer('served', ['--source-root', 'examples'], { cwd });
+  const series = await openArchive(join(cwd, 'series'), { cacheFolder: CACHE });
+  await series.run(join(ROOT, 'test/cases/no-followup'));
+  [{ key }] = (await series.items()).items;
+  await series.close();
+  for (const command of SERIES_COMMANDS) await note(command, { GISTREE_STORE: 'series' });
+  facts.push(...(await libraryFacts(join(cwd, 'gistree-archive'))));
+  const server = await spawnServer('served', ['--source-root', 'examples', '--allow-writes'], { cwd });
   try {
     for (const command of CLIENT_COMMANDS) await note(command, { GISTREE_URL: server.url });
-    facts.push(...routesIn((await server.call('/openapi.json')).json));
+    facts.push(...routesIn((await server.call('/openapi.json')).json), ...(await mcpFacts(server.url)));
   } finally {
     await server.kill();
   }
