@@ -245,6 +245,14 @@ test('over HTTP, on a bucket: search follows what is written and removed', async
   expect((await found('/v1/actions?owner=ann%20lee')).items).toMatchObject([
     { link: expect.stringContaining(`/#/meetings/${PRICING}?item=ACT-`) },
   ]);
+  const [{ key }] = (await found('/v1/actions?owner=ann%20lee')).items;
+  await server.call(`/v1/actions/${key}`, { method: 'PATCH', body: { status: 'done' } });
+  expect((await found('/v1/actions?status=done')).items).toMatchObject([{ key, changes: [{ by: 'api' }] }]);
+  for (const page of ['history?q=price', 'digest?from=2024-03-01&to=2024-03-31'])
+    expect((await found(`/v1/${page}`)).markdown).toContain(`marked done \`${key}\``);
+  const names = ['Ann Lee', 'Bo Marsh'];
+  expect((await server.call('/v1/people/merge', { body: { names } })).json.items).toHaveLength(1);
+  expect((await server.call('/v1/people/split', { body: { names } })).json.items).toHaveLength(2);
   expect((await server.call('/v1/search?q=%21')).status).toBe(400);
   expect((await server.call(`/v1/meetings/${LONG}/nodes/root`)).json.subnodes[0].node).toBe('1');
   expect((await server.call(`/v1/meetings/${PRICING}/utterances/3-99`)).json.utterances).toHaveLength(2);
