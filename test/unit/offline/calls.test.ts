@@ -103,8 +103,27 @@ test('an item is named for the identifier in hand, and so is its topic', async (
     { first: CHATTER.length, last: length - 1 },
   ];
   const { findings, topics } = await notesOf(meeting);
-  expect(findings.actionItems).toMatchObject([{ text: expect.stringMatching(/^RFC-4417\b.*update the draft/i) }]);
+  expect(findings.actionItems).toMatchObject([
+    { text: expect.stringMatching(/RFC-4417\b.*update the draft after the call\.$/i) },
+  ]);
   expect(topics[1].headline).toMatch(/^RFC-4417/);
+});
+
+test.for([
+  ['We ordered the van, battery for the depot.', 'We ordered the van battery for the depot.'],
+  ['On Monday, we will also, order tyres.', 'On Monday, we will also order tyres.'],
+  ['We asked the garage To fit the tyres.', 'We asked the garage to fit the tyres.'],
+  ['We ordered the van, tyres and a ramp.', 'We ordered the van, tyres and a ramp.'],
+  ['The quote is in the folder, Pavel.', 'The quote is in the folder, Pavel.'],
+])("a captioner's pauses are mended, and lists and addresses are kept: %s", ([said, shown]) => {
+  expect(readingOf(busy(`Ines Varga: ${said}`).utterances).sentences.map(({ text }) => text)).toContain(shown);
+});
+
+test.for([
+  "I'll put a note on top of your note today.",
+  "I'll look at the Norvan quote after the call, and then I cannot order the vans.",
+])('a task that says too little, or denies itself, is unsure: %s', async (line) => {
+  expect(clear((await notesOf(busy(`Pavel Okoro: ${line}`))).findings.actionItems)).toEqual([]);
 });
 
 test('a request to the whole room has no owner, whoever says yes', async () => {
@@ -123,10 +142,10 @@ test('an English promise is found in a German meeting', async () => {
 });
 
 test('invented sign-offs and web addresses stay out of the notes', async () => {
-  const address = 'Ines Varga: The rules are at https://example.org/depot-rules.';
+  const address = 'Ines Varga: The rules are at https://example.org/depot-rules, with the key x7Kq2Lm9Pa4Zt8Rb.';
   const notes = await notesOf(callOf(address, address, 'Ines Varga: Thanks for watching, and please subscribe!'));
   expect(JSON.stringify(notes)).not.toMatch(/watching/);
-  expect(notes.nodes[''].headline).not.toContain('https');
+  expect(notes.nodes[''].headline).not.toMatch(/https|x7Kq/i);
 });
 
 test("a summary goes by people's own headings, and chat does not speak for a topic that has talk", async () => {

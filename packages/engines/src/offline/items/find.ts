@@ -13,7 +13,7 @@ import { questionCandidates } from './questions.ts';
 const LEAST_CHANCE = { actionItems: 0.4, decisions: 0.4, questions: 0.38 };
 /** In loose talk: the chance from which a moment is kept, and the chance and the clarity from which it is clear. */
 const LIMITS = {
-  looseActionItems: { kept: 0.15, likely: 0.25, clear: 0.62, clarity: 'clearActionItems' },
+  looseActionItems: { kept: 0.15, likely: 0.25, clear: 0.55, clarity: 'clearActionItems' },
   looseDecisions: { kept: 0.062, likely: 0.08, clear: 0.14, clarity: 'clearDecisions' },
 } as const;
 const UNSURE = SURE - 0.05;

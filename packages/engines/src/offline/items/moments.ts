@@ -147,8 +147,12 @@ export function actionMoments(sentences: readonly Sentence[], context: Context, 
           (isDoubtful(sentence, context) && !(features.due && plain())),
         clarity: () => ({ ...standing().features, ...features }),
         isFirm() {
-          const { namesSubject = 0, namesNothing, pointsOut, clauses = 0 } = standing().features;
-          return namesSubject > 0.2 && !namesNothing && !features.pointsBack && !pointsOut && clauses < 3;
+          const { namesSubject = 0, namesNothing, pointsOut, clauses = 0, withMatter } = standing().features;
+          // "I'll write a note" needs a name or a sentence before it, however often the call has spoken of notes.
+          const isPlaced = standing().hasSetting() || namesIn(sentence, context) > 2;
+          const isNamed =
+            (namesSubject > 0.2 && !features.pointsBack) || (withMatter && (features.due || features.later));
+          return Boolean(isPlaced && isNamed) && !namesNothing && !pointsOut && clauses < 3;
         },
         item(isClear = false) {
           const { text, evidence } = standing();
@@ -185,6 +189,8 @@ export function decisionMoments(sentences: readonly Sentence[], context: Context
           const { decisive, byChair, sumsUp, afterAssent, chosen, declared, reports = 0 } = features;
           const least = byChair && ((withMatter && chosen) || declared) ? 0.5 : 1;
           if (dangling || pointsOut || reports > 0.5 || things < least) return false;
+          // Somebody who presents a design says "we will" of what it would do.
+          if (features.monologue && features.will && !byChair) return false;
           if (decisive) return Boolean(byChair || sumsUp || afterAssent || chosen);
           // Whoever runs the meeting can also settle a matter by stating it.
           return Boolean(

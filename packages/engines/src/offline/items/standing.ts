@@ -4,18 +4,22 @@ import { independenceOf } from '../notes/key-sentences.ts';
 import { polished } from '../notes/summaries.ts';
 import { fluencyOf } from '../reading/fluency.ts';
 import type { Features } from '../reading/model.ts';
+import { termsOf } from '../reading/reading.ts';
 import { evidenceOf, type Sentence } from '../reading/sentences.ts';
+import { clausesOf } from './clauses.ts';
 import { before, type Context } from './context.ts';
 
 /** An item of loose talk as a reader gets it, with what bears on whether they will understand it. */
 export interface Standing extends Pick<Finding, 'evidence'> {
   /** A clear item gets only the names that are likely, because a wrong one would make it untrue. */
   text(isClear: boolean): string;
+  /** Whether such a name, or another sentence, comes before it. */
+  hasSetting(): boolean;
   features: Features;
 }
 
 /** In sentences and in words: how far back the matter of an item may lie, and how long it may be. */
-const MATTER = { reach: 6, longest: 32, leastWorth: 0.04 };
+const MATTER = { reach: 6, longest: 32, leastWorth: 0.015 };
 const LONGEST_PASSAGE = 48;
 /** The chance that a name needs before a clear item: alone, and beside a subject that the sentence has itself. */
 const SURE_NAME = { alone: 0.15, beside: 0.25 };
@@ -29,6 +33,7 @@ export function namesIn({ words }: Sentence, { cues, people }: Context): number 
     const isBare = !next || (next.term < 0 && !/^(?:vague|subject|determiner|auxiliary)$/.test(next.kind));
     points ||= !names && index > 1 && isBare && cues.tasks.objects.has(lower);
     const isThing = kind === 'noun' || (kind === 'either' && previous?.kind === 'determiner');
+    if (term >= 0 && words.findIndex((other) => other.term === term) < index) return;
     if (/\d/.test(lower)) names += term >= 0 ? 2 : 1;
     else if (
       kind === 'number' || lower === 'one'
@@ -42,10 +47,12 @@ export function namesIn({ words }: Sentence, { cues, people }: Context): number 
 
 /** For a sentence that says little by itself: the whole one, shortly before it, that says most about what is in hand. */
 function matterOf(sentence: Sentence, inHand: readonly InHand[], context: Context): Sentence | undefined {
-  const { talk, questions } = context.cues;
+  const { talk, tasks, questions } = context.cues;
   let [matter, best]: [Sentence | undefined, number] = [undefined, MATTER.leastWorth];
   for (const other of before(sentence, context, MATTER.reach)) {
     const { words, text, speaker, index } = other;
+    // A task with a date is an item itself, and two items with one matter would be taken for the same.
+    if (clausesOf(other, context).some(({ deadline }) => deadline)) break;
     if (words.length < 6 || words.length > MATTER.longest || talk.smallTalk.test(text) || questions.patter.test(text))
       continue;
     // Somebody else's "I" would be taken for the speaker's.
@@ -53,7 +60,9 @@ function matterOf(sentence: Sentence, inHand: readonly InHand[], context: Contex
     const named = inHand.filter(({ mentions }) => mentions.some((phrase) => phrase.sentence === other));
     const distance = at(context.wordsBefore, sentence.index) - at(context.wordsBefore, index + 1);
     const worth = sum(named.map(({ chance }) => chance)) * fluencyOf(other, context) ** 2 * Math.exp(-distance / 15);
-    if (worth > best && !talk.garbled?.test(text)) [matter, best] = [other, worth];
+    if (worth <= best || [talk.garbled, talk.narration, talk.dangling, tasks.chore].some((cue) => cue?.test(text)))
+      continue;
+    [matter, best] = [other, worth];
   }
   return matter;
 }
@@ -73,15 +82,21 @@ export function standingOf(
   sentence: Sentence,
   context: Context,
   evidence: Evidence[] = evidenceOf(sentence),
-  reworded?: string,
+  plain?: string,
 ): Standing {
   const names = namesIn(sentence, context);
   const inHand = inHandAt(sentence, context);
-  const matter = names < 2 && !reworded ? matterOf(sentence, inHand, context) : undefined;
+  const earlier = names < (plain ? 2 : 3) ? matterOf(sentence, inHand, context) : undefined;
+  // A sentence that names two things is only helped by its own speaker's, or by one that names them too.
+  const isHelpful = (other: Sentence): boolean =>
+    names < 2 || other.speaker === sentence.speaker || termsOf(other).some((term) => termsOf(sentence).includes(term));
+  const matter = earlier && isHelpful(earlier) ? earlier : undefined;
+  const reworded = matter ? undefined : plain;
   const own = inHand.filter(({ mentions }) => mentions.some((phrase) => phrase.sentence === sentence));
   const namesSubject = Math.min(1, 2 * sum(own.map(({ chance }) => chance)));
-  const room = LONGEST_PASSAGE - sentence.words.length - (matter?.words.length ?? 0);
-  const sequel = namesSubject < 0.5 && names < 3 && !reworded ? sequelOf(sentence, room, context) : undefined;
+  const room = LONGEST_PASSAGE - sentence.words.length;
+  const sequel =
+    namesSubject < 0.5 && names < 3 && !reworded && !matter ? sequelOf(sentence, room, context) : undefined;
   const passage = [matter, sentence, sequel].filter((one) => one !== undefined);
   const said =
     reworded ??
@@ -91,19 +106,13 @@ export function standingOf(
       )
       .join(' ');
   const label = labelOf(said, inHand, context);
+  const least = namesSubject > 0.5 ? SURE_NAME.beside : SURE_NAME.alone;
+  const sure = inHand.filter(({ chance }) => chance >= least);
+  const sureLabel = (): string | null => labelOf(said, sure, context);
   const { wording = 0, ...independence } = independenceOf(sentence, context, context.cues.talk);
   return {
-    text(isClear) {
-      const least = !isClear ? 0 : namesSubject > 0.5 ? SURE_NAME.beside : SURE_NAME.alone;
-      const names = least
-        ? labelOf(
-            said,
-            inHand.filter(({ chance }) => chance >= least),
-            context,
-          )
-        : label;
-      return names ? `${names}: ${said}` : said;
-    },
+    text: (isClear) => [isClear ? sureLabel() : label, said].filter(Boolean).join(': '),
+    hasSetting: () => !!matter || sureLabel() !== null,
     evidence: [...evidence, ...passage.filter((one) => one !== sentence).flatMap(evidenceOf)],
     features: {
       ...independence,

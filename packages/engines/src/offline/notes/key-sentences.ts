@@ -60,6 +60,15 @@ function isStatement(words: readonly Word[], talk: TalkCues): boolean {
   );
 }
 
+/** Whether a sentence stops before its last clause has begun: "…, and with the new depot." */
+function hangs(words: readonly Word[], talk: TalkCues): boolean {
+  const joint = words.findLastIndex(({ kind }, index) => kind === 'conjunction' && words[index - 1]?.mark);
+  const rest = words.slice(joint + 1);
+  const first = rest.find(({ kind }) => kind !== 'adverb');
+  const opensPhrase = talk.leadIns.has(words[joint]?.lower ?? '') && first?.kind === 'preposition' && rest.length > 2;
+  return opensPhrase && !rest.some(({ kind }) => kind === 'subject' || FINITE.has(kind));
+}
+
 /** From 0 to 1: how well a sentence's length and ending suit a summary. */
 function shapeOf({ words: { length }, mark, text }: Sentence, { cues }: Reading): number {
   const fit = length < 8 ? (length / 8) ** 1.5 : Math.min(1, (28 / length) ** 3);
@@ -147,7 +156,7 @@ export function independenceOf(sentence: Sentence, reading: Reading, talk: TalkC
     reports: +talk.progress.test(text),
     dated: +words.some(({ lower }) => talk.times.has(lower)),
     dangling: +talk.dangling.test(text),
-    garbled: +!!talk.garbled?.test(text),
+    garbled: +(talk.garbled?.test(text) || hangs(words, talk)),
     narrates: +!!talk.narration?.test(text.replace(talk.preface, '')),
     pointsOut: +!!talk.pointing?.test(text),
     joints: count(({ kind }) => kind === 'conjunction', 9) / 3,
@@ -214,12 +223,13 @@ export function keySentences(
     }
     if (!best) break;
     const { sentence, terms, stretch } = best;
-    if (chosen.push(best) === 1) least = LEAST_SHARE * bestScore;
+    const isCall = stretch.reading.style === 'captioned';
+    if (chosen.push(best) === 1 && !(isCall && most.words)) least = LEAST_SHARE * bestScore;
     for (const term of terms) said.set(term, (said.get(term) ?? 1) * LEFT.term);
     // Its speaker is named, and so is its stretch.
     room -= sentence.words.length + countWords(sentence.speaker ?? '') + (given.has(stretch) ? 0 : LABEL_WORDS);
     given.set(stretch, (given.get(stretch) ?? 1) * LEFT.stretch);
-    const isChoosy = stretch.reading.style === 'captioned' && chosen.length >= (most.words ? POOR.inMeeting : 1);
+    const isChoosy = isCall && chosen.length >= (most.words ? POOR.inMeeting : 1);
     offers = offers.filter(
       (offer) => offer.sentence.text !== sentence.text && !(isChoosy && offer.quality < POOR.quality),
     );

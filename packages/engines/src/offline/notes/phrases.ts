@@ -20,14 +20,15 @@ export interface Phrase {
 }
 
 const LONGEST_PHRASE = 3;
-const ADDRESS = /:\/\/|^www\.|@/;
+/** A web or mail address, or a key such as "x7Kq2Lm9Pa4Zt8Rb". */
+const ADDRESS = /:\/\/|^www\.|@|^(?=.{16})(?:\S*?\p{L}\d+(?=\p{L})){2}/u;
 const BEFORE_NOUN = new Set<Kind | undefined>(['determiner', 'adjective', 'participle', 'preposition', 'number']);
 const AFTER_VERB = new Set<Kind | undefined>(['determiner', 'pronoun', 'subject', 'number', 'adjective']);
 const BEFORE_VERB =
   /^(?:to|i|we|you|they|can|could|should|would|will|might|must|don't|didn't|can't|not|just|gonna|wanna|да|ще)$|'ll$/;
 const PRONOUN_TOO = /^(?:that|this|these|those|all|both|each|much|like|to|as|than)$/;
 
-export const isAddress = ({ bare }: Word): boolean => bare.length > 8 && ADDRESS.test(bare);
+export const isAddress = ({ bare }: Word): boolean => bare.length > 8 && ADDRESS.test(bare.slice(0, 60));
 
 /** What a word is in its place: the possible head of a noun phrase, a word that can only lead up to one, or neither. */
 function roleOf(words: readonly Word[], index: number, inPhrase: boolean): 'head' | 'modifier' | null {

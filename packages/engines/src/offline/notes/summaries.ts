@@ -10,10 +10,14 @@ import type { Subject } from './subjects.ts';
 
 const LONGEST_SENTENCE = 400;
 const MOST_LEADS = 6;
-/** By style: halting talk says least in an hour, and gets least room. */
-const ROOM = { verbatim: 50, edited: 62, captioned: 68 };
-/** How many words a meeting's paragraphs get: about 70 for 500 spoken, and 270 for an hour's 8,000. */
-const roomFor = (words: number, { style }: Reading): number => ROOM[style] * Math.log2(1 + words / 400);
+/** A recorded call says more in an hour than halting talk or a report of speeches does. */
+const ROOM = { call: 68, other: 47 };
+
+/** How many words a meeting's paragraphs get: in a call, about 80 for 500 spoken, and 300 for an hour's 8,000. */
+function roomFor(words: number, { style, utterances }: Reading): number {
+  const isCall = style !== 'verbatim' && utterances.some(({ start }) => start !== null);
+  return ROOM[isCall ? 'call' : 'other'] * Math.log2(1 + words / 400);
+}
 
 /** Transcribers put spaces inside quotation marks, and a sentence may hold only one of a pair. */
 const withPairedQuotes = (text: string): string =>

@@ -1,5 +1,5 @@
 import { at, type Evidence, type Utterance } from '@gistree/core';
-import type { Word } from '@gistree/core/language';
+import type { Kind, Word } from '@gistree/core/language';
 import type { TalkCues } from '../cues/cues.ts';
 import { groupPieces, type Piece, type Style, trailsOff, wordsOf } from './grouping.ts';
 import type { Spellings } from './spellings.ts';
@@ -62,6 +62,8 @@ export function styleOf(spoken: readonly Word[][], talk: TalkCues | undefined): 
   return fillers > count / 100 ? 'verbatim' : pauses > 2 + count / 250 ? 'captioned' : 'edited';
 }
 
+const NEVER_NAMES = new Set<Kind>(['verb', 'preposition', 'determiner', 'conjunction']);
+
 const respelt = (word: Word, bare: string): Word =>
   bare === word.bare ? word : { ...word, bare, shown: word.shown.replace(word.bare, () => bare) };
 
@@ -69,7 +71,8 @@ const respelt = (word: Word, bare: string): Word =>
 function spelt(word: Word, before: Word | undefined, spellings: Spellings, style: Style): Word {
   if (word.kind === 'number' && word.term >= 0 && !/^\p{Lu}{2}/u.test(before?.bare ?? ''))
     return respelt(word, spellings.labels.get(word.term) ?? word.bare);
-  return style === 'captioned' && before?.mark && word.bare !== word.lower
+  const followsPause = before?.mark || (before && word.bare.length > 1 && NEVER_NAMES.has(word.kind));
+  return style === 'captioned' && followsPause && word.bare !== word.lower
     ? respelt(word, spellings.inside(word))
     : word;
 }

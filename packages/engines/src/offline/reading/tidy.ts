@@ -17,6 +17,7 @@ const AWAITS_MORE = new Set<Kind>([
   'verb',
 ]);
 
+const isNoun = ({ kind }: Word): boolean => kind === 'noun' || kind === 'either';
 const isVerb = (word?: Word): boolean => word?.kind === 'verb' || word?.kind === 'participle';
 
 export const unmarked = (word: Word): Word => ({
@@ -112,6 +113,18 @@ function standing(said: readonly Word[], next: Word, talk: TalkCues): number {
   return subject >= reach ? subject : reach ? said.length : 0;
 }
 
+/** "The van, supplier": a comma between two words of a phrase, where neither a list nor a clause follows. */
+function partsPhrase(words: readonly Word[], index: number): boolean {
+  const lead = words.slice(Math.max(0, index - 3), index).findLast(({ term, mark }) => term < 0 || mark);
+  if (lead?.kind !== 'determiner' || lead.mark || lead.lower === 'that') return false;
+  const rest = words.slice(index + 1, index + 6);
+  // A capital may be somebody who is spoken to.
+  if (!isNoun(at(rest, 0)) || /^\p{Lu}\p{Ll}/u.test(at(rest, 0).bare)) return false;
+  const end = rest.findIndex((word) => word.mark || !isNoun(word));
+  const { kind, mark } = rest[end] ?? at(rest, rest.length - 1);
+  return mark ? mark !== ',' && end < 2 : kind === 'preposition' && end < 3;
+}
+
 /** Whether the comma after a word only marks a pause for breath. */
 function isBreath(words: readonly Word[], index: number, style: Style, talk: TalkCues | undefined): boolean {
   const [word, next] = [at(words, index), words[index + 1]];
@@ -123,6 +136,9 @@ function isBreath(words: readonly Word[], index: number, style: Style, talk: Tal
       next.kind !== 'response' && !(word.kind === 'preposition' && (next.kind === 'subject' || next.lower === 'which'))
     );
   if (next.kind === 'conjunction' || next.kind === 'response' || next.lower === 'which') return false;
+  const before = words[index - 1];
+  if (partsPhrase(words, index) || (word.kind === 'adverb' && before?.kind === 'auxiliary' && !before.mark))
+    return true;
   const earlier = words.slice(Math.max(0, index - 5), index);
   // The second of two commas closes an aside: "The ferry, I think, is late."
   const closesAside = earlier.some(({ mark, kind, lower }) => mark && kind !== 'response' && !talk?.leadIns.has(lower));

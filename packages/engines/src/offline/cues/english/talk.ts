@@ -24,10 +24,11 @@ export const talk: TalkCues = {
     i we we're we'll we've i'm i'll i've it's that's there's they're very`),
   leaning: wordSet('which whether until unless of than'),
   subordinators: wordSet('if when because although though while whereas unless since until which where once whether'),
-  tail: pattern`(?:,? (?:or whatever|or something(?: like that)?|and stuff(?: like that)?|and so on|and but|and|but|or|(?:and )?yeah|(?<!\b(?:do|did|does|doing|done|think|thought|hope|so|or|if|say|said|guess|not|is|be|more|less|even) )so|et ?cetera|(?<!(?:what|that|as|than|how) )i (?:think|guess|suppose)|(?:and )?(?:i think )?because)
+  tail: pattern`(?:,? (?:or whatever|or something(?: like that)?|and stuff(?: like that)?|and so on|and but|and|but|or|(?:and |so )?yeah|so,? okay|(?<!\b(?:do|did|does|doing|done|think|thought|hope|so|or|if|say|said|guess|not|is|be|more|less|even) )so|et ?cetera|(?<!(?:what|that|as|than|how) )i (?:think|guess|suppose)|(?:and )?(?:i think )?because)
     |, (?:right|okay|ok|yeah|yes|no|so|well|really|though|then|anyway|actually|please|too|i think|i guess|i suppose|i don't know
       |by the way|(?:would|will|could) you|(?:is|are|was|do|does|did|would|wo|ca)(?:n't)? (?:it|we|you|they|there)))+$`,
-  preface: pattern`^(?:(?:(?:also|now|obviously|essentially|again|moreover|in fact|by the way|apart from that|other than that|that said|with that said|for me|honestly|of course),
+  preface: pattern`^(?:(?:(?:also|now|obviously|essentially|again|moreover|in fact|by the way|apart from that|other than that|that said|with that said|for me|honestly|of course|however|excitingly|interestingly|(?:just )?(?:at a )?high level|just as an? (?:\w+ ){0,2}(?:comment|note|aside)),
+      |(?:hey|hi|hello),? (?:everyone|everybody|all|guys|folks),?
       |also(?= (?:we|i|on|for|in|the)\b)|obviously|essentially|as (?:i|we) (?:mentioned|said|discussed)(?: before| earlier)?,|so,|and,?|but,?|yeah,|(?:i think|i guess),?(?= i (?:think|feel|guess)\b)
       |i mean,?|i would say,|(?:very )?importantly,|overall,|in general,|strictly speaking,|once again,|specifically,|just (?:one|a) (?:point|thing) to (?:note|mention) is(?: that)?,?|one (?:thing|point) to (?:note|mention) is(?: that)?,?|the tl;?dr is(?: that)?,?
       |i(?: just| also| did)* (?:want(?:ed)? to|wanna|(?:would like|'d like) to)(?: just| also| quickly)* (?:say|mention|highlight|add|announce|note|point out|remind (?:people|everyone))(?: that,?|,)
@@ -48,10 +49,10 @@ export const talk: TalkCues = {
       |(?:so|but|and|or) (?:but|or)|i think (?:and|but|or|so \w)|(?:i|we) (?:as|of|the|an?|in|on|to|that)|(?:it's|that's|there's|we're|i'm) (?:is|are|was|it's|we|i))\b(?![-'])
     |\b(i|we|you|it|they)(?:'\w+)?(?: (?:also|just|will|can|could|should|would|have|still|do|are|am))*,(?: or)? \1\b|\b(\w+ \w+) (?:\S+ ){0,3}\2\b(?<!\b(?:as well|of the|in the|to the))|,? or (?:i|we)(?:'ll| will| can)\b|…
     |\b(?:is|was|would be) (?:(?!(?:that|which|who|what|wh\w+|how|because|if|and|but|or|so|as|than|since|once|until|think|there)\b)[\w'-]+ ){1,9}(?:is|would be|should be)\b
-    |\b(?:that (?:will|would|can)|(?:but|and|so) \w+ly)\W*$|\bi we\b|\ba another\b|\bsome someone\b|\b(?:be|is|was) well,|^(?:this|that|\w+s, that),`,
+    |\b(?:that (?:will|would|can)|(?:but|and|so) \w+ly|(?:is|was) (?:maybe|just that)|an? (?:very|more|really) \w+)\W*$|\bi we\b|\ba another\b|\bsome someone\b|\b(?:be|is|was) well,|^(?:this|that|\w+s, that),`,
   narration: pattern`\b(?:(?:i|we)(?:'d|'ll|'m|'re| am| are| will| would| won't| can| could| should)?(?: (?:just|also|only|now|first|quickly|briefly|really|then|not|be))*(?: (?:want(?:ed)? to|wanna|like to|love to|going to|gonna))?(?: (?:just|also|quickly|briefly|be))*
       \x20(?:discuss|circle back|bring (?:\w+ )?up|mention|highlight|flag|touch on|walk|recap|explain|chat|talking|go(?:ing)? (?:into|over|through)|give (?:\w+ ){1,4}(?:update|overview|summary|intro\w*|context|background))
-    |my name|i'm from|next (?:thing|one|up)|today (?:will|is going)|(?:there (?:was|is)|there's|i (?:have|had)) (?:\w+ ){1,2}questions?|(?:i|you) (?:mentioned|said|was saying|were saying)|as (?:\w+ ){1,2}(?:mentioned|said|discussed)
+    |my name|i can speak to|i'm from|next (?:thing|one|up)|today (?:will|is going)|(?:there (?:was|is)|there's|i (?:have|had)) (?:\w+ ){1,2}questions?|(?:i|you) (?:mentioned|said|was saying|were saying)
     |let's (?:\w+ )?(?:go (?:\w+ )?(?:to|into)|say)|we can start discussing|i (?:\w+ )?wanted to|(?:the )?next question|i asked this|(?:in|on|during|for) this call|slides?|in the chat|any(?:body|one) else|as you can see|you can see)\b`,
   pointing: pattern`\b(?:(?:first|second|third|last|final|other|next|older|newer|this|that|another|new|old|same) ones?|(?:one|both|some|all|each|none|most|two) of (?:them|these|those)|the (?:latter|former|other|second|third)
     |(?:in|for) (?:that|this) (?:case|sense|context|regard|way|direction)|here|th[eo]se(?! days))\b|^(?:[\w']+,? ){0,4}(?:he|she|his|her|him|they|them)\b|^(?:later|however|therefore|similarly|one (?:is|was)|first is|the (?:only )?one|second(?:ly)?|third|finally|meaning|still|next,|for (?:example|instance)|besides|at that point|other things|that|this(?! (?:week|month|year|morning)))\b`,
@@ -80,14 +81,14 @@ export const talk: TalkCues = {
   slight:
     wordSet(`same different simple real particular multiple specific actual whole entire big bigger good better best
     great bad previous current main original recent certain similar separate various additional extra little small quick
-    important interesting possible potential nice own short brief exact general normal latest new`),
+    important interesting possible potential nice own short brief exact general normal latest new coming upcoming`),
   anecdotal: pattern`\b(?:you|your|my|i(?! (?:think|believe|propose|suggest|found)))\b`,
   hedge: pattern`\b(?:maybe|perhaps|might|possibly|i guess|i suppose|not sure|don't know|dunno|ever|at some point|some ?day|one day|eventually
     |hopefully|or something|or whatever|if i (?:have|get|find) (?:the )?(?:time|a chance)|no promises|in theory|ideally)\b`,
   unreal: pattern`\b(?:if (?:\w+ )ever \w+,|if|unless|whether(?: or not)?|when|until|before|once|said|told (?:\w+)|promised|thought|doubt|wish|hope|suppose|imagine|assuming|(?<!(?:should|to|must|can) )say
     |(?:don't|do not|didn't) (?:think|know|say|mean)|not sure|not saying|what|how|where|why|which|who|have|has|haven't|did|didn't|do|should|could|would|things?|or)
     (?: that)? $`,
-  doubt: pattern`\b(?:if|whether|unless|in case|assuming|depend(?:s|ing)|otherwise|maybe|perhaps|might|possibly|hopefully|not sure|don't know|at some point|or something|let's (?:just )?(?:say|assume)|for (?:example|instance))\b|…|\bso that\W*$`,
+  doubt: pattern`\b(?:if|whether|unless|in case|assuming|depend(?:s|ing)|otherwise|maybe|perhaps|might|possibly|hopefully|not sure|don't know|i can(?:no|')t|at some point|or something|let's (?:just )?(?:say|assume)|for (?:example|instance))\b|…|\b(?:so that|and see)\W*$`,
   condition: pattern`\b(?:if|whether|unless|in case|whenever|when|otherwise)\b`,
   agrees: pattern`${OPENING}(?:agreed|(?:i|we)(?: all| totally| completely)? agree|(?:that |this )?(?:sounds|seems) (?:good|great|fine|right|fair|sensible|reasonable|like a plan|perfect)
     |(?:that )?works\b|(?:that )?makes sense|(?:that's |i'm )?(?:fine|good|okay|ok|happy) (?:by|with) (?:me|us|that)|i'm (?:on board|in\b|for (?:it|that)|in favou?r|sold|convinced)
