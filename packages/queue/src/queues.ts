@@ -1,6 +1,8 @@
+import { randomUUID } from 'node:crypto';
 import { FlowProducer, type Processor, Queue, Worker } from 'bullmq';
 import type { Backend } from './backend.ts';
 import { backoffOf, type RetryRules, stageOfTicket, type Ticket, ticketOptions } from './jobs.ts';
+import { givingUpKillers } from './killers.ts';
 import { STAGES, type Stage } from './stages.ts';
 
 export interface QueueSettings extends RetryRules {
@@ -10,8 +12,8 @@ export interface QueueSettings extends RetryRules {
 
 export type QueuePlace = { redisUrl: string; prefix: string } | { seedFile: string };
 
-/** A job that has been running on this many workers when they died is given up: it may be what kills them. */
-const MOST_STALLS = 5;
+/** Only ends a job that outlasts its lock every time. */
+const MOST_STALLS = 50;
 
 /** One queue for each stage, on either backend. */
 export class Queues {
@@ -54,7 +56,8 @@ export class Queues {
       runRetryDelay: this.settings.backoffMilliseconds,
       settings: { backoffStrategy: (attemptsMade: number): number => backoffOf(attemptsMade, this.settings) },
     };
-    return new Worker(stage, processor, options, factory as undefined).on('error', this.onError);
+    const guarded = givingUpKillers(this.of[stage], randomUUID(), processor);
+    return new Worker(stage, guarded, options, factory as undefined).on('error', this.onError);
   }
 
   async close(): Promise<void> {
