@@ -27,7 +27,10 @@ test('this release has a stored archive, in the current format', () => {
   expect(JSON.parse(stored).formatVersion).toBe(FORMAT_VERSION);
 });
 
-test('no command, flag, JSON field, route, export or MCP tool of any release is gone', async () => {
+// Each command runs here as a real process, so it needs more patience than the rest.
+test('no command, flag, JSON field, route, export or MCP tool of any release is gone', {
+  timeout: 400_000,
+}, async () => {
   const now = new Set(await surfaceIn(scratch()));
   const promised = versions.flatMap((version) =>
     JSON.parse(readFileSync(join(RELEASES, version, 'surface.json'), 'utf8')),
