@@ -4,7 +4,7 @@ import { decisionCandidates } from '../../packages/engines/src/offline/items/dec
 import { actionMoments, decisionMoments } from '../../packages/engines/src/offline/items/moments.ts';
 import { questionCandidates } from '../../packages/engines/src/offline/items/questions.ts';
 import { independenceOf } from '../../packages/engines/src/offline/notes/key-sentences.ts';
-import type { Model } from '../../packages/engines/src/offline/reading/model.ts';
+import { type Features, HALTING, type Model } from '../../packages/engines/src/offline/reading/model.ts';
 import { readingOf } from '../../packages/engines/src/offline/reading/reading.ts';
 import type { Sentence } from '../../packages/engines/src/offline/reading/sentences.ts';
 import type fitted from '../../packages/engines/src/offline/weights.json';
@@ -35,7 +35,13 @@ const PENALTIES: Record<Name, number> = {
 function examplesOf(meeting: Labelled): Examples {
   const context = readingOf(meeting.transcript.utterances);
   if (!hasCues(context)) return {};
-  const { sentences, isLoose, cues } = context;
+  const { sentences, isLoose, cues, halting } = context;
+  const withHalting = (features: Features): Features => {
+    const second = Object.entries({ ...features, any: 1 }).map(([name, value]) => [HALTING + name, halting * value]);
+    return { ...features, ...Object.fromEntries(second.filter(([, value]) => value)) };
+  };
+  const loosely = (examples: Example[]): Example[] =>
+    examples.map((example) => ({ ...example, features: withHalting(example.features) }));
   const labelled = (candidates: Candidate<unknown>[], labelOf: (sentence: Sentence) => number | null): Example[] =>
     candidates.flatMap(({ sentence, features }) => {
       const label = labelOf(sentence);
@@ -56,8 +62,8 @@ function examplesOf(meeting: Labelled): Examples {
       };
     const [tasks, choices] = [actionMoments(sentences, context, meeting.day), decisionMoments(sentences, context)];
     return {
-      looseActionItems: labelled(tasks, isTask),
-      looseDecisions: labelled(choices, isDecision),
+      looseActionItems: loosely(labelled(tasks, isTask)),
+      looseDecisions: loosely(labelled(choices, isDecision)),
       clearActionItems: graded(tasks, 'UtT'),
       clearDecisions: graded(choices, 'NcC'),
     };

@@ -126,6 +126,15 @@ test.for([
   expect(clear((await notesOf(busy(`Pavel Okoro: ${line}`))).findings.actionItems)).toEqual([]);
 });
 
+test.for([
+  ['Let me go over the minutes.', 0],
+  ['Nobody objects.', 1],
+])('what a call opens with is no clear decision if it is a recap: %s', async ([lead, count]) => {
+  const opening = [`Ines Varga: ${lead}`, 'Ines Varga: Okay, we decided to buy the Norvan vans for the depot.'];
+  const { findings } = await notesOf(callOf(...opening, ...CHATTER));
+  expect(clear(findings.decisions)).toHaveLength(count);
+});
+
 test('a request to the whole room has no owner, whoever says yes', async () => {
   const { findings } = await notesOf(
     busy('Ines Varga: Please review the Norvan quote by Friday.', 'Pavel Okoro: Yes, the vans are late again.'),

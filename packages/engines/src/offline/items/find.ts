@@ -14,7 +14,7 @@ const LEAST_CHANCE = { actionItems: 0.4, decisions: 0.4, questions: 0.38 };
 /** In loose talk: the chance from which a moment is kept, and the chance and the clarity from which it is clear. */
 const LIMITS = {
   looseActionItems: { kept: 0.15, likely: 0.25, clear: 0.55, clarity: 'clearActionItems' },
-  looseDecisions: { kept: 0.062, likely: 0.08, clear: 0.14, clarity: 'clearDecisions' },
+  looseDecisions: { kept: 0.052, likely: 0.08, clear: 0.14, clarity: 'clearDecisions' },
 } as const;
 const UNSURE = SURE - 0.05;
 /** Sentences on either side of a window in which a request, or its acceptance, may lie. */
@@ -52,10 +52,14 @@ const nearTo = <One extends { moment: { sentence: Sentence } }>(index: number, a
     .filter(({ moment }) => Math.abs(moment.sentence.index - at(all, index).moment.sentence.index) <= SAME_MOMENT);
 
 /** Of the moments that are not clear, those that read best come first. */
-function weighMoments<Item extends Finding>(name: keyof typeof LIMITS, moments: Moment<Item>[]): Found<Item>[] {
+function weighMoments<Item extends Finding>(
+  name: keyof typeof LIMITS,
+  moments: Moment<Item>[],
+  { halting }: Context,
+): Found<Item>[] {
   const limits = LIMITS[name];
   const likely = moments
-    .map((moment) => ({ moment, likelihood: probabilityOf(fitted[name], moment.features) }))
+    .map((moment) => ({ moment, likelihood: probabilityOf(fitted[name], moment.features, halting) }))
     .filter(({ moment, likelihood }) => likelihood >= 0.85 * limits.kept || moment.isExplicit);
   const kept = likely.flatMap(({ moment, likelihood }, index) => {
     // Wording an item is slow, so one that is sure to be an echo is dropped before that.
@@ -94,14 +98,14 @@ export function findItems(span: Span, context: Context, day: string | null): Fin
 
   const actions = (
     context.isLoose
-      ? weighMoments('looseActionItems', actionMoments(around, context, day))
+      ? weighMoments('looseActionItems', actionMoments(around, context, day), context)
       : weigh('actionItems', actionCandidates(around, context, day))
   ).filter(isOwn);
   const tasked = sure(actions);
   // What is surely one kind of item is not also a doubtful one of another, and a request is not a question.
   const decisions = (
     context.isLoose
-      ? weighMoments('looseDecisions', decisionMoments(around, context))
+      ? weighMoments('looseDecisions', decisionMoments(around, context), context)
       : weigh('decisions', decisionCandidates(around, context))
   )
     .filter(isOwn)

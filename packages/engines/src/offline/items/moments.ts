@@ -16,6 +16,8 @@ type Decision = Findings['decisions'][number];
 /** The grammar only sees a sentence whose wording has these log odds, and the few after it. */
 const LEAST_ODDS = { actionItems: -3.2, decisions: -3.8 };
 const SEQUEL = 2;
+/** In sentences: how long a recap goes on after its cue. */
+const RECAP = 10;
 /** In words: a longer sentence is not reworded, and is not clear. */
 const LONGEST = { reworded: 24, clear: 36 };
 const FLUENT = 0.4;
@@ -100,15 +102,9 @@ function momentsOf<Item>(
     .filter((sentence) => isLikely(sentence) && !isChairing(sentence))
     .map((sentence) => {
       const parsed = all.filter((one) => one.sentence === sentence);
-      const features: Features = {
-        ...parsed[0]?.features,
-        ...settingOf(sentence, kind, context),
-        parsed: +!!parsed[0],
-      };
-      // Where people think aloud, the same words bind them less, so there each feature has a second weight.
-      if (context.halting)
-        for (const [name, value] of [...Object.entries(features), ['any', 1] as const])
-          if (value) features[`halting ${name}`] = context.halting * value;
+      const features = settingOf(sentence, kind, context);
+      features.parsed = +!!parsed[0];
+      for (const [name, value] of Object.entries(parsed[0]?.features ?? {})) if (value) features[name] ??= value;
       return { sentence, parsed, features };
     });
 }
@@ -167,6 +163,7 @@ export function actionMoments(sentences: readonly Sentence[], context: Context, 
 /** The sentences of loose talk in which something may be settled. */
 export function decisionMoments(sentences: readonly Sentence[], context: Context): Moment<Decision>[] {
   const { choices } = context.cues;
+  const looksBack = ({ text }: Sentence): boolean => choices.earlier.test(text);
   return momentsOf('decisions', sentences, context, (some) => decisionCandidates(some, context))
     .filter(({ sentence }) => !choices.undecided.test(sentence.text))
     .map(({ sentence, parsed, features }) => {
@@ -182,7 +179,9 @@ export function decisionMoments(sentences: readonly Sentence[], context: Context
           Boolean(features.opposed) ||
           choices.proviso.test(sentence.text) ||
           choices.unsettled.test(sentence.text) ||
-          choices.earlier.test(sentence.text),
+          choices.earlier.test(sentence.text) ||
+          // A meeting opens with what the last one decided.
+          Boolean(features.opening && features.declared && before(sentence, context, RECAP).some(looksBack)),
         clarity: () => ({ ...standing().features, ...features }),
         isFirm() {
           const { things = 0, withMatter, dangling, numbered, dated, onAgenda, pointsOut } = standing().features;

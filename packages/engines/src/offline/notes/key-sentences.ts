@@ -17,13 +17,15 @@ interface Offer {
   stretch: Stretch;
   terms: number[];
   worths: number[];
+  /** What it is worth besides: a figure counts. */
+  base: number;
   /** How well it reads alone, over its length. */
   scale: number;
   quality: number;
 }
 
 /** So many sentences of a stretch are looked at closely. A captioner spoils many that look good at a glance. */
-const SHORTLIST = { least: 5, share: 0.1, shareInCalls: 0.25 };
+const SHORTLIST = { least: 5, share: 0.06, shareInCalls: 0.25 };
 /** What is left of a term's worth once a chosen sentence has it, and of a stretch's once it has given a sentence. */
 const LEFT = { term: 0.25, stretch: 0.8 };
 /** A sentence that adds less than this share of what the first one did is not worth its room. */
@@ -118,8 +120,11 @@ const offersOf = memoised((stretch: Stretch): Offer[] => {
     .sort((a, b) => b.total * b.scale - a.total * a.scale)
     .slice(0, SHORTLIST.least + SHORTLIST[reading.style === 'captioned' ? 'shareInCalls' : 'share'] * offers.length)
     .map(({ sentence, terms, worths, fit }) => {
-      const quality = qualityOf(sentence, reading);
-      return { sentence, stretch, terms, worths, quality, scale: quality * fit };
+      // A sentence lies in a leaf and in a topic.
+      if (sentence.quality < 0) sentence.quality = qualityOf(sentence, reading);
+      const { quality } = sentence;
+      const base = sentence.words.some(({ kind }) => kind === 'number') ? 0.5 : 0.01;
+      return { sentence, stretch, base, terms, worths, quality, scale: quality * fit };
     });
 });
 
@@ -133,8 +138,11 @@ export function independenceOf(sentence: Sentence, reading: Reading, talk: TalkC
     words.findIndex(({ kind }) => kind === 'noun'),
     words.findIndex(({ kind }) => kind === 'subject'),
   ];
-  const count = (test: (word: Word, index: number) => unknown, most = 3): number =>
-    Math.min(most, words.filter(test).length);
+  function count(test: (word: Word, index: number) => unknown, most = 3): number {
+    let found = 0;
+    for (let index = 0; index < words.length && found < most; index++) if (test(words[index] as Word, index)) found++;
+    return found;
+  }
   const isName = ({ bare, lower, term }: Word, index: number): boolean => index > 0 && term >= 0 && bare !== lower;
   const isStray = ({ term }: Word): boolean => counts[term] === 1 && !written.has(term);
   const last = at(words, words.length - 1);
@@ -206,11 +214,9 @@ export function keySentences(
   let offers = stretches.flatMap(offersOf);
   const said = new Map<number, number>();
   const given = new Map<Stretch, number>();
-  function scoreOf({ terms, worths, scale, stretch, sentence }: Offer): number {
-    let total = sentence.words.some(({ kind }) => kind === 'number') ? 0.5 : 0.01;
-    terms.forEach((term, index) => {
-      total += at(worths, index) * (said.get(term) ?? 1);
-    });
+  function scoreOf({ terms, worths, scale, stretch, base }: Offer): number {
+    let total = base;
+    for (let index = 0; index < terms.length; index++) total += at(worths, index) * (said.get(at(terms, index)) ?? 1);
     return total * scale * (given.get(stretch) ?? 1);
   }
   const chosen: Offer[] = [];

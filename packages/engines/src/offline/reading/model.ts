@@ -25,5 +25,16 @@ export function pullOf(model: Model, features: Features): number {
   return pull;
 }
 
-export const probabilityOf = (model: Model, features: Features): number =>
-  chanceOf(model.bias + pullOf(model, features));
+/** Where people think aloud, the same words bind them less. There each feature has a second weight, named with this. */
+export const HALTING = 'halting ';
+
+const haltingPartOf = memoised(({ weights }: Model): Model => {
+  const own = Object.entries(weights).filter(([name]) => name.startsWith(HALTING));
+  const renamed = own.map(([name, weight]) => [name.slice(HALTING.length), weight]);
+  return { bias: weights[`${HALTING}any`] ?? 0, weights: Object.fromEntries(renamed) };
+});
+
+export function probabilityOf(model: Model, features: Features, halting = 0): number {
+  const oddsBy = (part: Model): number => part.bias + pullOf(part, features);
+  return chanceOf(oddsBy(model) + (halting && halting * oddsBy(haltingPartOf(model))));
+}

@@ -23,8 +23,9 @@ export interface Sentence {
   mark: Word['mark'];
   /** How many words tidying took out. */
   repairs: number;
-  /** Negative until `fluencyOf` has worked it out. */
+  /** Negative until they have been worked out. */
   fluency: number;
+  quality: number;
   /** Null until `oddsOf` has worked them out. */
   odds: Record<Role, number> | null;
 }
@@ -126,6 +127,7 @@ export function sentencesOf(
       mark: markOf(whole, tidied),
       repairs: whole.length - tidied.length,
       fluency: -1,
+      quality: -1,
       odds: null,
     });
   }

@@ -42,7 +42,7 @@ export const talk: TalkCues = {
     ],
     [/(?<=[^,]) (?:basically|essentially|actually|kinda|literally)(?= \w)/g, ''],
     [/, I (?:think|guess|mean|believe|would say),(?= (?:should|would|will|is|are|was|has|have|can|could)\b)/g, ''],
-    [/(?<=\bI think\b.{0,150}), I (?:think|guess),?(?= )/g, ','],
+    [/, I (?:think|guess),?(?= )(?<=\bI think\b.{0,150}, I \w+,?)/g, ','],
   ],
   garbled: pattern`\b(?:(?:is|are|was|were) (?:is|are|was|were)|(?<!\b(?:the|a|of|free) )(?:will|would|might|should|could|must|can) (?:that|the|an?|to|of|one|is|are|was|\w+ing(?<!bring|ping|ring|sing))(?! \w+ (?:be|have)\b)
       |(?:of|with|from|the|an|into) (?:and|or|but|so|because|i|we|is|are|of|with|for|on|between)|to (?:and|but|so|because|i|we|of|with)|(?:the|an|our|my|their) (?:the|an?|our|this|that|it|to|in)
@@ -52,7 +52,7 @@ export const talk: TalkCues = {
     |\b(?:that (?:will|would|can)|(?:but|and|so) \w+ly|(?:is|was) (?:maybe|just that)|an? (?:very|more|really) \w+)\W*$|\bi we\b|\ba another\b|\bsome someone\b|\b(?:be|is|was) well,|^(?:this|that|\w+s, that),`,
   narration: pattern`\b(?:(?:i|we)(?:'d|'ll|'m|'re| am| are| will| would| won't| can| could| should)?(?: (?:just|also|only|now|first|quickly|briefly|really|then|not|be))*(?: (?:want(?:ed)? to|wanna|like to|love to|going to|gonna))?(?: (?:just|also|quickly|briefly|be))*
       \x20(?:discuss|circle back|bring (?:\w+ )?up|mention|highlight|flag|touch on|walk|recap|explain|chat|talking|go(?:ing)? (?:into|over|through)|give (?:\w+ ){1,4}(?:update|overview|summary|intro\w*|context|background))
-    |my name|i can speak to|i'm from|next (?:thing|one|up)|today (?:will|is going)|(?:there (?:was|is)|there's|i (?:have|had)) (?:\w+ ){1,2}questions?|(?:i|you) (?:mentioned|said|was saying|were saying)
+    |my name|i can (?:speak to|confirm that)|i'm from|next (?:thing|one|up)|today (?:will|is going)|(?:there (?:was|is)|there's|i (?:have|had)) (?:\w+ ){1,2}questions?|(?:i|you) (?:mentioned|said|was saying|were saying)
     |let's (?:\w+ )?(?:go (?:\w+ )?(?:to|into)|say)|we can start discussing|i (?:\w+ )?wanted to|(?:the )?next question|i asked this|(?:in|on|during|for) this call|slides?|in the chat|any(?:body|one) else|as you can see|you can see)\b`,
   pointing: pattern`\b(?:(?:first|second|third|last|final|other|next|older|newer|this|that|another|new|old|same) ones?|(?:one|both|some|all|each|none|most|two) of (?:them|these|those)|the (?:latter|former|other|second|third)
     |(?:in|for) (?:that|this) (?:case|sense|context|regard|way|direction)|here|th[eo]se(?! days))\b|^(?:[\w']+,? ){0,4}(?:he|she|his|her|him|they|them)\b|^(?:later|however|therefore|similarly|one (?:is|was)|first is|the (?:only )?one|second(?:ly)?|third|finally|meaning|still|next,|for (?:example|instance)|besides|at that point|other things|that|this(?! (?:week|month|year|morning)))\b`,
@@ -68,7 +68,7 @@ export const talk: TalkCues = {
     |talk(?:ing)? about|agenda|presentations?|(?:a|the|this|last|next) meeting|(?:my|your|the) question
     |i'm \w+ and i'm|am i starting|go ahead|mr\.? ?chair|madam chair|has the floor|have the floor|honourable (?:member|minister)|can i (?:just )?ask)\b`,
   chairing: pattern`\b(?:wrap (?:it |this |things )?up|(?:wrap|end|close|keep|start|of) (?:up )?(?:the|this) (?:call|meeting)|call it a day|(?:shift|switch)(?:ing)? gears|keep going\W*$|jump (?:\w+ )?into|get started|kick (?:it |things |us )?off\W*$|mov(?:e|ing) on\b|move forward with the (?:next|second)|keep moving|next (?:agenda|topic|item|point|section|slide)|on the agenda\b(?! (?:again|for))
-    |(?:go|jump|move|dive|get)(?: \w+)? (?:in)?to the (?:next|breakouts?)|(?:go|start|continue|begin) (?:for|to|with)(?: \w+){1,4} updates?|fill(?:ing)? in for|(?:give|leave) (?:the|a) floor|see you|say (?:good)?bye|today,? (?:we|i) (?:will|can)|i (?:want|wanted|'d like) to (?:share|say|mention))`,
+    |(?:go|jump|move|dive|get)(?: \w+)? (?:in)?to the (?:next|breakouts?)|(?:go|start|continue|begin) (?:for|to|with)(?: \w+){1,4} updates?|fill(?:ing)? in for|proceed (?:with|to) (?:mrs?|ms|dr)|(?:split|shar)\w* my time|(?:give|leave) (?:the|a) floor|see you|say (?:good)?bye|today,? (?:we|i) (?:will|can)|i (?:want|wanted|'d like) to (?:share|say|mention))`,
   agenda: pattern`\b(?:agenda|topics?|items?|next|mov(?:e|ing) on|(?:start|begin) with|updates?|discuss\w*|talk\w* about|present\w*|overview|propos\w+)\b`,
   introducing: wordSet('about regarding on around discuss discussing is called'),
   progress: pattern`\b(?:(?:we|i)(?:'ve| have)?(?: also| just)? (?:been \w+ing|(?!need|agreed|decided)\w+ed)|(?:we're|we are|i'm|i am)(?: also| still| currently)? (?!going)\w+ing|(?:our|my) side)\b`,
