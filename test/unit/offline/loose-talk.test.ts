@@ -107,11 +107,11 @@ test('"before we move on to" announces nothing, and goodbyes are called that', a
   expect(goodbye).toMatch(/^Closing\b/);
 });
 
-test('an agenda\'s "opening" is not what a meeting was about', async () => {
-  const meeting = amid(halting, "Cem: Let's move on to the opening.", ...halting);
+test.for(['the opening', "the pilot's"])('"%s" is not what a topic was about', async (words) => {
+  const meeting = amid(halting, `Cem: Let's move on to ${words}.`, ...halting);
   meeting.outline.topics = [
     { first: 0, last: 59 },
     { first: 60, last: meeting.utterances.length - 1 },
   ];
-  expect((await notesOf(meeting)).topics[1].headline).toMatch(/ferry|timetable/i);
+  expect((await notesOf(meeting)).topics[1].headline).toMatch(/^(?!.*(?:opening|pilot's)).*(?:ferry|timetable)/i);
 });

@@ -63,7 +63,8 @@ export function announcedBy(sentence: Sentence, reading: Reading): Subject | nul
       0,
       words.findIndex(({ term }) => term < 0),
     );
-  const canEnd = ({ kind, bare }: Word): boolean => /^(?:noun|either|gerund|vague)$/.test(kind) || /\d/.test(bare);
+  const canEnd = ({ kind, bare, lower }: Word): boolean =>
+    (/^(?:noun|either|gerund|vague)$/.test(kind) && !lower.endsWith("'s")) || /\d/.test(bare);
   while (words.length && !canEnd(at(words, words.length - 1))) words.pop();
   if (!words.some(({ kind, term }) => term >= 0 && /^(?:noun|either|gerund|number)$/.test(kind))) return null;
   const name = nameOf({ words, opensSentence: false }, reading);

@@ -36,7 +36,7 @@ export function spellingsOf({ words: all }: Speech, people: People): Spellings {
     isCommon: (lower) => (capitals.get(lower) ?? 1) <= 0,
     inside(word) {
       const { bare, lower, isRare } = word;
-      const balance = capitals.get(lower) ?? 0;
+      const balance = capitals.get(lower) ?? capitals.get(lower.replace(/'s$/, '')) ?? 0;
       const isName =
         balance > 0 || (isRare && balance === 0) || /^I\b|.\p{Lu}|[^o]day$/u.test(bare) || people.isName(word);
       return isName ? bare : bare.toLowerCase();
