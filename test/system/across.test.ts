@@ -16,10 +16,8 @@ async function ops() {
 
 test('the commands mark an item, settle people, and print pages', async () => {
   const { archive, key, run } = await ops();
-  const [marked, merged] = await Promise.all([
-    run('mark', key, '--owner', '', '--note', 'By post', '--by', 'Dana'),
-    run('people', 'merge', 'Pavel Okoro', 'Ines Varga'),
-  ]);
+  const marked = await run('mark', key, '--owner', '', '--note', 'By post', '--by', 'Dana');
+  const merged = await run('people', 'merge', 'Pavel Okoro', 'Ines Varga');
   expect(marked.stdout).toMatch(/^Send the rota.*note: By post/);
   expect(merged.stdout).toBe('Pavel Okoro: 2 meetings; also "Ines Varga"\n');
   const [actions, history, brief, digest] = await Promise.all([

@@ -69,6 +69,8 @@ test('the archive filters by its address, and an action item leads to its quote 
 
   const item = planning.actionItems.filter(({ confidence }) => confidence >= 0.6)[4];
   const row = page.getByRole('region', { name: 'Action items' }).getByRole('link', { name: item.text, exact: true });
+  // The rows are made again once their marks have arrived.
+  await page.getByRole('region', { name: 'Action items' }).getByRole('checkbox').first().waitFor();
   await row.scrollIntoViewIfNeeded();
   await row.click();
   await expectHighlight(page, item.evidence[0].quote);
