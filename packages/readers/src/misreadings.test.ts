@@ -155,3 +155,12 @@ test.for([101, 150, 200, 450])('%i links, which become two words each, still fit
   expect(Math.max(...words)).toBeLessThanOrEqual(200);
   expect(words.reduce((total, one) => total + one)).toBe(count * 2);
 });
+
+test('a heading stands once above a message that is cut into several utterances', () => {
+  const lines = ['Topic: The culvert', 'It leaks at the north end. '.repeat(90), 'Noted.'];
+  const { text, utterances } = readOne(
+    lines.map((line) => `[2026-05-04T16:00:00Z]\t<ana>\t${line}`).join('\n'),
+    'irc.log',
+  );
+  expect([utterances.length > 3, text.match(/The culvert/g).length]).toEqual([true, 1]);
+});

@@ -10,12 +10,13 @@ type Layout = Pick<Transcript, 'text' | 'offsets' | 'utterances'>;
 
 const trim = (text: string): string => text.trim();
 
-const utteranceOf = ({ speaker, start, end, text, channel }: Speech): Utterance => ({
+const utteranceOf = ({ speaker, start, end, text, channel, day }: Speech): Utterance => ({
   speaker,
   start,
   end,
   text,
   ...(channel && { channel }),
+  ...(day && { day }),
 });
 
 /** Notes that keep their own layout are told from talk by their headings. */
@@ -39,7 +40,7 @@ export function layOut({ speech: found, isWritten }: Draft): Layout {
       const isListed = isSame && above !== undefined && /^[^\n]+$/.test(above);
       const gap = !last ? '' : isListed ? '\n' : !continues ? '\n\n' : isWritten && offset === 0 ? '\n' : ' ';
       const part = `${gap}${above?.toWellFormed() ?? ''}${continues ? '' : labelOf(piece)}${text}`;
-      utterances.push({ ...utteranceOf(piece), ...(one.day && { day: one.day }) });
+      utterances.push(utteranceOf(piece));
       offsets.push(length + gap.length);
       parts.push(part);
       length += part.length;

@@ -1,5 +1,5 @@
 import { countWords, headingIn, namesByInitials } from '@gistree/core';
-import { type Document, type Draft, type Speech, said, type TextFormat } from '../format.ts';
+import type { Document, Draft, Speech, TextFormat } from '../format.ts';
 import { checkWords } from '../limits.ts';
 import { isTimeOfDay } from '../pieces/clock.ts';
 import { headingOf, readPreamble } from '../pieces/heading.ts';
@@ -124,7 +124,13 @@ function read(document: Document): Draft {
   const speech: Speech[] = [];
   const offsets: number[] = [];
   for (const { speaker, start, end, channel, from, body, to } of paragraphsOf(lines, speakers, header)) {
-    const one = { ...said(speaker && nameOf(speaker, names, speakers), text.slice(body, to), start, end), channel };
+    const one = {
+      speaker: speaker && nameOf(speaker, names, speakers),
+      text: text.slice(body, to),
+      start,
+      end,
+      channel,
+    };
     for (const utterance of utterancesOf(one, channel ? tidyNote : tidyTalk)) {
       offsets.push(!speech.length ? 0 : utterance.offset ? body + utterance.offset : from);
       if (isWord && !utterance.offset)

@@ -1,4 +1,4 @@
-import { countWords, headingIn, isTalk, sum, type Transcript, turnsOf } from '@gistree/core';
+import { countWords, headingIn, isTalk, sum, type Transcript, turnsOf, type Utterance } from '@gistree/core';
 import { baseName, extensionOf } from '../names.ts';
 import { cluesOfFile, roleInPath } from '../pieces/clues.ts';
 import { foldersOf } from '../pieces/series.ts';
@@ -14,23 +14,27 @@ const MEETING_WORD =
 const MOST_LABEL_WORDS = 12;
 const MOST_AGENDA_WORDS = 1500;
 
-const wordsIn = (utterances: Transcript['utterances']): number => sum(utterances.map(({ text }) => countWords(text)));
+const wordsIn = (utterances: Utterance[]): number => sum(utterances.map(({ text }) => countWords(text)));
 
 /** A document's `Status:` and `Note:` can pass for speakers, but they do not carry it. */
 function isSpoken({ utterances }: Transcript, headings: number): boolean {
-  const spoken = utterances.filter((one) => isTalk(one) && (one.speaker !== null || one.start !== null));
+  const isSaid = (one: Utterance): boolean => isTalk(one) && (one.speaker !== null || one.start !== null);
+  const spoken = utterances.filter(isSaid);
   const turns = turnsOf(spoken).length;
   const words = wordsIn(spoken);
   return (
     words > 0 &&
     (headings < 2 || turns > 2 * headings || words > MOST_AGENDA_WORDS * 2) &&
-    words * 3 >= wordsIn(utterances)
+    words * 2 >= wordsIn(utterances.filter((one) => !isSaid(one)))
   );
 }
 
 function kindOfText(transcript: Transcript, path: string): Kind {
   const { text, date, utterances } = transcript;
-  const lines = text.split('\n').flatMap((line) => line.trim() || []);
+  const lines = text
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean);
   const headings = lines.flatMap((line, index) => headingIn(line, lines[index + 1]) ?? []);
   const has = (...kinds: string[]): boolean => headings.some(({ kind }) => kinds.includes(kind));
   const [role, { number, subject, date: dateInName }] = [roleInPath(path), cluesOfFile(path)];

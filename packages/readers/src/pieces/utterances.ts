@@ -34,15 +34,18 @@ const validTime = (time: number | null): number | null =>
 
 /** Tidying can add words, as when a link becomes its label and its address, so a piece may need another cut. */
 function tidyPieces(raw: string, tidy: (text: string) => string, most?: number): [offset: number, text: string][] {
-  return cutsOf(raw, most).flatMap((offset, index, cuts): [number, string][] => {
+  const pieces: [number, string][] = [];
+  cutsOf(raw, most).forEach((offset, index, cuts) => {
     const piece = raw.slice(offset, cuts[index + 1]);
     const text = tidy(piece);
     if (text.length <= MAX_UTTERANCE_WORDS || text === piece.trim() || countWords(text) <= MAX_UTTERANCE_WORDS)
-      return [[offset, text]];
-    const words = countWords(piece);
-    if (words < 2) return [[offset, piece.trim()]];
-    return tidyPieces(piece, tidy, Math.floor(words * 0.75)).map(([inner, text]) => [offset + inner, text]);
+      pieces.push([offset, text]);
+    else if (countWords(piece) < 2) pieces.push([offset, piece.trim()]);
+    else
+      for (const [inner, part] of tidyPieces(piece, tidy, Math.floor(countWords(piece) * 0.75)))
+        pieces.push([offset + inner, part]);
   });
+  return pieces;
 }
 
 /** Names that look the same are the same. */
@@ -59,7 +62,7 @@ type Piece = Speech & { offset: number };
  * Without an end there is nothing to share, and all start together.
  */
 export function utterancesOf(speech: Speech, tidy: (text: string) => string): Piece[] {
-  const { text: whole, opensTurn, channel, above } = speech;
+  const { text: whole, opensTurn, channel, day, above } = speech;
   const speaker = nameOf(speech.speaker);
   const start = validTime(speech.start);
   const end = validTime(speech.end);
@@ -71,15 +74,15 @@ export function utterancesOf(speech: Speech, tidy: (text: string) => string): Pi
     const next = all[index + 1]?.[0] ?? whole.length;
     if (hasWord(text))
       pieces.push({
-        ...speech,
         speaker,
         start: timeAt(offset) ?? start,
         end: timeAt(next),
         text,
         opensTurn: opensTurn && !index,
         offset,
-        ...(channel && { channel }),
-        ...(above !== undefined && !index && { above }),
+        channel,
+        day,
+        above: index ? undefined : above,
       });
   });
   return pieces;
