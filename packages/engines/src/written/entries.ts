@@ -8,6 +8,7 @@ import {
   placementsOf,
   type SectionHeading,
   stockSectionOf,
+  type Utterance,
 } from '@gistree/core';
 
 /** A line that states an outcome, with the lines that are listed below it. */
@@ -57,22 +58,20 @@ const isHeader = (cells: string[]): boolean =>
 /** An unlisted line heads the list below it if it is unfinished: "Consensus on", "Ana Ruiz:". */
 const headsList = (text: string): boolean => text.endsWith(':') || (countWords(text) < 8 && !/[.!?]$/.test(text));
 
+function* linesOf({ utterances }: LaidOut): Generator<Pick<Utterance, 'text' | 'channel'> & { index: number }> {
+  for (const [index, { text: whole, channel }] of utterances.entries())
+    for (const text of channel === 'notes' ? whole.split(BEFORE_LABEL) : [whole]) yield { index, text, channel };
+}
+
 /** The entries of the sections of decisions and actions, and the labelled lines anywhere. `isTyped` says that talk was typed. */
 export function entriesOf(conversation: LaidOut, isTyped: boolean): Entry[] {
   const entries: Entry[] = [];
   let open: { entry: Entry; indent: number }[] = [];
   let header: string[] = [];
   let current: readonly SectionHeading[] = [];
-  const lines = placementsOf(conversation).flatMap((placement, index) => {
-    const { text, channel } = at(conversation.utterances, index);
-    return (channel === 'notes' ? text.split(BEFORE_LABEL) : [text]).map((part) => ({
-      ...placement,
-      index,
-      channel,
-      text: part,
-    }));
-  });
-  for (const { sections, indent, opens, index, text, channel } of lines) {
+  const placements = placementsOf(conversation);
+  for (const { index, text, channel } of linesOf(conversation)) {
+    const { sections, indent, opens } = at(placements, index);
     if (sections !== current) [open, header, current] = [[], [], sections];
     const section = stockSectionOf(sections);
     const labelled = labelledIn(text, isTyped || channel !== undefined);

@@ -58,8 +58,6 @@ export interface TalkCues {
   chairing: RegExp;
   /** Speaks of the agenda, or asks for a report. */
   agenda: RegExp;
-  /** Words after which people name a subject. */
-  introducing: ReadonlySet<string>;
   /** Reports on work that was done, or is under way. */
   progress: RegExp;
   /** Nouns that belong to any meeting, and are no subject by themselves. */
@@ -135,7 +133,6 @@ export interface TaskCues {
   everyone: RegExp;
   /** At the end of some words: a group that can own a task. */
   team: RegExp;
-  recap: RegExp;
   /** Whether the pronoun in an instruction can stand for a noun phrase. */
   canMean(instruction: string, phrase: string): boolean;
   /** The instruction with what its pronoun means: in the pronoun's place if that `isPlain`, or else as a hint. */

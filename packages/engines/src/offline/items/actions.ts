@@ -147,7 +147,6 @@ function featuresOf(
 ): Features {
   const { tasks, talk } = context.cues;
   const stems = stemsOf(text, context.lexicon).size;
-  const nearby = context.sentences.slice(Math.max(0, sentence.index - REACH), sentence.index + 1);
   const features: Features = {
     due: +(deadline !== null),
     errand: +tasks.errand.test(text),
@@ -161,7 +160,6 @@ function featuresOf(
     accepted: +(stance === 'accepts'),
     nodded: +(stance === 'nods'),
     inRound: Math.min(2, round) / 2,
-    inRecap: +nearby.some((other) => tasks.recap.test(other.text)),
     ongoing: +tasks.ongoing.test(sentence.text),
     supposed: +talk.condition.test(clause.lead),
     midSentence: +(clause.lead.length > 24),

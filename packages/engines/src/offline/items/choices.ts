@@ -1,4 +1,3 @@
-import { transitionIn } from '@gistree/core/language';
 import type { ChoiceCue } from '../cues/cues.ts';
 import { substanceOf, termsOf, unstopped } from '../reading/reading.ts';
 import type { Sentence } from '../reading/sentences.ts';
@@ -29,7 +28,7 @@ export const FAINT = new Set<Choice['cue']>(['want', 'shall', 'statement']);
 const [REACH, SHORT_REACH] = [10, 3];
 const UNANSWERED = { agreed: false, opposed: false, closer: null, confirms: false, superseded: false };
 
-function choiceIn(sentence: Sentence, { cues: { choices, talk }, lexicon }: Context): Choice | null {
+function choiceIn(sentence: Sentence, { cues: { choices, talk } }: Context): Choice | null {
   if (sentence.words.length < 3) return null;
   const text = unstopped(sentence.text);
   for (const { cue, pattern, statement } of choices.forms) {
@@ -37,12 +36,7 @@ function choiceIn(sentence: Sentence, { cues: { choices, talk }, lexicon }: Cont
     if (!match) continue;
     const lead = text.slice(0, match.index);
     // What was decided at another meeting is not this one's decision.
-    if (
-      talk.unreal.test(lead.slice(-30)) ||
-      choices.earlier.test(lead.slice(-40)) ||
-      transitionIn(text, sentence.words, lexicon)
-    )
-      return null;
+    if (talk.unreal.test(lead.slice(-30)) || choices.earlier.test(lead.slice(-40)) || sentence.transition) return null;
     const start = statement.replace('$&', () => match[0]).replace('$1', () => match[1] ?? '');
     const whole = choices.restate(start + text.slice(match.index + match[0].length)).trim();
     const [claim = '', ...reasons] = whole.replace(talk.tail, '').split(choices.because);

@@ -1,5 +1,4 @@
 import type { Finding } from '@gistree/core';
-import { transitionIn } from '@gistree/core/language';
 import { polished } from '../notes/summaries.ts';
 import { fluencyOf } from '../reading/fluency.ts';
 import { termsOf } from '../reading/reading.ts';
@@ -14,7 +13,7 @@ export function findIdeas(sentences: readonly Sentence[], context: Context): Fin
   return sentences.flatMap((sentence) => {
     const { text, words } = sentence;
     const [cue, strength = 0] = (words.length > 4 && choices.ideas.find(([pattern]) => pattern.test(text))) || [];
-    if (!cue || termsOf(sentence).length < 2 || transitionIn(text, words, context.lexicon)) return [];
+    if (!cue || termsOf(sentence).length < 2 || sentence.transition) return [];
     const lead = text.slice(0, text.search(cue));
     if (talk.unreal.test(lead) || talk.smallTalk.test(text)) return [];
     const isClear =

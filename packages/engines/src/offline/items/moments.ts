@@ -1,5 +1,4 @@
-import { at, type Findings } from '@gistree/core';
-import { transitionIn } from '@gistree/core/language';
+import { at, type Findings, groupBy } from '@gistree/core';
 import { fluencyOf } from '../reading/fluency.ts';
 import type { Features } from '../reading/model.ts';
 import { oddsOf, termsOf } from '../reading/reading.ts';
@@ -29,7 +28,7 @@ function lazy<Value>(compute: () => Value): () => Value {
 
 /** Where a sentence stands in the meeting, and what is said around it. */
 function settingOf(sentence: Sentence, kind: Kind, context: Context): Features {
-  const { sentences, wordsBefore, people, cues, lexicon } = context;
+  const { sentences, wordsBefore, people, cues } = context;
   const { index, speaker, words, said } = sentence;
   const [place, total] = [at(wordsBefore, index), at(wordsBefore, sentences.length)];
   const [earlier, later] = [before(sentence, context, 5), sentences.slice(index + 1, index + 6)];
@@ -37,9 +36,6 @@ function settingOf(sentence: Sentence, kind: Kind, context: Context): Features {
     Math.max(-5, ...some.map((other) => oddsOf(other, context)[role])) / 4 + 1;
   const other = kind === 'decisions' ? 'actionItems' : 'decisions';
   const [reply] = repliesTo(sentence, context, 1);
-  const changes = before(sentence, context, 14).filter(
-    (one, place, all) => place && one.speaker !== all[place - 1]?.speaker,
-  ).length;
   const near = [...earlier, ...later].filter((one) => one.words.length);
   return {
     wording: oddsOf(sentence, context)[kind] / 2 + 1,
@@ -53,9 +49,8 @@ function settingOf(sentence: Sentence, kind: Kind, context: Context): Features {
     byChair: +(speaker === people.chair),
     chairHoldsFloor: near.filter((one) => one.speaker === people.chair).length / (near.length + 1),
     opensTurn: +(earlier[0]?.speaker !== speaker || (earlier[1]?.speaker !== speaker && !earlier[0]?.words.length)),
-    debated: Math.min(4, changes) / 4,
     reports: Math.min(3, near.filter((one) => one.speaker === speaker && cues.talk.progress.test(one.said)).length) / 3,
-    endsTopic: +later.some((one) => transitionIn(one.said, one.words, lexicon)),
+    endsTopic: +later.some(({ transition }) => transition),
     sumsUp: +cues.choices.concluding.test(said),
     afterAssent: +earlier.some((one) => cues.choices.assent.test(one.said)),
     nodded: +(reply !== undefined && (cues.talk.nods.test(reply.said) || cues.talk.agrees.test(reply.said))),
@@ -63,9 +58,6 @@ function settingOf(sentence: Sentence, kind: Kind, context: Context): Features {
     decisive: +cues.choices.decisive.test(said),
     settling: +cues.choices.settling.test(said),
     names: Math.min(3, namesIn(sentence, context)) / 3,
-    numberedNear: +[sentence, ...earlier].some((one) =>
-      one.words.some(({ bare, term }) => term >= 0 && /\d/.test(bare)),
-    ),
     short: +(words.length < 7),
     figures: +words.some(({ bare }) => /\d/.test(bare)),
     recurring: Math.min(3, termsOf(sentence).filter((term) => at(context.counts, term) >= 6).length) / 3,
@@ -93,15 +85,14 @@ function momentsOf<Item>(
   context: Context,
   parse: (sentences: Sentence[]) => Candidate<Item>[],
 ): { sentence: Sentence; parsed: Candidate<Item>[]; features: Features }[] {
-  const isLikely = (sentence?: Sentence): boolean => !!sentence && oddsOf(sentence, context)[kind] > LEAST_ODDS[kind];
-  const all = parse(
-    sentences.filter((_, index) => sentences.slice(Math.max(0, index - SEQUEL), index + 1).some(isLikely)),
-  );
+  const likely = sentences.filter((sentence) => oddsOf(sentence, context)[kind] > LEAST_ODDS[kind]);
+  const seen = new Set(likely.flatMap(({ index }) => context.sentences.slice(index, index + SEQUEL + 1)));
+  const all = groupBy(parse(sentences.filter((sentence) => seen.has(sentence))), ({ sentence }) => sentence);
   const isChairing = ({ text }: Sentence): boolean => context.cues.talk.chairing.test(text.slice(0, 70));
-  return sentences
-    .filter((sentence) => isLikely(sentence) && !isChairing(sentence))
+  return likely
+    .filter((sentence) => !isChairing(sentence))
     .map((sentence) => {
-      const parsed = all.filter((one) => one.sentence === sentence);
+      const parsed = all.get(sentence) ?? [];
       const features = settingOf(sentence, kind, context);
       features.parsed = +!!parsed[0];
       for (const [name, value] of Object.entries(parsed[0]?.features ?? {})) if (value) features[name] ??= value;

@@ -4,9 +4,10 @@ import { evidenceOf, type Sentence } from '../reading/sentences.ts';
 
 /** The sentences that clearly praise or complain. A bare "Great." only takes the floor, and a mixed one is left out. */
 export function findRemarks(sentences: readonly Sentence[], { feelings, talk }: Cues): Remark[] {
-  return sentences.flatMap((sentence) => {
-    const { text, words, mark } = sentence;
-    if (words.length < 2 || mark === '?') return [];
+  const feels = ({ text, words, mark }: Sentence): boolean =>
+    words.length > 1 && mark !== '?' && feelings.words.some(([pattern]) => pattern.test(text));
+  return sentences.filter(feels).flatMap((sentence) => {
+    const { text } = sentence;
     const felt = feelings.words.flatMap(([pattern, score]) => {
       const match = pattern.exec(text);
       const lead = match ? text.slice(0, match.index) : '';

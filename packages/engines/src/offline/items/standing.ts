@@ -109,20 +109,18 @@ export function standingOf(
   const least = namesSubject > 0.5 ? SURE_NAME.beside : SURE_NAME.alone;
   const sure = inHand.filter(({ chance }) => chance >= least);
   const sureLabel = (): string | null => labelOf(said, sure, context);
-  const { wording = 0, ...independence } = independenceOf(sentence, context, context.cues.talk);
+  const independence = independenceOf(sentence, context, context.cues.talk);
   return {
     text: (isClear) => [isClear ? sureLabel() : label, said].filter(Boolean).join(': '),
     hasSetting: () => !!matter || sureLabel() !== null,
     evidence: [...evidence, ...passage.filter((one) => one !== sentence).flatMap(evidenceOf)],
-    features: {
-      ...independence,
-      informs: wording,
+    features: Object.assign(independence, {
       things: Math.min(3, names) / 2,
       namesNothing: +!names,
       namesSubject,
       labelled: +(label !== null),
       withMatter: +!!matter,
       reworded: +!!reworded,
-    },
+    }),
   };
 }

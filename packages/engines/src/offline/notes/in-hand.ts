@@ -1,5 +1,4 @@
 import { at } from '@gistree/core';
-import { transitionIn } from '@gistree/core/language';
 import { proseOf } from '../cues/index.ts';
 import { capitalised, type Reading, termsOf } from '../reading/reading.ts';
 import type { Sentence } from '../reading/sentences.ts';
@@ -20,12 +19,12 @@ export interface InHand {
 
 /** The phrases that people may be talking about when a sentence is said. */
 export function namingsAt(sentence: Sentence, reading: Reading): Naming[] {
-  const { wordsBefore, sentences, lexicon, cues } = reading;
+  const { wordsBefore, sentences } = reading;
   const distanceOf = ({ index }: Sentence): number => at(wordsBefore, sentence.index) - at(wordsBefore, index);
   const near = sentences
     .slice(Math.max(0, sentence.index - 120), sentence.index + 6)
     .filter((other) => distanceOf(other) < REACH.back && -distanceOf(other) < REACH.ahead + sentence.words.length);
-  const turned = near.findLast((other) => distanceOf(other) >= 0 && transitionIn(other.said, other.words, lexicon));
+  const turned = near.findLast((other) => distanceOf(other) >= 0 && other.transition);
   const isCurrent = (phrase: Phrase): boolean => phrase.sentence.index >= (turned?.index ?? 0);
   function faded(mentions: readonly Phrase[], reach: number): number {
     let total = 0;
@@ -46,13 +45,11 @@ export function namingsAt(sentence: Sentence, reading: Reading): Naming[] {
     if (usage.commonWord && !isOwn) continue;
     const features = {
       own: +isOwn,
-      justBefore: Math.log1p(faded(mentions, 40)),
       before: Math.log1p(faded(mentions, 150)),
       longBefore: Math.log1p(faded(mentions, 600)),
       after: +(at(mentions, mentions.length - 1).sentence.index > sentence.index),
       bySpeaker: +mentions.some((phrase) => phrase.sentence.speaker === sentence.speaker),
       leftBehind: +!mentions.some(isCurrent),
-      introduced: +mentions.some(({ lead }) => cues?.talk.introducing.has(lead)),
       onlyHere: mentions.length / Math.exp(usage.inAll ?? 0),
     };
     namings.push({ mentions, features, usage });

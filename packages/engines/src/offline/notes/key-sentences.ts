@@ -1,12 +1,12 @@
 import { at, countWords } from '@gistree/core';
-import { type Kind, memoised, transitionIn, type Word } from '@gistree/core/language';
+import { type Kind, memoised, type Word } from '@gistree/core/language';
 import type { TalkCues } from '../cues/cues.ts';
 import { fluencyOf } from '../reading/fluency.ts';
 import { chanceOf, type Features, probabilityOf } from '../reading/model.ts';
-import { oddsOf, type Reading, termsOf } from '../reading/reading.ts';
+import { oddsOf, type Reading } from '../reading/reading.ts';
 import type { Sentence } from '../reading/sentences.ts';
 import fitted from '../weights.json' with { type: 'json' };
-import { isNumbered, isOnAgenda, usageOf } from './names.ts';
+import { isNumbered, usageOf } from './names.ts';
 import { phrasesOf } from './phrases.ts';
 import type { Stretch } from './stretch.ts';
 import { weightOf } from './subjects.ts';
@@ -36,7 +36,6 @@ const LABEL_WORDS = 5;
 const APT = 1.25;
 
 const FINITE = new Set<Kind>(['auxiliary', 'verb', 'participle']);
-const OPENS_CLAUSE = new Set<Kind | undefined>(['conjunction', 'subject', 'pronoun']);
 const NOT_IN_SUBJECT = /^(?:which|who|what|where|whether|because|but)$/;
 
 /** Whether some words start with a subject and go on to its verb, as a phrase or a hanging clause does not. */
@@ -145,9 +144,8 @@ export function independenceOf(sentence: Sentence, reading: Reading, talk: TalkC
   }
   const isName = ({ bare, lower, term }: Word, index: number): boolean => index > 0 && term >= 0 && bare !== lower;
   const isStray = ({ term }: Word): boolean => counts[term] === 1 && !written.has(term);
-  const last = at(words, words.length - 1);
   return {
-    wording: summary / 2,
+    informs: summary / 2,
     settles: Math.max(0, decisions + 5) / 3,
     fluent: fluencyOf(sentence, reading),
     mended: Math.min(4, repairs) / 4,
@@ -156,11 +154,9 @@ export function independenceOf(sentence: Sentence, reading: Reading, talk: TalkC
     long: Math.max(0, words.length - 24) / 12,
     asks: +(mark === '?'),
     commas: count((word) => word.mark === ',', 5) / 2,
-    oddCommas: count((word, index) => word.mark === ',' && index > 3 && !OPENS_CLAUSE.has(words[index + 1]?.kind)),
     splices: count(({ kind }, index) => kind === 'subject' && index > 5 && at(words, index - 1).kind !== 'conjunction'),
-    repeats: Math.min(2, words.filter(({ term }) => term >= 0).length - termsOf(sentence).length),
     fragment: +!isStatement(words, talk),
-    announces: +(transitionIn(text, words, reading.lexicon) !== null),
+    announces: +!!sentence.transition,
     reports: +talk.progress.test(text),
     dated: +words.some(({ lower }) => talk.times.has(lower)),
     dangling: +talk.dangling.test(text),
@@ -174,19 +170,16 @@ export function independenceOf(sentence: Sentence, reading: Reading, talk: TalkC
     clauses: count(({ kind }, index) => kind === 'conjunction' && words[index - 1]?.mark),
     supposed: +talk.doubt.test(text),
     courtesy: +(talk.smallTalk.test(text) || talk.chairing.test(text)),
-    onAgenda: +isOnAgenda(sentence, reading),
+    onAgenda: +talk.agenda.test(sentence.said),
     anecdotal: +talk.anecdotal.test(text),
     people: count((word) => people.isName(word), 1),
     furniture: count(({ lower }) => talk.furniture.has(lower), 1),
-    pointsFirst: +words.slice(0, firstName).some(({ lower }) => talk.pointers.has(lower)),
     pointers: count(({ lower }) => talk.pointers.has(lower) && lower !== 'that'),
     namedFirst: +(firstName >= 0 && (firstSubject < 0 || firstName < firstSubject)),
-    endsOnThing: +(last.term >= 0),
     vague: count(({ kind }) => kind === 'vague') / 2,
     names: count((word, index) => isName(word, index) && !isStray(word)) / 2,
     numbered: +phrases.some(isNumbered),
     compounds: Math.min(2, phrases.filter((one) => one.words.length > 1 && !usageOf(one, reading).once).length),
-    strayCompounds: Math.min(3, phrases.filter((one) => one.words.length > 1 && usageOf(one, reading).once).length),
     figures: count(({ kind }) => kind === 'number', 2),
     misheard: count((word, index) => isStray(word) && (word.isRare || isName(word, index))),
     unconfirmed: count((word, index) => (word.isRare || isName(word, index)) && !written.has(word.term)) / 2,

@@ -2,7 +2,6 @@ import { at, groupBy } from '@gistree/core';
 import { memoised, type Word } from '@gistree/core/language';
 import { chanceOf, type Features, type Model, pullOf } from '../reading/model.ts';
 import type { Reading } from '../reading/reading.ts';
-import type { Sentence } from '../reading/sentences.ts';
 import { mentionsIn, type Phrase } from './phrases.ts';
 
 /** A phrase that may name what is talked about, for a fitted model to weigh. */
@@ -38,26 +37,16 @@ export const squashed = (name: string): string => name.toLowerCase().replace(/[ 
 export const isNumbered = ({ words }: Phrase): boolean =>
   words.some(({ kind, bare }) => kind === 'number' || /\d/.test(bare));
 
-const onAgenda = memoised((_: Reading) => new Map<Sentence, boolean>());
-
-/** Many phrases share a sentence, so the answer is kept. */
-export function isOnAgenda(sentence: Sentence, reading: Reading): boolean {
-  const known = onAgenda(reading);
-  if (!known.has(sentence)) known.set(sentence, !!reading.cues?.talk.agenda.test(sentence.said));
-  return known.get(sentence) ?? false;
-}
-
 export const allMentionsOf = memoised((reading: Reading) => mentionsIn(reading.sentences, reading));
 
 export const speakersOf = (mentions: readonly Phrase[]): number =>
   new Set(mentions.map(({ sentence }) => sentence.speaker)).size;
 
 function measure(all: readonly Phrase[], reading: Reading): Features {
-  const { counts, written, cues } = reading;
+  const { written, cues } = reading;
   const phrase = all.find(({ opensSentence }) => !opensSentence) ?? at(all, 0);
   const { words } = phrase;
   const [first, last] = [at(words, 0), at(words, words.length - 1)];
-  const share = (test: (mention: Phrase) => unknown): number => all.filter(test).length / all.length;
   const isCapital = ({ bare, lower }: Word): boolean => bare !== lower && !phrase.opensSentence;
   const named = words.filter(({ term }) => term >= 0);
   const isWritten = named.every(({ term }) => written.has(term));
@@ -76,17 +65,11 @@ function measure(all: readonly Phrase[], reading: Reading): Features {
     capital: +words.some(isCapital),
     acronym: +words.some(({ bare }) => /.\p{Lu}/u.test(bare)),
     rare: +words.some(({ isRare }) => isRare),
-    rarestWord: Math.log(Math.min(20, ...named.map(({ term }) => counts[term] || 1))),
-    // Whether its words go together, or only happened to meet.
-    bound: single ? 0 : Math.min(1, all.length / Math.min(...named.map(({ term }) => counts[term] || 1))),
     described: +(first.kind === 'adjective' || first.kind === 'participle'),
     vague: +(last.kind === 'vague'),
     verbal: +(last.kind === 'either' || last.kind === 'gerund'),
     furniture: +!!cues?.talk.furniture.has(last.lower),
-    whole: share(({ whole }) => whole),
-    definite: share(({ determiner }) => determiner === 'the'),
-    indefinite: share(({ determiner }) => determiner && determiner !== 'the'),
-    written: +isWritten,
+    whole: all.filter(({ whole }) => whole).length / all.length,
     unwritten: +(!isWritten && written.size >= ENOUGH_WRITTEN),
   };
 }

@@ -10,8 +10,6 @@ export interface Phrase {
   key: number;
   words: Word[];
   sentence: Sentence;
-  /** The word that leads up to it, past any determiner: "about" in "about the new budget". */
-  lead: string;
   /** "The" or the like, if it came before. */
   determiner: string | null;
   opensSentence: boolean;
@@ -94,8 +92,7 @@ function findPhrases(sentence: Sentence, reading: Reading, keyOf: KeyOf): Phrase
         if (word.kind === 'vague' || (word.kind === 'number' && word.term < 0)) continue;
         const determiner = words[start - 1]?.kind === 'determiner' ? at(words, start - 1).lower : null;
         const whole = to === last && (from === start || at(words, from - 1).kind === 'adjective');
-        const [own, lead] = [words.slice(from, to + 1), words[start - (determiner ? 2 : 1)]?.lower ?? ''];
-        phrases.push({ key, words: own, sentence, lead, determiner, opensSentence: from === 0, whole });
+        phrases.push({ key, words: words.slice(from, to + 1), sentence, determiner, opensSentence: from === 0, whole });
       }
     }
     heads = [];

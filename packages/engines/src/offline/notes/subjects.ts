@@ -1,5 +1,5 @@
 import { at } from '@gistree/core';
-import { transitionIn, type Word } from '@gistree/core/language';
+import type { Word } from '@gistree/core/language';
 import { proseOf } from '../cues/index.ts';
 import { type Reading, termsOf } from '../reading/reading.ts';
 import type { Sentence } from '../reading/sentences.ts';
@@ -7,7 +7,6 @@ import fitted from '../weights.json' with { type: 'json' };
 import {
   allMentionsOf,
   isNumbered,
-  isOnAgenda,
   type Naming,
   nameOf,
   speakersOf,
@@ -41,7 +40,7 @@ const LEAST_CHANCE = 0.06;
 
 /** The subject that a sentence turns to, in the speaker's own words: "Let's move on to the launch in Portugal." */
 export function announcedBy(sentence: Sentence, reading: Reading): Subject | null {
-  const match = transitionIn(sentence.said, sentence.words, reading.lexicon);
+  const match = sentence.transition;
   if (!match) return null;
   let left = sentence.said.length - match.index - match[0].length;
   const from = sentence.words.findLastIndex(({ shown }) => {
@@ -131,25 +130,20 @@ function rankedIn(sentences: readonly Sentence[], reading: Reading): Ranked[] {
 
 /** Loose talk repeats its commonest nouns so often that counting is not enough. It matters who says a phrase, and when. */
 export function namingsOf(sentences: readonly Sentence[], reading: Reading): Naming[] {
-  const { wordsBefore, people, cues } = reading;
+  const { wordsBefore } = reading;
   const start = at(wordsBefore, sentences[0]?.index ?? 0);
   const length = at(wordsBefore, (sentences.at(-1)?.index ?? -1) + 1) - start + 1;
   const placeOf = ({ sentence }: Phrase): number => at(wordsBefore, sentence.index) - start;
   const ranked = rankedIn(sentences, reading).slice(0, SHORTLIST);
   return ranked.map(({ mentions, score }) => {
     const first = at(mentions, 0);
-    const early = mentions.filter((mention) => placeOf(mention) < OPENING_WORDS);
     const features = {
       apart: Math.log(score / at(ranked, 0).score),
       here: Math.log(mentions.length),
       onlyHere: mentions.length / (allMentionsOf(reading).get(first.key)?.length ?? 1),
       speakers: Math.log(speakersOf(mentions)),
       spread: (placeOf(at(mentions, mentions.length - 1)) - placeOf(first)) / length,
-      late: placeOf(first) / length,
-      early: +(early.length > 0),
-      fromChair: +early.some(({ sentence }) => sentence.speaker === people.chair),
-      onAgenda: +early.some(({ sentence }) => isOnAgenda(sentence, reading)),
-      introduced: +early.some(({ lead }) => cues?.talk.introducing.has(lead)),
+      early: +(placeOf(first) < OPENING_WORDS),
       short: +(length < 250),
     };
     return { mentions, features, usage: usageOf(first, reading) };

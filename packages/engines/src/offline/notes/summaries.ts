@@ -1,4 +1,5 @@
 import { at, clip, firstSentences, groupBy, type Outline, type Span, sum, TREE_RULES, UNSPACED } from '@gistree/core';
+import { memoised } from '@gistree/core/language';
 import { proseOf } from '../cues/index.ts';
 import { shortName } from '../reading/people.ts';
 import { capitalised, type Reading, unstopped } from '../reading/reading.ts';
@@ -35,12 +36,17 @@ export function polished({ text, said, mark }: Pick<Sentence, 'text' | 'said' | 
   return /…$|\p{sc=Thai}$|[.?!]["”»]$/u.test(line.slice(-2)) ? line : line + stop.charAt(Number(asks));
 }
 
+/** A sentence that is chosen for a leaf is often chosen again for its topic, and for each node above it. */
+const printed = memoised((_: Reading) => new Map<Sentence, string>());
+
 /** Some sentences in the order in which they were said. The last of each speaker's run carries the name. */
 function narrated(chosen: { sentence: Sentence; stretch: Stretch }[]): string[] {
   return chosen
     .toSorted((a, b) => a.sentence.utterance - b.sentence.utterance || a.sentence.index - b.sentence.index)
     .map(({ sentence, stretch }, index, all) => {
-      const text = polished(sentence, stretch.reading);
+      const known = printed(stretch.reading);
+      const text = known.get(sentence) ?? polished(sentence, stretch.reading);
+      known.set(sentence, text);
       const { speaker } = sentence;
       if (speaker === null || all[index + 1]?.sentence.speaker === speaker) return text;
       return text.replace(/[.?。？]?$/, (stop) => ` (${shortName(speaker)})${stop || '.'}`);

@@ -61,7 +61,7 @@ function read(utterances: readonly Utterance[], isRead: (index: number) => boole
   const style = styleOf(spoken, cues?.talk);
   const people = peopleOf(utterances, isRead);
   const spellings = spellingsOf(speech, people);
-  const sentences = sentencesOf(utterances, spoken, spellings, cues?.talk, style);
+  const sentences = sentencesOf(utterances, spoken, spellings, cues?.talk, style, lexicon);
   const counts = new Int32Array(speech.terms);
   const wordsBefore = [0];
   for (const { words, index } of sentences) {

@@ -1,5 +1,5 @@
 import { at, type Evidence, type Utterance } from '@gistree/core';
-import type { Kind, Word } from '@gistree/core/language';
+import { type Kind, type Lexicon, transitionIn, type Word } from '@gistree/core/language';
 import type { TalkCues } from '../cues/cues.ts';
 import { groupPieces, type Piece, type Style, trailsOff, wordsOf } from './grouping.ts';
 import type { Spellings } from './spellings.ts';
@@ -21,6 +21,8 @@ export interface Sentence {
   words: Word[];
   /** The punctuation with which it ended. */
   mark: Word['mark'];
+  /** The words in `said` that turn to a new subject, if any do. */
+  transition: RegExpExecArray | null;
   /** How many words tidying took out. */
   repairs: number;
   /** Negative until they have been worked out. */
@@ -101,6 +103,7 @@ export function sentencesOf(
   spellings: Spellings,
   talk: TalkCues | undefined,
   style: Style,
+  lexicon: Lexicon,
 ): Sentence[] {
   const sentences: Sentence[] = [];
   for (const pieces of groupPieces(utterances, spoken, talk, style)) {
@@ -125,6 +128,7 @@ export function sentencesOf(
       text: leadIn ? textOf(words) : said,
       words,
       mark: markOf(whole, tidied),
+      transition: transitionIn(said, words, lexicon),
       repairs: whole.length - tidied.length,
       fluency: -1,
       quality: -1,

@@ -21,7 +21,6 @@ const talk: TalkCues = {
   smallTalk: pattern`\b(?:благодаря|здравейте|добро утро|добър ден|извинете|чувате ли|не знам|довиждане)\b`,
   chairing: pattern`\b(?:да започваме|да приключваме|следващата точка)\b`,
   agenda: pattern`\b(?:точка|тема|дневния ред)\b`,
-  introducing: wordSet('за относно'),
   progress: pattern`\b(?:работим|направихме)\b`,
   furniture: wordSet('среща срещата чата екрана'),
   spoken: [],

@@ -84,7 +84,6 @@ export const tasks: TaskCues = {
   volunteer: pattern`^(?:аз поемам|поемам (?:го|я)|аз се заемам|заемам се|остави(?:те)? на мен)\b`,
   takeIt: 'го поема',
   followUp: (sentence) => `Да поеме това: „${sentence}“`,
-  recap: pattern`\b(?:да обобщя|да обобщим|накратко|задачите|следващи стъпки)\b`,
   canMean: () => true,
   about: (text, phrase) => `${text} (относно: ${phrase})`,
   withNames: (text) => text,

@@ -94,7 +94,6 @@ export const tasks: TaskCues = {
   volunteer: pattern`^(?:i've got (?:it|this|that)|i got (?:it|this)|i'm on it|leave (?:it|that) (?:with|to) me|that(?:'s| is| one's) (?:on me|mine)|put (?:me down|my name on))\b`,
   takeIt: 'take it',
   followUp: (sentence) => `Follow up on this: “${sentence}”`,
-  recap: pattern`\b(?:recap|to sum up|to summari[sz]e|in summary|action items?|next steps|assignments?|tasks)\b`,
   canMean: (text, phrase) => /^\S+(?: \w+)? (?:them|those|these)\b/.test(text) === /[^sui]s$/.test(phrase),
   about: (text, phrase, isPlain) =>
     isPlain && !/ one\b/.test(text)
