@@ -22,6 +22,34 @@ test('a history follows a discussion that has stopped naming its subject, and no
   expect([markdown.includes('made of stone'), markdown.includes('picnic')]).toEqual([true, false]);
 });
 
+test('a history has a proposed figure, and a conclusion that was typed in the chat', async () => {
+  const named = (index: number) => `Ada Brook: The Heron culvert came up, and culvert drawing ${index} is with Heron.`;
+  const talk = Array(8).fill('Cy Dorn: That culvert is older than any of us, and the lane floods every spring.');
+  const said = [
+    named(3),
+    ...talk,
+    'Bo Lund: If we raise the culvert to a height of 90 centimetres, the lane stays dry.',
+  ];
+  const cues = [...said, ...inventMeeting(2, 1500).split('\n').filter(Boolean)].map((text, index) => {
+    const time = new Date(index * 10_000).toISOString().slice(11, 19);
+    return `${time}.000 --> ${time}.900\n${text}\n`;
+  });
+  const { archive, run } = await setUp({
+    '2025-03-03 Works.txt': [named(1), named(2), inventMeeting(1, 1500)].join('\n'),
+    '2025-03-10 Works/transcript.vtt': `WEBVTT\n\n${cues.join('\n')}`,
+    '2025-03-10 Works/chat.txt': [
+      "00:01:33\tDee Park:\tLet's keep the culvert as it is until the autumn",
+      "00:01:34\tDee Park:\tLet's keep the picnic short",
+    ].join('\n'),
+  });
+  await run();
+  const { markdown } = await archive.history('Heron');
+  expect(['90 centimetres', 'until the autumn', 'picnic'].filter((words) => markdown.includes(words))).toEqual([
+    '90 centimetres',
+    'until the autumn',
+  ]);
+});
+
 test('a history of a number ends where another number comes up', async () => {
   const { archive, run } = await setUp({
     '2025-03-03 Works.txt': [
@@ -65,6 +93,8 @@ test("a brief has all of the last day's meetings, puts forgotten tasks last, and
   await run({ series: 'works' });
   const brief = await archive.brief('works', { asOf: '2025-03-09' });
   expect([brief.last.title, ...brief.sameDay.map(({ title }) => title)]).toEqual(['Works', 'Works breakout']);
+  expect(brief.earlier.map(({ date }) => date)).toEqual(['2025-02-17', '2025-02-16', '2025-02-15']);
+  expect(brief.markdown).toMatch(/## Before that\n\n- \[2025-02-17 Works/);
   expect(read('series/works.md')).toContain('## Last time: Works\n');
   expect(brief.markdown).toMatch(
     /Open action[\s\S]*Overdue.*gravel[\s\S]*gate[\s\S]*decisions[\s\S]*ford[\s\S]*Older action.*\n\n.*signpost/,

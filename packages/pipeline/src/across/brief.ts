@@ -2,12 +2,14 @@ import { at, compareText, groupBy, plural } from '@gistree/core';
 import { isUnnamed, labelIn } from '@gistree/search/names';
 import type { TrackedItem } from '@gistree/search/schema';
 import { followedUp, isClear } from '@gistree/search/tracking';
-import { type Entry, ownerLead, type Pen, paragraphsOf, words } from './page.ts';
+import { type Entry, kindLead, ownerLead, type Pen, paragraphsOf, withoutTwins, words } from './page.ts';
 import type { Aliases } from './people.ts';
 import type { Brief, Meeting, Page } from './schema.ts';
 
 /** How many of the latest days with a meeting count as recent. */
-const [FOR_QUESTIONS, FOR_DECISIONS, FOR_TASKS] = [2, 6, 8];
+const [FOR_QUESTIONS, FOR_HEADLINES, FOR_DECISIONS, FOR_TASKS] = [2, 4, 6, 8];
+/** Of each kind, for each meeting. The less likely ones are mostly wrong. */
+const MOST_UNSURE = 2;
 
 type Content = Omit<Brief, keyof Page>;
 
@@ -72,6 +74,7 @@ export function briefOf({ series, meetings, latest, items, aliases }: SeriesFact
   const current = open.filter((item) => !isRestated(item));
   return {
     ...{ series, asOf, last, sameDay: latest.slice(1) },
+    earlier: meetings.filter(({ date }) => days.slice(1, FOR_HEADLINES).includes(date)),
     people: byOwner(
       current.filter(({ suggested }) => !suggested),
       aliases,
@@ -86,9 +89,29 @@ export function briefOf({ series, meetings, latest, items, aliases }: SeriesFact
   };
 }
 
+/** A meeting's summary, and then its likeliest unsure items, among which its outcome often is. */
+function lastTimeEntries(meeting: Content['last'], place: number, unsure: TrackedItem[], pen: Pen): Entry[] {
+  const own = withoutTwins(unsure.filter(({ sessionId }) => sessionId === meeting.sessionId));
+  const entry = (text: string, rank: number): Entry => ({ headings: ['Last time'], text, rank: rank + 2 * place });
+  const likeliest = ['decision', 'action'].flatMap((kind) =>
+    own
+      .filter((item) => item.kind === kind)
+      .sort((a, b) => b.confidence - a.confidence)
+      .slice(0, MOST_UNSURE)
+      .map((item, index) => entry(pen.item(item, kindLead(item)), 1 + index)),
+  );
+  const rest = own.length - likeliest.length;
+  return [
+    entry(pen.meeting(meeting), -1 - place),
+    ...paragraphsOf(meeting).map((text, index) => entry(text, index / 3)),
+    ...likeliest,
+    ...(rest ? [entry(`- ${plural(rest, 'less likely item')}: see \`gistree actions --unsure\`.`, 2)] : []),
+  ];
+}
+
 /** An older entry goes before a newer one, and no section is left out for the sake of another's long tail. */
 export function briefEntries(brief: Content, meetings: readonly Meeting[], pen: Pen): Entry[] {
-  const { last, sameDay, people, seemSettled, questions, decisions, unsure } = brief;
+  const { last, sameDay, earlier, people, seemSettled, questions, decisions, unsure } = brief;
   const days = daysOf(meetings);
   const ageOf = ({ date, followUps, changes }: TrackedItem): number =>
     changes.length ? 0 : days.indexOf(followUps.at(-1)?.date ?? date);
@@ -99,18 +122,6 @@ export function briefEntries(brief: Content, meetings: readonly Meeting[], pen: 
     items.map((item, index) => {
       return { headings: [heading], text: pen.item(item, ownerLead(item)), rank: first + ageOf(item) + index * step };
     });
-  const lastTime = [last, ...sameDay].flatMap((meeting, place) =>
-    [pen.meeting(meeting), ...paragraphsOf(meeting)].map((text, index) => ({
-      headings: ['Last time'],
-      text,
-      rank: index ? (index - 1) / 3 + 2 * place : place - 1,
-    })),
-  );
-  const isOfMain = ({ sessionId }: TrackedItem): number => Number(sessionId === last.sessionId);
-  // The same words may be taken both for a task and for a decision.
-  const doubtful = [...groupBy(unsure, ({ sessionId, quote }) => `${sessionId} ${quote}`).values()]
-    .map((same) => at(same, 0))
-    .sort((a, b) => isOfMain(b) - isOfMain(a) || b.confidence - a.confidence);
   const open = people.flatMap(({ name, items }) =>
     items
       .filter((item) => !isOld(item))
@@ -121,14 +132,18 @@ export function briefEntries(brief: Content, meetings: readonly Meeting[], pen: 
       })),
   );
   return [
-    ...lastTime,
+    ...[last, ...sameDay].flatMap((meeting, place) => lastTimeEntries(meeting, place, unsure, pen)),
+    ...earlier.map((meeting, index) => ({
+      headings: ['Before that'],
+      text: `- ${pen.meeting(meeting)}`,
+      rank: 2 + index / 2,
+    })),
     ...(open.length
       ? open
       : [{ headings: ['Open action items'], text: old.length ? 'None are recent.' : 'None were found.', rank: 0 }]),
     ...section('Seem done or called off: mark them to confirm', seemSettled, 2, 0.2),
     ...section('Open questions', questions, 2, 0.7),
     ...section('Recent decisions', decisions, 1, 0.1),
-    ...section('Last time, perhaps also', doubtful, 3, 0.7),
     ...section('Older action items that nobody has marked', old, 2, 0),
   ];
 }

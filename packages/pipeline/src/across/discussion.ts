@@ -84,6 +84,8 @@ export function nearnessOf(
     let [count, gap, pending] = [0, reach ? 0 : GAP_WORDS * 0.75, [] as number[]];
     for (let index = mention; index < utterances.length && gap < GAP_WORDS; index++) {
       const { text, channel } = at(utterances, index);
+      // A word in the chat can settle the matter, but does not keep the talk on it.
+      if (channel && hasCompanion(record, index, companions)) raise(index, 0.3);
       if (channel) continue;
       if (index <= end && count < reach) raise(index, 1 - count / reach);
       // The turn that moves on often closes the subject first.

@@ -4,7 +4,7 @@ import { pattern } from '@gistree/core/language';
 import type { TrackedItem } from '@gistree/search/schema';
 import { isClear } from '@gistree/search/tracking';
 import { hasCompanion, type Mentions, namesRival, nearnessOf } from './discussion.ts';
-import { type Entry, ownerLead, type Pen, pageOf, words } from './page.ts';
+import { type Entry, kindLead, type Pen, pageOf, withoutTwins, words } from './page.ts';
 import type { Excerpt, History, Page } from './schema.ts';
 
 const [FEWEST_WORDS, MOST_WORDS, PASSAGE_CHARACTERS] = [35, 70, 600];
@@ -20,6 +20,8 @@ const OUTCOME = pattern`\b(?:
 )\b`;
 /** Less than an outcome, and often all that a call has of one. */
 const STANCE = pattern`\b(?:we should|make (?:a|the) decision|(?:would|'d|strongly) prefer|i (?:can|will) (?:just |also )?(?:raise|make|open|add|implement|write)|will (?:need|have) to be|(?:the|my) (?:proposal|suggestion|recommendation) is)\b`;
+/** "Lower the limit to 64" says more than any opinion of it. */
+const FIGURE = pattern`\b(?:set|lower|raise|reduce|increase|cut|cap|limit|extend|shorten) (?:\S+ ){1,5}(?:to|at) (?:\S+ ){0,3}[$€£]?\d`;
 const NEWS = pattern`\b(?:propos\w+|will|'ll|going to|needs?|should|target\w*|includ\w+|ready|merged|approv\w+|block\w+|because|problem|issue)\b`;
 
 /** One speaker's words from an utterance on, back to the start of its sentence. */
@@ -70,7 +72,7 @@ export function storyIn(
   });
   const candidates = [...nearness].flatMap(([index, near]) => {
     const { text, channel } = at(record.utterances, index);
-    const isPlain = mentions.includes(index) || OUTCOME.test(text);
+    const isPlain = mentions.includes(index) || OUTCOME.test(text) || FIGURE.test(text);
     if (!isNear(index) || !(isPlain || STANCE.test(text))) return [];
     if (!mentions.includes(index) && namesRival(subject, text.slice(0, OUTCOME.exec(text)?.index))) return [];
     const { first, last } = spanAt(record, index);
@@ -82,10 +84,10 @@ export function storyIn(
     const [{ speaker, start: time }, quote] = [at(own, 0), own.map((one) => one.text).join(' ')];
     const [isOutcome, names] = [OUTCOME.test(quote), mentions.some((one) => one >= first && one <= last)];
     const score = sum([
-      near + Number(isOutcome) + (isOnTopic ? 0.5 : 0) + (NEWS.test(quote) ? 0.5 : 0),
+      near + Number(isOutcome) + (isOnTopic ? 0.5 : 0) + (FIGURE.test(quote) ? 1 : NEWS.test(quote) ? 0.5 : 0),
       Math.min(1, countWords(quote) / FEWEST_WORDS),
       index === mentions.find((one) => !at(record.utterances, one).channel) ? 0.7 : 0,
-      channel === 'chat' ? -1 : 0,
+      channel === 'chat' && !isOutcome ? -1 : 0,
     ]);
     const passage: Passage = { utterance: first, last, speaker, time, channel: channel ?? 'talk', quote, isOutcome };
     return [{ passage, index, names, score }];
@@ -94,9 +96,9 @@ export function storyIn(
   const chosen: typeof candidates = [];
   for (const next of candidates.sort((a, b) => b.score - a.score)) {
     const { utterance, last } = next.passage;
-    const isTold = items.some((item) =>
-      next.names ? item.utterance === utterance && utterance === last : groundsOf(item).includes(next.index),
-    );
+    // Where the subject is named, an item must also have the words that lead up to that.
+    const needed = next.names ? [utterance, next.index, Math.min(last, utterance + 1)] : [next.index];
+    const isTold = items.some((item) => needed.every((one) => groundsOf(item).includes(one)));
     const overlaps = chosen.some(({ passage }) => passage.utterance <= last && passage.last >= utterance);
     const room = (next.names ? MOST_NAMING : outcomes) - chosen.filter(({ names }) => names === next.names).length;
     if (!isTold && !overlaps && room > 0) chosen.push(next);
@@ -109,10 +111,8 @@ export function historyPage(history: Omit<History, keyof Page>, maxTokens: numbe
   const lines = entries.flatMap((entry): Entry[] => {
     const { sessionId, passages, items, isPartial } = entry;
     const headings = [`${pen.title(entry)}${isPartial ? ' (PARTIAL)' : ''}`];
-    const told = items.map((item) => {
-      const [decided, toDo] = isClear(item) ? ['Decided', 'To do'] : ['Perhaps decided', 'Perhaps to do'];
-      const lead = item.kind === 'decision' ? `**${decided}:** ` : `**${toDo}:** ${ownerLead(item)}`;
-      return { utterance: item.utterance, text: pen.item(item, lead), worth: isClear(item) ? 3 : 1 };
+    const told = withoutTwins(items).map((item) => {
+      return { utterance: item.utterance, text: pen.item(item, kindLead(item)), worth: isClear(item) ? 3 : 1 };
     });
     const said = passages.map((passage) => {
       const isCut = passage.channel === 'talk' && /[\p{L}\p{N},]$/u.test(passage.quote);

@@ -1,7 +1,7 @@
 // Markdown pages within a token budget.
 import { clip, countTokens, escapeMarkdown, formatClock, lettersOf, plural } from '@gistree/core';
 import type { FollowUp, TrackedItem } from '@gistree/search/schema';
-import { latestOn, remarksOn, SEEMS } from '@gistree/search/tracking';
+import { isClear, latestOn, remarksOn, SEEMS } from '@gistree/search/tracking';
 import type { Layout, Meeting, Page } from './schema.ts';
 
 const [TEXT_CHARACTERS, QUOTE_CHARACTERS, NAME_CHARACTERS] = [240, 400, 100];
@@ -78,6 +78,23 @@ export class Pen {
 
 export const ownerLead = ({ kind, owner }: TrackedItem): string =>
   kind === 'action' && owner ? `${words(owner)}: ` : '';
+
+/** The same words may be taken both for a decision and for a task. The task is then left out, unless it is surer. */
+export const withoutTwins = (items: readonly TrackedItem[]): TrackedItem[] =>
+  items.filter(
+    (item) =>
+      item.kind !== 'action' ||
+      isClear(item) ||
+      !items.some(
+        ({ kind, utterance, quote }) => kind === 'decision' && utterance === item.utterance && quote === item.quote,
+      ),
+  );
+
+/** For a list that mixes tasks and decisions, sure or not. */
+export function kindLead(item: TrackedItem): string {
+  const [decided, toDo] = isClear(item) ? ['Decided', 'To do'] : ['Perhaps decided', 'Perhaps to do'];
+  return item.kind === 'decision' ? `**${decided}:** ` : `**${toDo}:** ${ownerLead(item)}`;
+}
 
 function render(top: string, entries: Entry[], end: string): string {
   const parts = entries.map(({ headings, text }, index) => {

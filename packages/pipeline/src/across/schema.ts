@@ -116,6 +116,7 @@ export const briefSchema = z.object({
   asOf: z.string(),
   last: summarizedSchema.describe("The longest of the last day's meetings that is no breakout of another"),
   sameDay: z.array(summarizedSchema).describe('The others, such as a breakout'),
+  earlier: z.array(meetingSchema).describe('The meetings of the few days before that, the newest first'),
   people: z
     .array(
       z.object({ name: z.string().nullable(), items: z.array(trackedItemSchema.extend({ isOverdue: z.boolean() })) }),
