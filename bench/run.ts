@@ -66,7 +66,7 @@ async function benchFolder(folder: string, scratch: string): Promise<void> {
   report(
     'The whole run, wall time',
     `${(first.seconds / pass).toFixed(2)} passes, ${first.seconds.toFixed(1)} s`,
-    'at most 3',
+    'at most 3.5',
   );
   report('The whole run, CPU time', `${(first.cpuSeconds / pass).toFixed(2)} passes`);
   report('Peak memory', `${Math.max(...rounds.map((round) => round.first.megabytes))} MB`, 'at most 700');

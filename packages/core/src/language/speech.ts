@@ -15,6 +15,7 @@ export interface Word {
   kind: Kind;
   steering: Steering | null;
   isRare: boolean;
+  hasDigit: boolean;
   /** What grammar sees of it: a function word is itself, and any other is its kind. A form never names a subject. */
   form: string;
   /** A number that the forms of one content word share, counted from 0; -1 for any other word. */
@@ -56,7 +57,7 @@ function runsOf(text: string, run: RegExp): string[] {
   });
 }
 
-function spell(text: string): Omit<Word, 'kind' | 'term' | 'steering' | 'isRare' | 'form'> {
+function spell(text: string): Omit<Word, 'kind' | 'term' | 'steering' | 'isRare' | 'hasDigit' | 'form'> {
   const trimmed = text.trimEnd();
   // Transcribers write letters that are spoken one by one as T_V_.
   const plain = trimmed.replaceAll(' - ', '-').replace(/(?<=(?:^|[\W_])[A-Z])_/g, '');
@@ -102,7 +103,8 @@ function entryOf(text: string, lexicon: Lexicon): Entry {
   const { shown, bare, lower, mark } = spelled;
   const stem = NUMBERED.exec(lower)?.[1] ?? (CONTENT.has(kind) ? lexicon.stemOf(lower) : null);
   const [steering, isRare] = [lexicon.steering.get(lower) ?? null, lexicon.isRare?.(lower) ?? false];
-  entry = { text: spelled.text, shown, bare, lower, mark, kind, steering, isRare, form: formOf(lower, kind), stem };
+  const [hasDigit, form] = [/\d/.test(bare), formOf(lower, kind)];
+  entry = { text: spelled.text, shown, bare, lower, mark, kind, steering, isRare, hasDigit, form, stem };
   if (remembered.size >= MOST_REMEMBERED) remembered.clear();
   if (text.length < 100) remembered.set(entry.text, entry);
   return entry;
@@ -131,10 +133,10 @@ function analyse(utterances: readonly Utterance[]): Speech {
   const known = new Map<string, Word>();
   const terms = new Map<string, number>();
   function learn(text: string): Word {
-    const { shown, bare, lower, mark, kind, steering, isRare, form, stem } = entryOf(text, lexicon);
+    const { shown, bare, lower, mark, kind, steering, isRare, hasDigit, form, stem } = entryOf(text, lexicon);
     if (stem !== null && !terms.has(stem)) terms.set(stem, terms.size);
     const term = stem === null ? -1 : (terms.get(stem) ?? -1);
-    const word = { text, shown, bare, lower, kind, steering, isRare, form, term, mark };
+    const word = { text, shown, bare, lower, kind, steering, isRare, hasDigit, form, term, mark };
     known.set(text, word);
     return word;
   }

@@ -3,6 +3,8 @@ import { oneLine, segmentsOf } from './words.ts';
 const ABBREVIATION =
   /(?<![\p{L}'’])(\p{L}|Mr|Mrs|Ms|Mme|Dr|Prof|Rt|Hon|hon|Sen|Rep|Gov|St|No|Fig|vs|cf|approx|etc|Inc|Jr|Sr|Lib)\.$/u;
 
+const INNER_STOP = /\p{Sentence_Terminal}(?!$)/gu;
+
 let sentenceBreaks: Intl.Segmenter | undefined;
 
 /**
@@ -28,6 +30,8 @@ export const countSentences = (text: string): number => splitSentences(text).fil
 
 /** The first `most` sentences, on one line. */
 export function firstSentences(text: string, most: number): string {
+  // Splitting is slow, and a text has at most one sentence more than it has stops before its end.
+  if ((text.match(INNER_STOP)?.length ?? 0) < most) return oneLine(text);
   let seen = 0;
   const kept = splitSentences(oneLine(text)).filter((sentence) => {
     if (saysSomething(sentence)) seen++;

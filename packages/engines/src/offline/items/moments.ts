@@ -59,7 +59,7 @@ function settingOf(sentence: Sentence, kind: Kind, context: Context): Features {
     settling: +cues.choices.settling.test(said),
     names: Math.min(3, namesIn(sentence, context)) / 3,
     short: +(words.length < 7),
-    figures: +words.some(({ bare }) => /\d/.test(bare)),
+    figures: +words.some(({ hasDigit }) => hasDigit),
     recurring: Math.min(3, termsOf(sentence).filter((term) => at(context.counts, term) >= 6).length) / 3,
     ...deliveryOf(sentence, context),
   };
@@ -132,7 +132,7 @@ export function actionMoments(sentences: readonly Sentence[], context: Context, 
           !task ||
           Boolean(features.need || features.plan || features.arranged || (features.asks && !features.accepted)) ||
           (isDoubtful(sentence, context) && !(features.due && plain())),
-        clarity: () => ({ ...standing().features, ...features }),
+        clarity: () => Object.assign({}, standing().features, features),
         isFirm() {
           const { namesSubject = 0, namesNothing, pointsOut, clauses = 0, withMatter } = standing().features;
           // "I'll write a note" needs a name or a sentence before it, however often the call has spoken of notes.
@@ -173,7 +173,7 @@ export function decisionMoments(sentences: readonly Sentence[], context: Context
           choices.earlier.test(sentence.text) ||
           // A meeting opens with what the last one decided.
           Boolean(features.opening && features.declared && before(sentence, context, RECAP).some(looksBack)),
-        clarity: () => ({ ...standing().features, ...features }),
+        clarity: () => Object.assign({}, standing().features, features),
         isFirm() {
           const { things = 0, withMatter, dangling, numbered, dated, onAgenda, pointsOut } = standing().features;
           const { decisive, byChair, sumsUp, afterAssent, chosen, declared, reports = 0 } = features;

@@ -34,7 +34,7 @@ export function namesIn({ words }: Sentence, { cues, people }: Context): number 
     points ||= !names && index > 1 && isBare && cues.tasks.objects.has(lower);
     const isThing = kind === 'noun' || (kind === 'either' && previous?.kind === 'determiner');
     if (term >= 0 && words.findIndex((other) => other.term === term) < index) return;
-    if (/\d/.test(lower)) names += term >= 0 ? 2 : 1;
+    if (word.hasDigit) names += term >= 0 ? 2 : 1;
     else if (
       kind === 'number' || lower === 'one'
         ? previous?.kind === 'vague'

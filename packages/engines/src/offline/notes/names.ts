@@ -35,7 +35,7 @@ export function usualNameOf(mentions: readonly Phrase[], reading: Reading): stri
 export const squashed = (name: string): string => name.toLowerCase().replace(/[ -]/g, '');
 
 export const isNumbered = ({ words }: Phrase): boolean =>
-  words.some(({ kind, bare }) => kind === 'number' || /\d/.test(bare));
+  words.some(({ kind, hasDigit }) => hasDigit || kind === 'number');
 
 export const allMentionsOf = memoised((reading: Reading) => mentionsIn(reading.sentences, reading));
 

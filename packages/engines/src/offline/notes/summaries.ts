@@ -1,4 +1,4 @@
-import { at, clip, firstSentences, groupBy, type Outline, type Span, sum, TREE_RULES, UNSPACED } from '@gistree/core';
+import { at, clip, firstSentences, groupBy, type Outline, type Span, sum, TREE_RULES } from '@gistree/core';
 import { memoised } from '@gistree/core/language';
 import { proseOf } from '../cues/index.ts';
 import { shortName } from '../reading/people.ts';
@@ -58,15 +58,13 @@ function listed(subjects: readonly Subject[], { cues }: Reading): string {
   return prose.list(subjects.map(({ name, definite }) => (definite ? prose.definite(name) : name)));
 }
 
-/** Within the tree's limit. Sentences are only counted where one could hide in another, because counting is slow. */
+/** Within the tree's limit. */
 function joined(sentences: string[], { span, reading, sentences: said }: Stretch): string {
   if (!sentences.length) {
     const { text } = at(reading.utterances, span.first);
     return (!said.length && proseOf(reading.cues).nothing) || firstSentences(clip(text.slice(0, 1000), 200), 1) || '…';
   }
-  const text = sentences.map(capitalised).join(' ');
-  const isPlain = !UNSPACED.test(text) && sentences.every((one) => !/\p{Sentence_Terminal}.../u.test(one));
-  return isPlain ? text : firstSentences(text, TREE_RULES.sentences);
+  return firstSentences(sentences.map(capitalised).join(' '), TREE_RULES.sentences);
 }
 
 /** For a leaf or a topic: its key sentences. */
