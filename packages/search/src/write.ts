@@ -79,9 +79,9 @@ function writeTexts(
   });
   const changed = tables.filter(({ sign }) => !earlier.includes(sign));
   if (!changed.length) return earlier;
-  forgetWords(database, textsOf(database, base));
+  if (earlier) forgetWords(database, textsOf(database, base));
   for (const { table, rows } of changed) {
-    clear(database, base, [table]);
+    if (earlier) clear(database, base, [table]);
     insertAll(
       database,
       `INSERT INTO ${table} (rowid, text, seam, tail, speaker, kind, meeting, place) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
@@ -101,7 +101,7 @@ export function addMeeting(database: Database, { record, files, items, sequels, 
     items.filter(({ isFound }) => isFound),
   );
   const digests = writeTexts(database, base, record, entries, String(known?.digests ?? ''));
-  clear(database, base, OTHER_TABLES);
+  if (known) clear(database, base, OTHER_TABLES);
   const meeting = [base, sessionId, stamp, series, sum(layout.words), digests];
   database.run('INSERT INTO meetings VALUES (?, ?, ?, ?, ?, ?)', meeting);
   database.run('INSERT INTO details VALUES (?, ?, ?, ?)', [base, title, JSON.stringify(files), JSON.stringify(layout)]);

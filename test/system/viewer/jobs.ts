@@ -45,6 +45,16 @@ test('a dropped folder keeps its paths and dates, and each failure gives its cau
   ]);
 });
 
+test('a job with many skipped files opens on its meetings, and its bar is full', async () => {
+  const others = Array.from({ length: 11 }, (_, index) => [`talk ${index}.mp4`, 'a recording']);
+  const files = { ...Object.fromEntries(others), '2024-05-07 Yard.txt': inventMeeting(21, 200) };
+  const page = await open(`#/jobs/${(await server.finish('/v1/jobs', { body: formOf(files) })).id}`);
+  await eventually(() => page.locator('.row h2').allInnerTexts()).toEqual(['2024-05-07 Yard.txt']);
+  expect(await page.locator('.progress .completed').getAttribute('style')).toContain('100%');
+  await link(page, 'All 12').click();
+  await eventually(() => page.locator('.row').count()).toBe(12);
+});
+
 test('a partial meeting says so, until a retry mends it', async () => {
   model.misbehave = ({ name }) => name === 'window_notes' && { refusal: 'No.' };
   const job = await server.finish('/v1/jobs', forModel('2025-01-01 Refused.txt', 3));

@@ -28,8 +28,19 @@ const STAGES: Record<Exclude<keyof Job['stages'], 'done'>, string> = {
   assemble: 'being written',
 };
 
-function OutcomeRow({ outcome }: { outcome: Outcome }): VNode {
+/** With more skipped files than this, the list of all items hides the meetings. */
+const MANY_SKIPPED = 10;
+
+const firstTabOf = ({ counts }: Job): string =>
+  (counts.skipped > MANY_SKIPPED &&
+    (['failed', 'partial', 'completed', 'unchanged'] as const).find((status) => counts[status])) ||
+  'all';
+
+/** `folder` is the job's source, which the page's title has. */
+function OutcomeRow({ outcome, folder }: { outcome: Outcome; folder: Job['source'] }): VNode {
   const { source, status, sessionId, error, reason, warnings = [], known } = outcome;
+  const start = `${folder?.replace(/\/$/, '')}/`;
+  const name = source.startsWith(start) ? source.slice(start.length) : source;
   const isThere = sessionId && ['completed', 'partial', 'unchanged'].includes(status);
   return (
     <li class="row split">
@@ -37,10 +48,10 @@ function OutcomeRow({ outcome }: { outcome: Outcome }): VNode {
         <h2>
           {isThere ? (
             <a class="cover" href={meetingHref(sessionId)}>
-              {source}
+              {name}
             </a>
           ) : (
-            source
+            name
           )}
         </h2>
         {error && <p class="cause">{capitalised(forReaders(error.message.replace(`${source}: `, '')))}</p>}
@@ -54,21 +65,23 @@ function OutcomeRow({ outcome }: { outcome: Outcome }): VNode {
   );
 }
 
-function Outcomes({ job, status }: { job: Job; status: string | undefined }): VNode {
-  const outcomes = usePages<PageOf<Outcome>>(api(['jobs', job.id, 'items'], { status }));
+function Outcomes({ job, status }: { job: Job; status: string }): VNode {
+  const outcomes = usePages<PageOf<Outcome>>(
+    api(['jobs', job.id, 'items'], { status: status === 'all' ? null : status }),
+  );
   const state = JSON.stringify([job.status, job.attempt, job.counts]);
   const shown = useRef(state);
   useEffect(() => {
     if (shown.current !== state) outcomes.reload();
     shown.current = state;
   }, [state]);
-  const choices = [[undefined, job.counts.total] as const, ...talliesOf(job)];
+  const choices = [['all', job.counts.total] as const, ...talliesOf(job)];
   return (
     <>
       <Tabs
         label="Items by status"
         tabs={choices.map(([name, count]) => ({
-          label: `${inWords(name ?? 'all')} ${formatNumber(count)}`,
+          label: `${inWords(name)} ${formatNumber(count)}`,
           href: hrefOf(['jobs', job.id], { status: name }),
           isCurrent: name === status,
         }))}
@@ -78,7 +91,7 @@ function Outcomes({ job, status }: { job: Job; status: string | undefined }): VN
           items.length ? (
             <ul class="rows files">
               {items.map((outcome, index) => (
-                <OutcomeRow key={`${index} ${outcome.source}`} outcome={outcome} />
+                <OutcomeRow key={`${index} ${outcome.source}`} outcome={outcome} folder={job.source} />
               ))}
             </ul>
           ) : (
@@ -157,7 +170,7 @@ function JobPage({ job, query, reload }: { job: Job; reload(): void } & Pick<Rou
       {(kind === 'meetings' || isBusy(job)) && <Progress job={job} />}
       {isBusy(job) && <Facts of={underWay} />}
       {mayWrite && status === 'needs_input' && <Questions key={attempt} job={job} onAnswered={reload} />}
-      {kind === 'meetings' ? <Outcomes job={job} status={query.status} /> : <Result job={job} />}
+      {kind === 'meetings' ? <Outcomes job={job} status={query.status ?? firstTabOf(job)} /> : <Result job={job} />}
     </Page>
   );
 }

@@ -4,17 +4,19 @@ import type { VNode } from 'preact';
 import { isBusy } from '../../core.ts';
 import { formatNumber, percent } from '../../format.ts';
 
-const ENDS = ['completed', 'unchanged', 'partial', 'failed', 'skipped'] as const;
+const ENDS = ['completed', 'unchanged', 'partial', 'failed'] as const;
 
 /** The statuses that some item has, with how many have it. */
 export const talliesOf = ({ counts }: Job): [Outcome['status'], number][] =>
-  [...ENDS, 'pending' as const].flatMap((status) => (counts[status] ? [[status, counts[status]]] : []));
+  ([...ENDS, 'skipped', 'pending'] as const).flatMap((status) => (counts[status] ? [[status, counts[status]]] : []));
 
 export const describeTallies = (job: Job): string[] =>
   talliesOf(job).map(([status, count]) => `${formatNumber(count)} ${status}`);
 
+/** Skipped files are left out: most files of a real archive are no meeting, and would look like work still to do. */
 export function Progress({ job }: { job: Job }): VNode {
-  const { total, pending } = job.counts;
+  const { pending, skipped } = job.counts;
+  const total = job.counts.total - skipped;
   return (
     <div
       class={isBusy(job) ? 'progress busy' : 'progress'}

@@ -1,5 +1,5 @@
 // What one meeting says of the items of earlier ones. It needs a shared subject and plain words.
-import { at, type Evidence, groupBy, sum } from '@gistree/core';
+import { at, type Evidence, sum } from '@gistree/core';
 import { nameKeyOf } from '@gistree/search/names';
 import type { FollowUp, Relation } from '@gistree/search/schema';
 import { clausesOf, hasVerb, isQuestion, textOf } from './clauses.ts';
@@ -15,6 +15,8 @@ const RARE = 4;
 const SHORT_MEETING = 50;
 /** A name of two words alone weighs 2 at most. */
 const MENTION_WEIGHT = 2.25;
+/** What it adds to a sentence's weight that the item's owner says it. */
+const BY_OWNER = 0.5;
 /** In meetings. */
 const [RECENT_FOR_TASKS, RECENT_FOR_DECISIONS] = [3, 5];
 const STRONGEST_FIRST: Relation[] = ['reversed', 'done', 'repeated', 'mentioned'];
@@ -86,45 +88,45 @@ function relationOf(subject: Subject, sentence: Sentence, next: Sentence | undef
 
 /** The sentences that share most with each subject. */
 export class Talk {
-  private readonly places: Map<string, number[]>;
+  private readonly places = new Map<string, number[]>();
 
   constructor(readonly sentences: readonly Sentence[]) {
-    const uses = sentences.flatMap(({ terms }, index) => [...new Set(terms)].map((term) => ({ term, index })));
-    const byTerm = [...groupBy(uses, ({ term }) => term)];
-    this.places = new Map(byTerm.flatMap(([term, own]) => (term ? [[term, own.map(({ index }) => index)]] : [])));
+    for (const [index, { terms }] of sentences.entries())
+      for (const term of new Set(terms)) if (term && !this.places.get(term)?.push(index)) this.places.set(term, [index]);
   }
 
-  /** The sentences that have any of some terms, in order, with how much they have of them. */
-  about(terms: readonly string[], rare = RARE): Overlap[] {
-    const uses = terms.flatMap((term) => (this.places.get(term) ?? []).map((index) => ({ term, index })));
-    return [...groupBy(uses, ({ index }) => index)]
-      .map(([index, own]) => {
-        const shared = own.map(({ term }) => term);
+  /** The sentences that have any of the `needed` terms, in order, with how much they have of all the `terms`. */
+  about(terms: readonly string[], rare = RARE, needed = terms): Overlap[] {
+    const indexes = new Set(needed.flatMap((term) => this.places.get(term) ?? []));
+    return [...indexes]
+      .sort((a, b) => a - b)
+      .map((index) => {
+        const shared = terms.filter((term) => at(this.sentences, index).terms.includes(term));
         const weights = shared.map((term) => Math.min(1, rare / (this.places.get(term)?.length ?? 1)));
         return { index, shared, weight: sum(weights) };
-      })
-      .sort((a, b) => a.index - b.index);
+      });
   }
 }
 
 /** In a long meeting, words in common are mostly chance. They must be the thing's name, and more as time goes by. */
 function isTelling(subject: Subject, sentence: Sentence, { shared, weight }: Overlap): boolean {
   const { isSure, age, kind, phrases } = subject;
-  const own = shared.filter((term) => !SAYS.COMMONPLACE.test(term));
   const isRecent = age < (kind === 'decision' ? RECENT_FOR_DECISIONS : RECENT_FOR_TASKS);
+  const least = 1.5 + (isSure ? 0 : 0.5) + (isRecent ? 0 : 1.5);
+  if (weight + BY_OWNER < least) return false;
+  const own = shared.filter((term) => !SAYS.COMMONPLACE.test(term));
   const isByOwner = isOwner(subject, sentence);
   const name = at(phrases, 0).terms.slice(isSure && isByOwner ? -1 : -2);
   if (!own.length || !name.every((term) => shared.includes(term))) return false;
-  return (
-    weight + (isByOwner ? 0.5 : 0) >= 1.5 + (isSure ? 0 : 0.5) + (isRecent ? 0 : 1.5) && (isRecent || own.length > 2)
-  );
+  return (isByOwner || weight >= least) && (isRecent || own.length > 2);
 }
 
 /** By what its verb is done to. A long meeting names many things in passing, so there a mere mention does not count. */
 function linksByWording(subject: Subject, talk: Talk): Weighed[] {
   const [{ sentences }, terms] = [talk, termsOf(subject)];
   const isShort = sentences.length <= SHORT_MEETING;
-  return talk.about(terms).flatMap((overlap) => {
+  const needed = isShort ? terms : (subject.phrases[0]?.terms.slice(-1) ?? []);
+  return talk.about(terms, RARE, needed).flatMap((overlap) => {
     const { index, shared, weight } = overlap;
     const sentence = at(sentences, index);
     if (!isShort && !isTelling(subject, sentence, overlap)) return [];
