@@ -16,6 +16,28 @@ import { useSeries } from './series-choice.tsx';
 
 const TABS = { '': 'Brief', meetings: 'Meetings', items: 'Open items' };
 
+function LastMeeting({ meeting, unsure }: { meeting: Brief['last'] } & Pick<Brief, 'unsure'>): VNode {
+  return (
+    <li class="row">
+      <h3>
+        <a href={meetingHref(meeting.sessionId)}>{nameOfMeeting(meeting)}</a>{' '}
+        {meeting.isPartial && <Status of="partial" />}
+      </h3>
+      <Summary of={meeting} />
+      {!meeting.itemsSought && <p class="notice">Its items were not looked for.</p>}
+      {unsure.length > 0 && (
+        <Fold
+          name={`unsure ${meeting.sessionId}`}
+          class="unsure"
+          summary={`${unsure.length} unsure: check against the words`}
+        >
+          <ItemList items={unsure} known="meeting" />
+        </Fold>
+      )}
+    </li>
+  );
+}
+
 function BriefOf({ series }: { series: string }): VNode {
   return (
     <Loaded from={useJson<Brief & Indexed>(api(['brief'], { series }), UNTIL_INDEXED)}>
@@ -24,21 +46,15 @@ function BriefOf({ series }: { series: string }): VNode {
           <Indexing of={{ indexing }} />
           <div class="shelf">
             <Section title="Last time">
-              {[last, ...sameDay].map((meeting, place) => (
-                <div class="row" key={meeting.sessionId}>
-                  <h3>
-                    <a href={meetingHref(meeting.sessionId)}>{nameOfMeeting(meeting)}</a>{' '}
-                    {meeting.isPartial && <Status of="partial" />}
-                  </h3>
-                  <Summary of={meeting} />
-                  {!meeting.itemsSought && <p class="notice">Its items were not looked for.</p>}
-                  {place === sameDay.length && unsure.length > 0 && (
-                    <Fold name="unsure" class="unsure" summary={`${unsure.length} unsure: check against the words`}>
-                      <ItemList items={unsure} known={sameDay.length ? undefined : 'meeting'} />
-                    </Fold>
-                  )}
-                </div>
-              ))}
+              <ul class="rows">
+                {[last, ...sameDay].map((meeting) => (
+                  <LastMeeting
+                    key={meeting.sessionId}
+                    meeting={meeting}
+                    unsure={unsure.filter(({ sessionId }) => sessionId === meeting.sessionId)}
+                  />
+                ))}
+              </ul>
             </Section>
           </div>
           <ItemShelf title="Recent decisions" items={decisions} />
