@@ -79,3 +79,11 @@ test('two archives work at once on threads, with their own credentials; nothing 
   });
   expect(model.calls).not.toEqual([]);
 });
+
+test('a misspelt filter is refused', async () => {
+  const program = `
+    const archive = await (await import('gistree')).openArchive('archive');
+    await archive.items({ ownr: 'tom' }).catch(({ code, message }) => console.log(code, message));
+    await archive.close();`;
+  expect((await runProgram(program)).stdout).toMatch(/^usage .*ownr/);
+});

@@ -39,6 +39,38 @@ describe('by the rules', () => {
     expect(await linksIn(archive)).toEqual([]);
   });
 
+  test('marking a task open answers what has been said of it, and nothing that arrives later', async () => {
+    const { archive, run, sources } = await setUp(file(FIRST));
+    await run();
+    const task = async () => (await archive.items()).items[0];
+    await archive.mark((await task()).key, { status: 'open', due: '2026-05-20' });
+    writeFiles(sources, file(SECOND));
+    await run();
+    expect((await task()).suggested).toBe('done');
+    await archive.mark((await task()).key, { status: 'open' });
+    await run({ force: true });
+    expect(await task()).toMatchObject({ suggested: null, changes: [{}, { overrules: SECOND_ID }] });
+  });
+
+  test.each([
+    ['Cy Dunn', 0],
+    ['Ana', 1],
+  ])('a meeting of the same name with %s and a stranger has %i links', async (speaker, links) => {
+    const { archive, run } = await setUp({
+      'Sales/2026-05-04 Weekly sync.txt': 'Ana Ruiz: I will send the quarterly report by Friday.\nBo Lund: Good.',
+      'Legal/2026-05-12 Weekly sync.txt': `${speaker}: I sent the quarterly report, so that is done.\nDee Park: Good.`,
+    });
+    await run();
+    expect(await linksIn(archive)).toHaveLength(links);
+  });
+
+  test('giving up a thing does not call off a task that is only for it', async () => {
+    const tyres = 'Ines: I will order new tyres for the vans by Friday.';
+    const { archive, run } = await setUp({ [FIRST]: tyres, ...file(SECOND) });
+    await run();
+    expect((await archive.items()).items).toMatchObject([{ text: expect.stringContaining('tyres'), suggested: null }]);
+  });
+
   test('the labelled series keep their score', async () => {
     const { right, wrong, missed } = await scoreFollowUps('tuned', scratch());
     expect(wrong.length, wrong.join()).toBeLessThanOrEqual(1);

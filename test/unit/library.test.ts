@@ -26,3 +26,19 @@ test("wrong usage rejects with the command's code", async () => {
   await expect(run({ maxWords: 'many' })).rejects.toMatchObject({ code: 'usage' });
   await expect(archive.run('absent')).rejects.toThrow('absent: it does not exist');
 });
+
+test('a misplaced or misspelt dry run removes nothing', async () => {
+  const { archive, run } = await setUp(FILES);
+  await run();
+  await expect(archive.remove({ before: '2099-01-01', dryRun: true })).rejects.toThrow('dryRun');
+  await expect(archive.remove({ before: '2099-01-01' }, { dryrun: true })).rejects.toThrow('dryrun');
+  expect((await archive.list()).items).toHaveLength(8);
+});
+
+test('a period that runs backwards is refused', async () => {
+  const { archive, run } = await setUp(FILES);
+  await run();
+  const [from, to] = ['2024-02-01', '2024-01-01'];
+  await expect(archive.history('budget', { from, to })).rejects.toThrow('before it starts');
+  await expect(archive.items({ dueFrom: from, dueBy: to })).rejects.toThrow('before it starts');
+});

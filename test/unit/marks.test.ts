@@ -138,3 +138,19 @@ test('removing a meeting deletes its marks', async () => {
   expect(filesIn(out).filter((path) => /secret|rota/.test(readFileSync(join(out, path), 'utf8')))).toEqual([]);
   await expect(archive.mark(rota.key, { status: 'done' })).rejects.toMatchObject({ code: 'not_found' });
 });
+
+test('verify names damaged marks and aliases, which nothing can make again', async () => {
+  const { archive, out } = await depot();
+  writeFiles(out, { [KEYS.marks(ID)]: '[{', [KEYS.people]: '{}' });
+  expect((await archive.verify()).faults.map(({ path }) => path)).toEqual([KEYS.marks(ID), KEYS.people]);
+});
+
+test('a question that had an answer is listed once it is marked', async () => {
+  const { archive, run } = await setUp(
+    meeting('Dana Wu: When does the permit run out?', 'Ines Varga: It runs out in June.'),
+  );
+  await run();
+  const [{ key }] = (await archive.items({ kind: 'all' })).items.filter(({ answer }) => answer);
+  await archive.mark(key, { status: 'done' });
+  expect((await archive.items({ kind: 'question', status: 'done' })).items).toMatchObject([{ key }]);
+});

@@ -37,6 +37,26 @@ test('spellings of a name are one person, looser ones are suggested, and "Speake
   expect((await archive.people()).suggestions).toMatchObject([{ names: ['Dana Wu', 'Dana'] }]);
 });
 
+test.each(['Hablante 1', 'Intervenant 2', 'Спикер 1', '说话人1'])(
+  '"%s" is one person in each meeting',
+  async (label) => {
+    const talk = (words: string) => `WEBVTT\n\n00:00:01.000 --> 00:00:04.000\n<v ${label}>${words}\n`;
+    const { archive, run } = await setUp({
+      '2024-05-06 A.vtt': talk('The gate sticks.'),
+      '2024-05-13 B.vtt': talk('It rains.'),
+    });
+    await run();
+    expect((await archive.people()).items.map(({ meetings }) => meetings)).toEqual([1, 1]);
+  },
+);
+
+test('namesakes who are split both keep their brackets', async () => {
+  const { archive, run } = await setUp({ '2024-05-06 A.txt': 'Sam (Sales): The gate sticks.\nSam (Legal): It rains.' });
+  await run();
+  const { items } = await archive.splitPeople(['Sam (Sales)', 'Sam (Legal)']);
+  expect(items.map(({ name }) => name).sort()).toEqual(['Sam (Legal)', 'Sam (Sales)']);
+});
+
 test('a merge applies wherever a person is asked for, rewrites nothing, and can be undone', async () => {
   const { archive, out, everyone } = await depot();
   const [before, people] = [snapshot(out), await everyone()];

@@ -73,6 +73,8 @@ export interface Wiring {
   threadFile?: string;
   /** Searches and the like get a thread of their own, so that they hold up no other request. */
   isServer?: boolean;
+  /** A filter with a key that it does not know is refused. The command and the API check names themselves. */
+  isStrict?: boolean;
   /** How long a query waits for the search index, before it is answered from what that has. Default: to the end. */
   patienceMilliseconds?: number;
   /** Told now and then while a query waits for the search index to be made. */
@@ -120,7 +122,7 @@ export class Archive extends OpenArchive {
   }
 
   async list(filter: MeetingFilter = {}): Promise<MeetingPage & { indexing?: Indexing }> {
-    const { speaker, ...others } = asked(meetingFilterSchema, filter, 'The filter');
+    const { speaker, ...others } = this.filter(meetingFilterSchema, filter);
     if (speaker) return this.fromIndex(async () => listMeetings(this, others, await this.reader.meetingsWith(speaker)));
     await this.describe();
     return listMeetings(this, others);
@@ -150,7 +152,7 @@ export class Archive extends OpenArchive {
   }
 
   async search(query: string, filter: SearchFilter = {}): Promise<SearchResult & { indexing?: Indexing }> {
-    const whole = asked(
+    const whole = this.filter(
       searchFilterSchema.extend({ q: searchQuerySchema.shape.q }),
       { ...filter, q: query },
       'The search',
@@ -176,19 +178,19 @@ export class Archive extends OpenArchive {
   }
 
   async items(filter: ItemFilter = {}): Promise<ItemList & { indexing?: Indexing }> {
-    const whole = asked(itemFilterSchema, filter, 'The filter');
+    const whole = this.filter(itemFilterSchema, filter);
     return this.fromIndex(() => this.reader.findItems(whole));
   }
 
   /** Records a person's word on an item. It needs no search index. */
   async mark(key: string, mark: Mark): Promise<MarkedItem> {
-    const [whole, change] = [asked(z.string().max(200), key, 'A key'), asked(markSchema, mark, 'The mark')];
+    const [whole, change] = [asked(z.string().max(200), key, 'A key'), this.filter(markSchema, mark, 'The mark')];
     await this.describe();
     return this.reader.markItem(whole, { ...change, by: change.by ?? userName() });
   }
 
   async people(filter: PeopleFilter = {}): Promise<People & { indexing?: Indexing }> {
-    const whole = asked(peopleFilterSchema, filter, 'The filter');
+    const whole = this.filter(peopleFilterSchema, filter);
     return this.fromIndex(() => this.reader.listPeople(whole));
   }
 
@@ -206,7 +208,7 @@ export class Archive extends OpenArchive {
   async history(subject: string, filter: HistoryFilter = {}): Promise<History & { indexing?: Indexing }> {
     const [q, whole] = [
       asked(searchQuerySchema.shape.q, subject, 'The subject'),
-      asked(historyFilterSchema, filter, 'The filter'),
+      this.filter(historyFilterSchema, filter),
     ];
     return this.fromIndex(() => this.reader.tellHistory(q, whole));
   }
@@ -214,13 +216,13 @@ export class Archive extends OpenArchive {
   async brief(series: string, filter: BriefFilter = {}): Promise<Brief & { indexing?: Indexing }> {
     const [name, whole] = [
       asked(z.string().min(1).max(200), series, 'A series'),
-      asked(briefFilterSchema, filter, 'The filter'),
+      this.filter(briefFilterSchema, filter),
     ];
     return this.fromIndex(() => this.reader.writeBrief(name, whole));
   }
 
   async digest(filter: DigestFilter = {}): Promise<Digest & { indexing?: Indexing }> {
-    const whole = asked(digestFilterSchema, filter, 'The filter');
+    const whole = this.filter(digestFilterSchema, filter);
     return this.fromIndex(() => this.reader.writeDigest(whole));
   }
 
@@ -238,11 +240,13 @@ export class Archive extends OpenArchive {
 
   async remove(
     selection: string | Selection,
-    { dryRun = false } = {},
+    options: { dryRun?: boolean } = {},
   ): Promise<{ removed: string[]; dryRun: boolean }> {
+    // Nothing is ignored here: a `dryRun` that was misspelt or misplaced must not delete.
+    const { dryRun = false } = asked(z.strictObject({ dryRun: z.boolean().optional() }), options, 'An option');
     const which =
       typeof selection === 'object' && 'before' in selection
-        ? { before: asked(z.iso.date('write it as YYYY-MM-DD'), selection.before, 'The day') }
+        ? asked(z.strictObject({ before: z.iso.date('write it as YYYY-MM-DD') }), selection, 'The selection')
         : asked(z.array(z.string()), [selection].flat(), 'A session id');
     await this.describe();
     return { removed: await this.reader.removeMeetings(which, dryRun), dryRun };
@@ -251,6 +255,10 @@ export class Archive extends OpenArchive {
   async verify(): Promise<Verification> {
     const verdict = await (await import('./verify/archive.ts')).verifyArchive(this.store);
     return { ok: !verdict.faults.length, ...verdict };
+  }
+
+  private filter<Schema extends z.ZodObject>(schema: Schema, value: unknown, what = 'The filter'): z.output<Schema> {
+    return asked(this.wiring.isStrict ? schema.strict() : schema, value, what) as z.output<Schema>;
   }
 
   /** The id of a meeting that another has taken in leads to that one. */

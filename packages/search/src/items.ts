@@ -28,7 +28,7 @@ function withSequels(database: Database, rows: { json?: unknown }[]): TrackedIte
 export function findItems(database: Database, query: ItemQuery): TrackedItems {
   const { kind, owner, aliases = [], dueBy, dueFrom, unsure, status, sort = 'newest', limit, offset } = query;
   const conditions = [withinScope(database, { ...query, meeting: query.meeting ?? query.sessionId })];
-  if (kind !== 'all') conditions.push(['kind = ? AND NOT answered', kind]);
+  if (kind !== 'all') conditions.push(["kind = ? AND (NOT answered OR status != 'open')", kind]);
   if (owner) {
     const people = JSON.stringify(aliases.map(personKeyOf));
     conditions.push(['(instr(owner, ?) OR person IN (SELECT value FROM json_each(?)))', nameKeyOf(owner), people]);

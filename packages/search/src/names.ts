@@ -44,8 +44,9 @@ export const isNear = (a: string, b: string): boolean =>
 
 const BRACKETS = /\s*[([（][^()[\]（）]*[)\]）]/g;
 const PRONOUNS = /[\s,|–-]+(?:he|she|they)(?: ?\/ ?(?:he|him|his|she|her|hers|they|them|theirs))+\b/gi;
+/** Any one word with a small number is such a label, whatever its language. */
 const UNNAMED =
-  /^(?:(?:(?:unknown|unidentified|zoom) )?(?:speaker|spk|participant|guest|caller|user|voice|person|unknown|channel|ch|sprecher|orador|locuteur)(?:[ _#-]*\d+|[ _-][a-z])?|[a-z]\d{0,2}|\d+|me|them|you|i(?:phone|pad))$/i;
+  /^(?:(?:(?:unknown|unidentified|zoom) )?(?:speaker|spk|participant|guest|caller|user|voice|person|unknown|channel|ch|sprecher|orador|locuteur)(?:[ _#-]*\d+|[ _-][a-z])?|\p{L}+[ _#]+\d{1,2}|(?:说话人|說話人|发言人|發言人|話者|スピーカー|화자|발화자|참석자)\d+|[a-z]\d{0,2}|\d+|me|them|you|i(?:phone|pad))$/iu;
 /** Ends a label that holds in one meeting only. */
 const MEETING = /@\d{4}(?:-\d\d){4}-\S+$/;
 

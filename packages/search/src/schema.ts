@@ -152,6 +152,10 @@ export const itemChangeSchema = z.object({
   owner: z.string().nullable().optional(),
   due: z.string().nullable().optional(),
   note: z.string().nullable().optional(),
+  overrules: z
+    .string()
+    .optional()
+    .describe('The meeting by which the item seemed done or reversed, when it was marked open'),
 });
 
 /** With people's corrections in `owner` and `due`, and with what later meetings say of it. */

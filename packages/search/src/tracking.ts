@@ -23,7 +23,7 @@ export const settles = ({ relation }: FollowUp): boolean => relation === 'done' 
 export function followedUp(item: MarkedItem, all: readonly FollowUp[]): TrackedItem {
   const end = all.findIndex(settles);
   const [followUps, last] = [all.slice(0, end < 0 ? undefined : end + 1), all[end]];
-  const isAnswered = item.status !== 'open' || item.changes.some(({ status, at }) => status && last && at >= last.date);
+  const isAnswered = item.status !== 'open' || item.changes.some(({ overrules }) => overrules === last?.sessionId);
   const suggested = !last || isAnswered ? null : last.relation === 'done' ? 'done' : 'reversed';
   return { ...item, suggested, followUps };
 }

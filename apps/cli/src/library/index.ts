@@ -4,7 +4,8 @@ import type { OpenArchive } from './surface.ts';
 
 /** Only what `surface.ts` promises is handed out. */
 export const openArchive: OpenArchive = async (store, options) => {
-  const archive = await openWhole(store, options, { threadFile: fileURLToPath(new URL('thread.js', import.meta.url)) });
+  const threadFile = fileURLToPath(new URL('thread.js', import.meta.url));
+  const archive = await openWhole(store, options, { threadFile, isStrict: true });
   return {
     run: archive.run.bind(archive),
     list: archive.list.bind(archive),

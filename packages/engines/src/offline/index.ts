@@ -3,6 +3,7 @@ import { hasCues } from './items/context.ts';
 import { findItems } from './items/find.ts';
 import { mergeFindings } from './items/merge.ts';
 import { findRemarks } from './items/remarks.ts';
+import { typedTasksIn } from './items/typed.ts';
 import { siblingNotes } from './notes/notes.ts';
 import { summaryOfMeeting } from './notes/summaries.ts';
 import { secondLanguageOf } from './reading/passages.ts';
@@ -36,7 +37,10 @@ export const offlineEngine: Engine = {
     const paths = new Set(window.leaves.map(({ path }) => path));
     const notes = notesOf(meeting, ({ path }) => paths.has(path));
     const readings = [reading, secondLanguageOf(meeting.utterances) ?? []].flat().filter(hasCues);
-    const found = readings.map((one) => findItems(window, one, meeting.day));
+    const found = [
+      ...readings.map((one) => findItems(window, one, meeting.day)),
+      { ...joinFindings([]), actionItems: typedTasksIn(window, meeting) },
+    ];
     // A stray sentence of English is no reason to say that a meeting in another language was searched.
     const isSought = cues !== null || found.some(({ actionItems, decisions }) => actionItems.length + decisions.length);
     return {

@@ -61,7 +61,10 @@ export class Aliases {
     const label = this.chosenNameOf(at(labels, 0)) ?? at(labels, 0);
     const bare = bareNameOf(label);
     // Two people who were split keep what tells them apart.
-    return this.idOf(bare) === this.idOf(label) ? bare : label;
+    const isTold = this.rulings.some(
+      ({ apart }) => apart.includes(label) && apart.some((other) => other !== label && bareNameOf(other) === bare),
+    );
+    return this.idOf(bare) === this.idOf(label) && !isTold ? bare : label;
   }
 }
 

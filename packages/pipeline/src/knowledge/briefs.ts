@@ -16,7 +16,7 @@ import { readAliases } from '../told/aliases.ts';
 import { daysBefore, todayIn } from './find.ts';
 import { finderOf } from './finder.ts';
 import { listMeetings } from './list.ts';
-import { resolveScope, resolveSeries } from './resolve.ts';
+import { checkPeriod, resolveScope, resolveSeries } from './resolve.ts';
 
 const [MOST_OF_A_DAY, MOST_SUMMARIES] = [4, 30];
 
@@ -61,7 +61,7 @@ export async function writeBrief(
 export async function writeDigest(archive: OpenArchive, filter: z.infer<typeof digestFilterSchema>): Promise<Digest> {
   const to = filter.to ?? (await todayIn(archive));
   const from = filter.from ?? daysBefore(to, 6);
-  if (from > to) throw new GistreeError('usage', `The period ends on ${to}, before it starts on ${from}`);
+  checkPeriod(from, to);
   const scope = await resolveScope(archive, { from, to, series: filter.series });
   const meetings = await pMap(
     (await listMeetings(archive, scope)).items,

@@ -2,7 +2,7 @@ import { GistreeError, localDayOf } from '@gistree/core';
 import type { AskQuery, Hits, ItemQuery, Passages, SearchQuery } from '@gistree/search/schema';
 import type { OpenArchive } from '../archive/open-archive.ts';
 import { finderOf, type Indexing } from './finder.ts';
-import { resolveScope } from './resolve.ts';
+import { checkPeriod, resolveScope } from './resolve.ts';
 import type { ItemList } from './schema.ts';
 
 export const hasIndex = async (archive: OpenArchive): Promise<boolean> => archive.keep(finderOf).index.exists;
@@ -36,6 +36,7 @@ export const daysBefore = (day: string, days: number): string =>
 
 export async function findItems(archive: OpenArchive, asked: ItemQuery): Promise<ItemList> {
   const query = await resolveScope(archive, asked);
+  checkPeriod(query.dueFrom, query.dueBy);
   if (query.overdue) {
     if ((query.status ?? 'open') !== 'open') throw new GistreeError('usage', 'Only an open item can be overdue');
     const yesterday = daysBefore(await todayIn(archive), 1);

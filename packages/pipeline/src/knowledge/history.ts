@@ -14,7 +14,7 @@ import { KEYS } from '../store/keys.ts';
 import { itemsIn, meetingOf } from './briefs.ts';
 import { finderOf } from './finder.ts';
 import { listMeetings } from './list.ts';
-import { resolveScope } from './resolve.ts';
+import { checkPeriod, resolveScope } from './resolve.ts';
 
 const [MOST_MEETINGS, MOST_MENTIONS] = [2000, 60];
 
@@ -63,6 +63,7 @@ export async function tellHistory(
   filter: z.infer<typeof historyFilterSchema>,
 ): Promise<History> {
   const { from, to, series } = await resolveScope(archive, filter);
+  checkPeriod(from, to);
   const query = { from, to, series, group: 'meeting', order: 'newest', limit: MOST_MEETINGS, offset: 0 } as const;
   const found = await archive.keep(finderOf).index.search({ ...query, q: subject });
   // A meeting that has only some of the words did not deal with the subject.

@@ -1,4 +1,5 @@
 import { clip, GistreeError, type Store } from '@gistree/core';
+import { settles } from '@gistree/search/tracking';
 import { evidencePartOf, ITEM_KEY, keyStartOf } from '../across/item-keys.ts';
 import type { Standing } from '../across/marks.ts';
 import type { Mark, MarkedItem } from '../across/schema.ts';
@@ -8,10 +9,11 @@ import { loadRecord } from '../archive/records.ts';
 import { listKeys } from '../store/json.ts';
 import { KEYS, sessionOfKey } from '../store/keys.ts';
 import { changeMarks, readMarks } from '../told/marks.ts';
+import { placesAround } from './neighbours.ts';
 import { filesOf } from './packet-files.ts';
-import { standingsOf } from './tracker.ts';
+import { HORIZON, standingsOf, trackerOf } from './tracker.ts';
 
-type Change = Mark & { by: string };
+type Change = Mark & { by: string; overrules?: string };
 
 /** The meetings that a key may belong to. A meeting that was taken into another leads there. */
 async function meetingsOf(store: Store, key: string, day: string): Promise<string[]> {
@@ -31,6 +33,18 @@ async function meetingsOf(store: Store, key: string, day: string): Promise<strin
 const withKey = (all: Standing[], key: string): Standing | undefined =>
   all.find(({ item, marks }) => item.key === key || marks.some((mark) => mark.key === key)) ??
   all.find(({ item }) => evidencePartOf(item.key) === evidencePartOf(key));
+
+/** To say that an item is open answers what later meetings have said of it so far, and nothing that arrives afterwards. */
+async function answering(archive: OpenArchive, sessionId: string, key: string, change: Change): Promise<Change> {
+  if (change.status !== 'open') return change;
+  const places = await placesAround(archive, [sessionId], HORIZON);
+  const onwards = places.filter(({ row }) => row.listing.sessionId >= sessionId).slice(0, HORIZON + 1);
+  const item = (await archive.keep(trackerOf).follow(onwards)).find(
+    (one) => one.sessionId === sessionId && evidencePartOf(one.key) === evidencePartOf(key),
+  );
+  const overrules = item?.followUps.find(settles)?.sessionId;
+  return overrules ? { ...change, overrules } : change;
+}
 
 /** Under the meeting's lease, so that it waits for a rewrite, and never comes after a removal. */
 function markIn(archive: OpenArchive, sessionId: string, key: string, said: Change): Promise<MarkedItem | undefined> {
@@ -62,7 +76,7 @@ export async function markItem(archive: OpenArchive, typed: string, change: Chan
   if ([change.status, change.owner, change.due, change.note].every((value) => value === undefined))
     throw new GistreeError('usage', 'Give a status, an owner, a due date or a note');
   for (const sessionId of await meetingsOf(archive.store, key, day)) {
-    const item = await markIn(archive, sessionId, key, change);
+    const item = await markIn(archive, sessionId, key, await answering(archive, sessionId, key, change));
     if (item) return item;
   }
   throw new GistreeError('not_found', `No item has the key ${key}; \`gistree actions\` gives today's keys`);

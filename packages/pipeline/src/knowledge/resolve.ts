@@ -65,6 +65,10 @@ export async function resolveSeries(archive: OpenArchive, part: string): Promise
   throw new GistreeError('not_found', `The archive has no series "${part}"; it has ${someOf(names) || 'none'}`);
 }
 
+export function checkPeriod(from: string | undefined, to: string | undefined): void {
+  if (from && to && from > to) throw new GistreeError('usage', `The period ends on ${to}, before it starts on ${from}`);
+}
+
 /** The same filter, with whole names for its series and its meeting, and the aliases of its person. */
 export async function resolveScope<Filter extends Scope & { speaker?: string; owner?: string }>(
   archive: OpenArchive,

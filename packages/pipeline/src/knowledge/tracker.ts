@@ -54,6 +54,7 @@ interface Past {
   subjects: Subject[];
   /** Its title and its named speakers. Meetings of no series are linked only if they share one of these. */
   ties: string[];
+  circle: Set<string>;
 }
 
 export function tiesOf({
@@ -64,6 +65,16 @@ export function tiesOf({
   const labels = [...new Set(utterances.map(({ speaker }) => speaker))].flatMap((label) => label ?? []);
   return [title, ...labels.filter((label) => !isUnnamed(labelIn(sessionId, label))).map(personKeyOf)];
 }
+
+/** The words of its named speakers' names, so that "Pavel" meets "Pavel Okoro". Empty if it has too few to tell by. */
+function circleOf(record: MeetingRecord): Set<string> {
+  const [, ...people] = tiesOf(record);
+  return new Set(people.length > 1 ? people.flatMap((key) => key.split(' ')) : []);
+}
+
+/** Two teams may each call their meeting "Weekly sync". */
+const areStrangers = (a: Set<string>, b: Set<string>): boolean =>
+  a.size > 0 && b.size > 0 && ![...a].some((word) => b.has(word));
 
 export const readVerdicts = (store: Store, sessionId: string): Promise<Verdicts | null> =>
   unlessDamaged(readJson(store, KEYS.verdicts(sessionId), verdictsSchema), null);
@@ -82,9 +93,11 @@ export class Tracker {
 
   /** The earlier items that a meeting could say something of. */
   async subjectsBefore({ earlier }: Place, record: MeetingRecord): Promise<Subject[]> {
-    const ties = new Set(tiesOf(record));
+    const [ties, circle] = [new Set(tiesOf(record)), circleOf(record)];
     const pasts = await pMap(earlier, (row) => this.pastOf(row), { concurrency: 8 });
-    const tied = pasts.filter((past) => record.series || past.ties.some((tie) => ties.has(tie)));
+    const tied = pasts.filter(
+      (past) => !areStrangers(circle, past.circle) && (record.series || past.ties.some((tie) => ties.has(tie))),
+    );
     return tied.flatMap(({ subjects }, index) => subjects.map((one) => ({ ...one, age: tied.length - index - 1 })));
   }
 
@@ -131,7 +144,9 @@ export class Tracker {
     let past = this.pasts.get(name);
     if (!past) {
       past = (reading ?? readJson(this.store, KEYS.record(listing.sessionId), recordSchema)).then((record) =>
-        record ? { subjects: subjectsOf(record), ties: tiesOf(record) } : { subjects: [], ties: [] },
+        record
+          ? { subjects: subjectsOf(record), ties: tiesOf(record), circle: circleOf(record) }
+          : { subjects: [], ties: [], circle: new Set() },
       );
       this.pasts.set(name, past);
       past.catch(() => this.pasts.delete(name));

@@ -1,10 +1,12 @@
 import { posix } from 'node:path';
-import type { Store } from '@gistree/core';
+import { hasCode, messageOf, type Store } from '@gistree/core';
 import pMap from 'p-map';
 import { findDialogues, folderNameOf } from '../documents/dialogues/run.ts';
 import { describeStore } from '../store/format.ts';
 import { listKeys } from '../store/json.ts';
 import { KEYS, sessionOfKey } from '../store/keys.ts';
+import { readAliases } from '../told/aliases.ts';
+import { readMarks } from '../told/marks.ts';
 import { checkDialogue } from './dialogue.ts';
 import { checkStoredHierarchy } from './hierarchy.ts';
 import { checkMeeting, readFiles } from './meeting.ts';
@@ -38,6 +40,21 @@ async function checkHierarchies(store: Store): Promise<Problem[]> {
   return (await pMap(names, (name) => checkStoredHierarchy(store, name), { concurrency: 4 })).flat();
 }
 
+/** Marks and aliases, which nothing can make again. */
+async function checkTold(store: Store): Promise<Problem[]> {
+  const faultIn = (key: string, reading: Promise<unknown>): Promise<Problem[]> =>
+    reading.then(
+      () => [],
+      (error) => (hasCode(error, 'malformed') ? problemsAt(key, [messageOf(error)]) : Promise.reject(error)),
+    );
+  const ofMarks = await pMap(
+    await listKeys(store, KEYS.allMarks),
+    (key) => faultIn(key, readMarks(store, sessionOfKey(key))),
+    { concurrency: 4 },
+  );
+  return [...ofMarks.flat(), ...(await faultIn(KEYS.people, readAliases(store)))];
+}
+
 export async function checkDialogues(store: Store, prefixes: string[]): Promise<Problem[]> {
   const check = (prefix: string): Promise<Problem[]> =>
     checkDialogue(store, prefix, posix.basename(prefix) || folderNameOf(store));
@@ -59,6 +76,7 @@ export async function verifyArchive(store: Store): Promise<Verdict> {
     faults: [
       ...faults.flat(),
       ...(await checkCatalogue(store, finished)),
+      ...(await checkTold(store)),
       ...(await checkHierarchies(store)),
       ...(await checkDialogues(store, await findDialogues(store, KEYS.dialogues))),
     ],

@@ -92,7 +92,8 @@ export class Talk {
 
   constructor(readonly sentences: readonly Sentence[]) {
     for (const [index, { terms }] of sentences.entries())
-      for (const term of new Set(terms)) if (term && !this.places.get(term)?.push(index)) this.places.set(term, [index]);
+      for (const term of new Set(terms))
+        if (term && !this.places.get(term)?.push(index)) this.places.set(term, [index]);
   }
 
   /** The sentences that have any of the `needed` terms, in order, with how much they have of all the `terms`. */

@@ -1,6 +1,6 @@
 // Whether a decision is taken back, or a task called off.
 import { type Clause, hasVerb } from './clauses.ts';
-import { type Naming, namesMore } from './naming.ts';
+import { type Naming, namesMore, phrasesFor } from './naming.ts';
 import { headOf, type Subject, termsOf } from './subjects.ts';
 import * as SAYS from './wording.ts';
 
@@ -65,6 +65,16 @@ function isReplaced(subject: Subject, whole: string, clause: Clause, naming: Nam
   );
 }
 
+/** Not to buy the vans is not to give up the tyres for the vans. */
+const isOtherObject = (subject: Subject, clause: Clause): boolean =>
+  phrasesFor(subject, clause).some(
+    ({ terms, after }) =>
+      !after &&
+      subject.phrases
+        .slice(1)
+        .some((detail) => /^(?:for|of)$/.test(detail.after ?? '') && detail.terms.includes(terms.at(-1) ?? '')),
+  );
+
 /** `whole` is the clause's sentence. */
 export function reverses(subject: Subject, whole: string, clause: Clause, naming: Naming): boolean {
   const [kept = '', givenUp] = clause.text.split(SAYS.IN_PLACE_OF);
@@ -87,7 +97,7 @@ export function reverses(subject: Subject, whole: string, clause: Clause, naming
     !isNamed &&
     !(
       naming === 'a detail' &&
-      (hasVerb(subject, clause) ||
+      ((hasVerb(subject, clause) && !isOtherObject(subject, clause)) ||
         (undoes &&
           subject.kind === 'decision' &&
           !namesMore(subject, clause) &&
