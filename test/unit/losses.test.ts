@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { KEYS } from '@gistree/pipeline';
 import { newStopFlag } from '@gistree/pipeline/jobs';
 import { findInputs } from '@gistree/pipeline/sources';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { inventMeeting } from '../../bench/meetings.ts';
 import { filesIn, scratch, writeFiles } from '../support/cli.ts';
 import { CASES, open, setUp } from '../support/library.ts';
@@ -103,6 +103,7 @@ describe('a batch that is held up', () => {
   const OLDER = TEXT.slice(0, 2500);
   const MOMENTS = [
     ['before it looks at the archive', 'get', /texts\//],
+    ['before it claims its text', 'putIf', /texts\//],
     ['before its lease', 'putIf', /leases\//],
     ['before its record', 'putIf', /^records\//],
     ['among its files', 'putIf', /transcript\.md$/],
@@ -136,6 +137,23 @@ describe('a batch that is held up', () => {
       expect((await run()).counts).toMatchObject({ skipped: 1, completed: 0 });
       expect(filesIn(out).filter((path) => path.includes(ID))).toEqual([]);
     });
+  });
+
+  test.each(MOMENTS)('%s, is one meeting with a copy that another batch took in', async (_, method, pattern) => {
+    const { archive, run, goOn, expectSound } = await heldUp(method, pattern);
+    await archive.run(scratch({ '2024-03-05 copy.txt': TEXT }));
+    await goOn();
+    expect((await archive.list()).total).toBe(1);
+    await expectSound();
+    expect((await run()).items).toMatchObject([{ status: 'unchanged' }]);
+  });
+
+  test('and never goes on, leaves no claim that makes a second meeting of a copy', async () => {
+    const { out, archive, run, goOn } = await heldUp('putIf', /texts\//);
+    onTestFinished(goOn);
+    await archive.run(scratch({ '2024-03-05 copy.txt': TEXT }));
+    expect((await run()).items).toMatchObject([{ status: 'unchanged', sessionId: '2024-03-05-00-00-copy' }]);
+    expect(filesIn(out).filter((path) => path.includes(ID))).toEqual([]);
   });
 
   test.each([

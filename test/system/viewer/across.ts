@@ -181,10 +181,11 @@ test('every view is accessible', async () => {
 
 test("a brief gives each of the last day's meetings the same column", async () => {
   await addMeetings({
-    'Harbour/2019-04-01 Moorings.txt': 'Gus Hale: The moorings by the slipway need new chains before the regatta.',
-    'Harbour/2019-04-01 Dredging.txt': 'Ola Birk: The dredger comes in May, and the channel closes for a week.',
+    'Harbour board/2019-04-01 Moorings.txt':
+      'Gus Hale: The moorings by the slipway need new chains before the regatta.',
+    'Harbour board/2019-04-01 Dredging.txt': 'Ola Birk: The dredger comes in May, and the channel closes for a week.',
   });
-  const rows = (await open('#/series/Harbour')).getByRole('region', { name: 'Last time' }).locator('.row');
+  const rows = (await open('#/series/Harbour board')).getByRole('region', { name: 'Last time' }).locator('.row');
   await eventually(() => rows.count()).toBe(2);
   const [first, second] = await rows.evaluateAll((all) => all.map((row) => row.getBoundingClientRect().x));
   expect(second).toBe(first);

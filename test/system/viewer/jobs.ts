@@ -46,7 +46,7 @@ test('a dropped folder keeps its paths and dates, and each failure gives its cau
 });
 
 test('a job with many skipped files opens on its meetings, and its bar is full', async () => {
-  const others = Array.from({ length: 11 }, (_, index) => [`talk ${index}.mp4`, 'a recording']);
+  const others = Array.from({ length: 11 }, (_, index) => [`talks/${index}.mp4`, 'a recording']);
   const files = { ...Object.fromEntries(others), '2024-05-07 Yard.txt': inventMeeting(21, 200) };
   const page = await open(`#/jobs/${(await server.finish('/v1/jobs', { body: formOf(files) })).id}`);
   await eventually(() => page.locator('.row h2').allInnerTexts()).toEqual(['2024-05-07 Yard.txt']);

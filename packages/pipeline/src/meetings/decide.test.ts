@@ -9,6 +9,7 @@ const VERDICTS = [
   [{}, 'create'],
   [here('same'), 'keep here'],
   [{ ...here('same'), ...holder('same') }, 'keep here'],
+  [{ ...here('same', false), ...holder('same') }, 'keep holder'],
   [holder('same'), 'keep holder'],
   [{ ...here('revision'), ...holder('same') }, 'keep holder'],
   [{ ...holder('same'), removed: 'here' }, 'keep holder'],

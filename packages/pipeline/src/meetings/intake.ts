@@ -93,6 +93,7 @@ export async function intake(run: Run, arrival: Arrival): Promise<Admission & { 
     const verdict = decide(seen);
     if (glance && (verdict.action !== 'create' || seen.pointer?.sessionId !== undefined)) continue;
     const found = 'state' in verdict ? verdict.state : undefined;
+    if (seen.here?.text === 'same') claimed ??= seen.here.state;
     if (claimed && !claimed.written && verdict.action !== 'create' && found?.sessionId !== claimed.sessionId)
       await run.store.delete([KEYS.state(claimed.sessionId)]);
     if (verdict.action === 'skip') {

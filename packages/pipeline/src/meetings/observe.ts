@@ -71,7 +71,7 @@ export async function observe(run: Run, arrival: Arrival, glance: boolean): Prom
   let here = await (known || glance
     ? meetingAt(known?.sessionId)
     : meetingAt(sessionIdOf(run, arrival), (state) => state.origin === origin));
-  if (here?.text === 'same') return { here };
+  if (here?.text === 'same' && here.state.written) return { here };
   // The meeting's own bytes, read by a newer reader or with other options, may give any text and date.
   const isReread =
     !!here &&
