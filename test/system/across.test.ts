@@ -50,6 +50,7 @@ test('MCP gives the pages and people to all, and marks only where the server and
   const markdown = (words: string) => ({ markdown: expect.stringContaining(words) });
   expect(await call('get_history', { subject: 'vans' })).toMatchObject(markdown('Seems reversed'));
   expect(await call('get_brief', { series: 'ops', maxTokens: 2000 })).toMatchObject(markdown(key));
+  expect((await call('get_brief', { series: 'ops', maxTokens: 1000 })).more).toContain('raise maxTokens');
   expect(await call('get_digest', { to: '2026-05-12' })).toMatchObject(markdown('Norvan'));
   expect(await call('list_items')).toMatchObject({
     items: [{ key, status: 'open', suggested: 'done', followUps: [{ relation: 'done', utterance: 0 }] }],

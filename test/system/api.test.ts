@@ -79,6 +79,22 @@ describe.each(['embedded', 'Redis'])('on the %s queue', (backend) => {
     );
   });
 
+  test('a replacement keeps the series, and the date that its name does not give', async () => {
+    const text = inventMeeting(91, 200);
+    writeFiles(root, {
+      'Roof board/2022-03-03 Gutters.txt': text,
+      'Roof board/2022-03-04 Left out.md': inventMeeting(92, 200),
+    });
+    await server.finish('/v1/jobs?options={"exclude":["*.md"]}', { body: { source: join(root, 'Roof board') } });
+    await server.finish('/v1/jobs?name=fixed.txt&modified=2023-01-01&replaces=gutters', {
+      body: `${text}\nAnn: More.`,
+    });
+    expect((await server.call('/v1/meetings?series=roof')).json.items).toMatchObject([
+      { title: 'fixed', date: '2022-03-03', series: 'Roof board' },
+    ]);
+    expect((await server.call('/v1/jobs?replaces=gutters', { body: { source: root } })).status).toBe(400);
+  });
+
   test('a bad file fails alone, with its cause, and only its upload is kept', async () => {
     const form = formOf(
       { ...filesOf(10, 3), 'bad.json': '{"messages": [\u0000\ud800', 'folder/talk.mp4': 'x' },
@@ -226,6 +242,7 @@ describe.each(['embedded', 'Redis'])('on the %s queue', (backend) => {
       '--json',
     );
     expect(made.json).toMatchObject({ name: 'n', timezone: 'Europe/Sofia', lastRun: null });
+    expect((await client('schedule', 'n', '--digest')).stderr).toContain('give all of it');
     await until('a success', async () => (await server.call('/v1/schedules/n')).json.lastSuccess);
     expect((await server.call('/metrics')).text).toMatch(
       /^gistree_schedule_last_success_timestamp_seconds\{schedule="n"\} 1\d{9}/m,

@@ -8,7 +8,7 @@ import { webhooksOf } from '../../apps/cli/src/service/webhooks.ts';
 import { Courier } from '../../apps/worker/src/courier.ts';
 import { filesIn, gistree, scratch, until } from '../support/cli.ts';
 import { startReceiver } from '../support/receiver.ts';
-import { formOf, type Server, spawnServer } from '../support/service.ts';
+import { formOf, type Server, spawnServer, startServer } from '../support/service.ts';
 import { redis } from '../support/shared.ts';
 
 const SPEECH = 'Ann: I will send the zeppelin on Friday.';
@@ -80,6 +80,20 @@ describe('a server', () => {
   });
 });
 
+test('links lead to the address that is served, and a read key is not shown the whole webhook', async () => {
+  const receiver = await startReceiver();
+  onTestFinished(receiver.close);
+  const env = { ...receiver.env, GISTREE_API_KEYS: 'writer', GISTREE_READ_KEYS: 'reader' };
+  const server = await startServer(scratch(), [], { env });
+  const call = async (key: string, path: string, body?: string) =>
+    (await server.call(path, { body, headers: { authorization: `Bearer ${key}` } })).json;
+  const { id, webhook } = await call('writer', `/v1/jobs?name=a.txt&webhook=${receiver.url}`, SPEECH);
+  expect((await until('the call', () => receiver.events[0])).data.links.job).toBe(`${server.url}/v1/jobs/${id}`);
+  const shown = [await call('reader', `/v1/jobs/${id}`), ...(await call('reader', '/v1/jobs')).items];
+  const hidden = `${new URL(receiver.url).origin}/…`;
+  expect([webhook, ...shown.map((job) => job.webhook)]).toEqual([receiver.url, hidden, hidden]);
+});
+
 describe('a delivery', () => {
   /** A job that has just been cancelled, and a clock that can be put forward. */
   async function setUp(...script: Parameters<typeof startReceiver>) {
@@ -92,9 +106,13 @@ describe('a delivery', () => {
     let now = Date.now();
     const delivery = async () => (await readJob(store, id)).deliveries[0];
     return {
-      ...{ store, receiver, delivery },
+      ...{ store, receiver, settings, delivery },
       /** Each time by a server that has just started. */
-      deliver: (changes = {}) => new Courier(store, { ...settings, ...changes }, () => now).deliver().then(delivery),
+      deliver: (changes = {}) =>
+        new Courier(store, { ...settings, ...changes }, () => now)
+          .startRound()
+          .then(({ calls }) => calls)
+          .then(delivery),
       /** Gives the wait in seconds. */
       async waitForNextTry() {
         const before = now;
@@ -118,6 +136,20 @@ describe('a delivery', () => {
     expect(last).toMatchObject({ status: 'delivered', tries: 5, nextTry: null });
     expect(receiver.events).toMatchObject(Array(5).fill({ id, path: '/hook', type: 'job.cancelled' }));
     expect(await listDeliveries(store)).toEqual([]);
+  });
+
+  test('does not wait for an earlier one that hangs', async () => {
+    let release = () => {};
+    const { store, receiver, settings } = await setUp((response) => (release = () => answer(204)(response)));
+    const courier = new Courier(store, settings);
+    const first = await courier.startRound();
+    await until('the first call', () => receiver.events.length);
+    const { id } = await acceptJob(store, { kind: 'meetings', options: {}, webhook: receiver.url });
+    await cancelJob(store, id);
+    await (await courier.startRound()).calls;
+    expect([(await readJob(store, id)).deliveries[0].status, receiver.events.length]).toEqual(['delivered', 2]);
+    release();
+    await first.calls;
   });
 
   test('is given up after ten tries in three days, if the receiver never takes its signature', async () => {

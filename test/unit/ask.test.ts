@@ -13,6 +13,10 @@ describe('offline', () => {
   const meetingsFor = async (question: string, filter = {}) =>
     (await forge.archive.ask(question, filter)).passages.map(({ sessionId }) => sessionId);
 
+  test.each([{ speaker: 'nobody' }, { kind: 'decision' }])('a word that %j hides is not missing', async (filter) => {
+    expect((await forge.archive.ask('dishwasher Sundays', filter)).missing).toEqual(['Sundays']);
+  });
+
   test('a question gets passages with their speakers, date and links, and no answer', async () => {
     const { passages, answer, missing } = await forge.archive.ask('Why does the dishwasher leak on Sundays?');
     expect([answer, missing]).toEqual([null, ['Sundays']]);

@@ -50,17 +50,21 @@ test.each(['Hablante 1', 'Intervenant 2', 'Спикер 1', '说话人1'])(
   },
 );
 
-test('namesakes who are split both keep their brackets', async () => {
+test.each([
+  ['Sam (Sales)', 'Sam (Legal)'],
+  ['sam (sales)', 'SAM (LEGAL)'],
+])('namesakes who are split as %s and %s both keep their brackets', async (...names) => {
   const { archive, run } = await setUp({ '2024-05-06 A.txt': 'Sam (Sales): The gate sticks.\nSam (Legal): It rains.' });
   await run();
-  const { items } = await archive.splitPeople(['Sam (Sales)', 'Sam (Legal)']);
+  await expect(archive.splitPeople(['Sam (Sales)', 'Sam (Law)'])).rejects.toThrow('Sam (Legal)');
+  const { items } = await archive.splitPeople(names);
   expect(items.map(({ name }) => name).sort()).toEqual(['Sam (Legal)', 'Sam (Sales)']);
 });
 
 test('a merge applies wherever a person is asked for, rewrites nothing, and can be undone', async () => {
   const { archive, out, everyone } = await depot();
   const [before, people] = [snapshot(out), await everyone()];
-  await archive.mergePeople(['Dana Wu', 'Dana', `Speaker 1@${FIRST}`], { by: 'Ines' });
+  await archive.mergePeople(['dana wu', 'Dana', `Speaker 1@${FIRST}`], { by: 'Ines' });
   expect(await archive.people({ q: 'wu' })).toMatchObject({
     items: [{ name: 'Dana Wu', meetings: 3, openItems: 1 }],
     suggestions: [],
@@ -69,6 +73,7 @@ test('a merge applies wherever a person is asked for, rewrites nothing, and can 
   expect((await archive.items({ owner: 'wu' })).items).toMatchObject([{ owner: 'Dana' }]);
   expect((await archive.list({ speaker: 'wu' })).items).toHaveLength(3);
   expect((await archive.search('permit', { speaker: 'wu', kind: 'speech' })).items).toHaveLength(1);
+  expect((await archive.search('lights', { speaker: 'wu', kind: 'speech' })).items).toHaveLength(1);
   expect((await archive.search('gate', { speaker: 'wu', exact: true })).items).toEqual([]);
   expect(snapshot(out)).toEqual(before);
 

@@ -18,6 +18,7 @@ import { submitRoutes } from './routes/submit.ts';
 import { viewerRoutes } from './routes/viewer.ts';
 import type { App, Routes, Service } from './service.ts';
 import { warnOfUnknownParameters } from './unknown-parameters.ts';
+import { hideWebhookAddresses } from './webhook-addresses.ts';
 
 export { isLoopback } from './guard.ts';
 
@@ -57,6 +58,7 @@ export async function createApi(service: Service): Promise<App> {
     log[level]({ method, route: routeOptions.url, status, milliseconds: Math.round(elapsedTime) }, 'request');
   });
   warnOfUnknownParameters(app);
+  hideWebhookAddresses(app);
   await describeRoutes(app, service.version);
   addMetrics(app, service);
   for (const routes of ROUTES) await app.register(async (scope) => routes(scope.withTypeProvider(), service));

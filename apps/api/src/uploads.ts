@@ -16,8 +16,8 @@ import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import type { Service } from './service.ts';
 
-export const modifiedSchema = z.iso
-  .datetime({ offset: true })
+export const modifiedSchema = z
+  .union([z.iso.datetime({ offset: true }), z.iso.date()], 'write it as 2026-03-10, or as 2026-03-10T09:30:00Z')
   // In another zone, these could fall in a year that no session id can hold.
   .refine((time) => !/^(0000|9999)/.test(time), 'the year is out of range')
   .describe("The file's last modification, used when nothing else gives a date");

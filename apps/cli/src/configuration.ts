@@ -51,7 +51,7 @@ const settingsSchema = z.object({
   recoverMs: count.default(5000),
   drainMs: count.default(25_000),
 
-  url: z.url({ protocol: /^https?$/ }).default('http://127.0.0.1:8080'),
+  url: z.url({ protocol: /^https?$/ }).optional(),
   apiKey: z.string().optional(),
 });
 

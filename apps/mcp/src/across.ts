@@ -28,13 +28,15 @@ const pageSchema = z.object({
 /** A reply holds the page twice, and JSON's escapes add to each. */
 const layoutFor = (budget: number) => ({ maxTokens: Math.floor((budget - 300) / 2.2), links: 'ids' }) as const;
 
-function draftOf({ markdown, indexing }: Page & { indexing?: Indexing }): Draft<z.input<typeof pageSchema>> {
+function draftOf({ markdown, omitted, indexing }: Page & { indexing?: Indexing }): Draft<z.input<typeof pageSchema>> {
   const lines = markdown.split('\n');
   return {
     rows: lines.length,
     take: (count) => ({ markdown: lines.slice(0, count).join('\n') }),
     more: (count) =>
-      count < lines.length ? 'The page is cut short: raise maxTokens.' : rest({ hasMore: false, indexing }, 0, 0, 0),
+      omitted || count < lines.length
+        ? 'The page is cut short: raise maxTokens.'
+        : rest({ hasMore: false, indexing }, 0, 0, 0),
   };
 }
 

@@ -24,9 +24,11 @@ const ROUNDS_PER_SWEEP = 6;
 export function startCaretaker({ store, queues, log, everyMilliseconds, server }: Caretaking): () => void {
   const timers = new Map<string, NodeJS.Timeout>();
   let isStopped = false;
+  const warnOf = (chore: string) => (error: unknown) =>
+    isStopped || log.warn({ chore, error: failureOf(error) }, 'a chore must wait');
   /** Each chore has its own round, so one that hangs holds up no other. */
   async function repeat(chore: string, milliseconds: number, work: () => Promise<unknown>): Promise<void> {
-    await work().catch((error) => isStopped || log.warn({ chore, error: failureOf(error) }, 'a chore must wait'));
+    await work().catch(warnOf(chore));
     if (!isStopped) timers.set(chore, setTimeout(repeat, milliseconds, chore, milliseconds, work));
   }
 
@@ -38,7 +40,10 @@ export function startCaretaker({ store, queues, log, everyMilliseconds, server }
     void repeat('schedules', everyMilliseconds, () => fireSchedules(store, new Date()));
     void repeat('expiry', EXPIRY_MILLISECONDS, () => expireJobs(store, server.keepDays, Date.now()));
     void repeat('sweep', everyMilliseconds * ROUNDS_PER_SWEEP, () => Promise.all([leases.sweep(), sweepWork(store)]));
-    if (courier) void repeat('webhooks', everyMilliseconds, () => courier.deliver());
+    if (courier)
+      void repeat('webhooks', everyMilliseconds, async () => {
+        (await courier.startRound()).calls.catch(warnOf('webhooks'));
+      });
   }
   return () => {
     isStopped = true;

@@ -24,6 +24,7 @@ type Verdict = Pick<Delivery, 'status' | 'lastResult'>;
 export class Courier {
   /** By delivery, so that one that must wait for hours is not read at every round. */
   private readonly dueAt = new Map<string, number>();
+  private readonly inHand = new Set<string>();
 
   constructor(
     private readonly store: Store,
@@ -31,10 +32,17 @@ export class Courier {
     private readonly now = Date.now,
   ) {}
 
-  /** Makes each call that is due. */
-  async deliver(): Promise<void> {
-    const due = (await listDeliveries(this.store)).filter(({ id }) => (this.dueAt.get(id) ?? 0) <= this.now());
-    await pMap(due, ({ jobId, id }) => this.deliverOne(jobId, id), { concurrency: CALLS_AT_ONCE, stopOnError: false });
+  /** Starts each call that is due. The next round need not wait for `calls`, so a receiver that hangs holds up no other. */
+  async startRound(): Promise<{ calls: Promise<unknown> }> {
+    const due = (await listDeliveries(this.store)).filter(
+      ({ id }) => !this.inHand.has(id) && (this.dueAt.get(id) ?? 0) <= this.now(),
+    );
+    for (const { id } of due) this.inHand.add(id);
+    const calls = pMap(due, ({ jobId, id }) => this.deliverOne(jobId, id).finally(() => this.inHand.delete(id)), {
+      concurrency: CALLS_AT_ONCE,
+      stopOnError: false,
+    });
+    return { calls };
   }
 
   private async deliverOne(jobId: string, id: string): Promise<void> {

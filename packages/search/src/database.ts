@@ -6,7 +6,7 @@ import sqlite, { type Database } from 'node-sqlite3-wasm';
 import { PLUS, SHARP } from './terms.ts';
 
 /** Raise it when the tables or the terms change: the index is then built again. */
-const VERSION = 6;
+const VERSION = 7;
 /** No transaction takes this long, so the lock's holder is dead. */
 const DEAD_LOCK_MILLISECONDS = 20_000;
 

@@ -1,4 +1,4 @@
-import { at } from '@gistree/core';
+import { at, digest } from '@gistree/core';
 import { indexable } from './terms.ts';
 
 const PLAIN_LETTERS: Record<string, string> = { ø: 'o', ł: 'l', đ: 'd', ı: 'i', ß: 'ss', æ: 'ae', œ: 'oe' };
@@ -59,6 +59,9 @@ export const labelIn = (sessionId: string, label: string): string =>
   UNNAMED.test(bareNameOf(label)) ? `${label}@${sessionId}` : label;
 
 export const isUnnamed = (label: string): boolean => MEETING.test(label);
+
+/** One token for a label that holds in one meeting. It starts with a letter, so no part of a name finds it. */
+export const tokenOfUnnamed = (label: string): string => `u${digest(nameKeyOf(label)).slice(0, 12)}0`;
 
 /** Equal for labels that differ only by case, accents, pronouns or what is in brackets. */
 export const personKeyOf = (label: string): string => wordsOfName(bareNameOf(label)).join(' ');

@@ -1,5 +1,5 @@
 import { GistreeError, UNSPACED, unspacedWords } from '@gistree/core';
-import { bareNameOf, isUnnamed, nameTokensOf } from './names.ts';
+import { bareNameOf, isUnnamed, nameTokensOf, tokenOfUnnamed } from './names.ts';
 import { phraseOf } from './terms.ts';
 
 /** Words that shape a question and say nothing of its subject. In other languages, being common keeps their weight low. */
@@ -64,8 +64,10 @@ export const allOf = (groups: Term[][]): string => `(${groups.map(anyOf).join(' 
 /** Consecutive words of a name, each by its start; or the whole words with which one of its aliases starts a label. */
 export function matchOfSpeaker(name: string, aliases: string[] = []): string {
   const starts = nameTokensOf(name).map((token) => `"${token}"*`);
-  const others = aliases.filter((label) => !isUnnamed(label)).map((label) => nameTokensOf(bareNameOf(label)).join(' '));
-  return `speaker : (${[starts.join(' + '), ...others.map((tokens) => `^"${tokens}"`)].join(' OR ')})`;
+  const others = aliases.map((label) =>
+    isUnnamed(label) ? tokenOfUnnamed(label) : `^"${nameTokensOf(bareNameOf(label)).join(' ')}"`,
+  );
+  return `speaker : (${[starts.join(' + '), ...others].join(' OR ')})`;
 }
 
 /** Reads what is typed in a search box. */

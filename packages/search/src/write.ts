@@ -1,7 +1,7 @@
 import { dayOfSession, digest, type MeetingRecord, speakersOf, sum } from '@gistree/core';
 import type { Database } from 'node-sqlite3-wasm';
 import { type Entry, entriesOf, type Place } from './entries.ts';
-import { labelIn, nameKeyOf, nameTokensOf, personKeyOf } from './names.ts';
+import { labelIn, nameKeyOf, nameTokensOf, personKeyOf, tokenOfUnnamed } from './names.ts';
 import { LAST_ROW, rowsOfDays } from './rows.ts';
 import { indexable } from './terms.ts';
 import { isClear, type MarkedItem, type MeetingFiles, type Sequel, settles } from './tracking.ts';
@@ -61,16 +61,20 @@ function nextBase(database: Database, sessionId: string): bigint {
 function writeTexts(
   database: Database,
   base: bigint,
-  { title, series }: MeetingRecord,
+  { sessionId, title, series }: MeetingRecord,
   entries: Record<(typeof TEXT_TABLES)[number], Entry[]>,
   earlier: string,
 ): string {
+  function tokensOf(person: string): string {
+    const label = labelIn(sessionId, person);
+    return [...nameTokensOf(person), ...(label === person ? [] : [tokenOfUnnamed(label)])].join(' ');
+  }
   const tables = TEXT_TABLES.map((table) => {
     const rows = entries[table].map(({ text, tail, person, kind, speaker, channel, starts, seamAt, item }) => [
       indexable(text),
       tail ? indexable(`${text.slice(seamAt)} ${tail}`) : null,
       tail ? indexable(tail) : null,
-      person && nameTokensOf(person).join(' '),
+      person && tokensOf(person),
       table === 'notes' ? kind : null,
       kind === 'summary' ? nameTokensOf(`${title} ${series ?? ''}`).join(' ') : null,
       JSON.stringify({ kind, speaker, channel, starts, seamAt, item } satisfies Place),

@@ -28,7 +28,12 @@ test('a promise with a date that is typed in the chat is a task, and the asides 
   const talk = Array.from({ length: 6 }, (_, minute) => {
     return `00:0${minute}:00.000 --> 00:0${minute}:50.000\nAna Ruiz: The roof of shed ${minute} has leaked since the storm.\n`;
   });
-  const chat = ["I'll post the link", 'I will renew the fire certificate by Friday.', 'Should we meet tomorrow?'];
+  const chat = [
+    "I'll post the link",
+    'I will renew the fire certificate by Friday.',
+    'Should we meet tomorrow?',
+    'I will make it public tomorrow',
+  ];
   const archive = await open();
   await archive.run(
     scratch({

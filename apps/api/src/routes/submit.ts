@@ -1,5 +1,5 @@
 import multipart from '@fastify/multipart';
-import { digest, formatCount, GistreeError, limitsOf, optionsSchema, parseJson } from '@gistree/core';
+import { digest, formatCount, GistreeError, limitsOf, type Options, optionsSchema, parseJson } from '@gistree/core';
 import { requireFinished } from '@gistree/pipeline';
 import {
   acceptJob,
@@ -33,7 +33,7 @@ const sourceOrderSchema = z.strictObject({
 const querySchema = z.object({
   name: z.string().min(1).max(1024).optional().describe('Makes the body one file of this name'),
   modified: modifiedSchema.optional(),
-  options: z.string().optional().describe("An upload's options, as JSON"),
+  options: z.string().optional().describe('As JSON. Options in the body win.'),
   webhook: webhookSchema.optional(),
   replaces: z
     .string()
@@ -41,6 +41,8 @@ const querySchema = z.object({
     .describe('The session id, or a unique part of it, of the meeting that this upload is an edit of'),
 });
 type Query = z.infer<typeof querySchema>;
+
+const optionsIn = ({ options = '{}' }: Query): Options => parseJson(optionsSchema, options, 'options', 'usage');
 
 const file = { type: 'string', format: 'binary' };
 /** The body is streamed, so it is described here and not validated by a schema. */
@@ -79,7 +81,7 @@ async function orderUpload(service: Service, request: FastifyRequest, query: Que
   const length = Number(request.headers['content-length']);
   const { maxFileBytes } = limitsOf(service.options);
   if (length > service.maxUploadBytes) throw tooLarge('The request', service.maxUploadBytes, '--max-upload-bytes');
-  const asked = parseJson(optionsSchema, query.options ?? '{}', 'options', 'usage');
+  const asked = optionsIn(query);
   const replaces = query.replaces && (await service.archive.resolve(query.replaces, { isFinal: true }));
   if (replaces !== undefined) await requireFinished(service.archive.store, replaces);
   if (request.isMultipart()) await upload.addParts(request);
@@ -110,9 +112,10 @@ async function orderUpload(service: Service, request: FastifyRequest, query: Que
   };
 }
 
-async function orderSource(service: Service, request: FastifyRequest): Promise<JobOrder> {
+async function orderSource(service: Service, request: FastifyRequest, query: Query): Promise<JobOrder> {
+  if (query.replaces) throw new GistreeError('usage', 'Only an upload can replace a meeting');
   const order = parseJson(sourceOrderSchema, await readText(request.raw), 'The body', 'usage');
-  const { source, options } = order;
+  const [{ source }, options] = [order, { ...optionsIn(query), ...order.options }];
   const webhook = settleWebhook(service, order.webhook);
   if (source === undefined)
     return { kind: 'meetings', options: await settleOptions(service, options, false), webhook, request: {} };
@@ -132,7 +135,7 @@ async function submit(
   const webhook = settleWebhook(service, query.webhook);
   let order: JobOrder;
   try {
-    order = await (isSource ? orderSource(service, request) : orderUpload(service, request, query, upload));
+    order = await (isSource ? orderSource(service, request, query) : orderUpload(service, request, query, upload));
     order.webhook ??= webhook;
     const asked = [
       order.source,

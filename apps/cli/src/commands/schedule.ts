@@ -1,4 +1,4 @@
-import { GistreeError } from '@gistree/core';
+import { GistreeError, optionsSchema } from '@gistree/core';
 import { type Schedule, scheduleSchema } from '@gistree/pipeline/job';
 import type { Command } from 'commander';
 import { z } from 'zod';
@@ -7,12 +7,18 @@ import { addOptionFlags, withClientFlags } from '../flags.ts';
 import { print, printJson } from '../output.ts';
 import { Client } from '../service/client.ts';
 
-function describe({ name, cron, timezone, source, nextRun, lastRun }: Schedule): string {
+function describe({ name, cron, timezone, source, nextRun, lastRun, webhook, digest }: Schedule): string {
   const last = lastRun ? `last ${lastRun.at} (job ${lastRun.jobId}, ${lastRun.status})` : 'not run yet';
-  return `${name}: ${source} at "${cron}" ${timezone}; next ${nextRun}; ${last}`;
+  const extras = `${webhook ? `; calls ${webhook}` : ''}${digest ? '; writes a digest' : ''}`;
+  return `${name}: ${source} at "${cron}" ${timezone}; next ${nextRun}; ${last}${extras}`;
 }
 
-async function schedule(name: string | undefined, source: string | undefined, flags: Flags): Promise<void> {
+async function schedule(
+  name: string | undefined,
+  source: string | undefined,
+  flags: Flags,
+  command: Command,
+): Promise<void> {
   const configuration = configure(flags);
   const client = new Client(configuration);
   const show = (value: unknown, text: string): void => (flags.json ? printJson(value) : print(text));
@@ -22,6 +28,12 @@ async function schedule(name: string | undefined, source: string | undefined, fl
       'Use one of: schedule NAME SOURCE --cron LINE; schedule NAME --delete; schedule [NAME]',
     );
   }
+  const settings = [...Object.keys(optionsSchema.shape), 'webhook', 'digest'];
+  if (!source && settings.some((setting) => command.getOptionValueSource(setting) === 'cli'))
+    throw new GistreeError(
+      'usage',
+      'To change a schedule, give all of it: schedule NAME SOURCE --cron LINE, and its flags',
+    );
   if (!name) {
     const page = await client.call(
       '/v1/schedules?limit=1000',

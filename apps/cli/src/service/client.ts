@@ -26,7 +26,7 @@ export class Client {
   constructor(private readonly configuration: Configuration) {}
 
   async call<T>(path: string, schema: z.ZodType<T>, { method = 'GET', body, headers }: Call = {}): Promise<T> {
-    const { url, apiKey, apiKeys } = this.configuration;
+    const { url = 'http://127.0.0.1:8080', apiKey, apiKeys } = this.configuration;
     const key = apiKey ?? apiKeys[0];
     let reply: Response;
     let text: string;

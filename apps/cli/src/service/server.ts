@@ -57,14 +57,15 @@ export async function runServer(
   onReady: (url: string) => void,
 ): Promise<void> {
   checkServer(configuration, hasWorkers);
-  const server = { keepDays: configuration.keepDays, webhooks: webhooksOf(configuration) };
+  const webhooks = webhooksOf(configuration);
   return withHostArchive(configuration, (archive) => {
     const { store } = archive;
-    const { recoverMs } = configuration;
+    const { recoverMs, keepDays } = configuration;
     const run = (): Promise<void> =>
       runHost(configuration, archive, async (host) => {
         if (hasWorkers) addWorkers(host);
         const url = await listen(host);
+        const server = { keepDays, webhooks: webhooks && { ...webhooks, serverUrl: configuration.url ?? url } };
         host.defer(startCaretaker({ store, queues: host.queues, log: host.log, everyMilliseconds: recoverMs, server }));
         onReady(url);
       });

@@ -9,8 +9,7 @@ export function webhooksOf({
   webhookUrls,
   webhookSecret = '',
   webhookTimeoutMs,
-  url,
-}: Configuration): WebhookSettings | undefined {
+}: Configuration): Omit<WebhookSettings, 'serverUrl'> | undefined {
   if (!webhookUrls.length) return undefined;
   const urls = webhookUrls.map((address, index) => {
     const parsed = URL.canParse(address) ? new URL(address) : null;
@@ -25,5 +24,5 @@ export function webhooksOf({
       'GISTREE_WEBHOOK_SECRET must be whsec_ and then 24 to 64 bytes in base64: openssl rand -base64 32 makes those';
     throw new GistreeError('usage', message);
   }
-  return { urls, secret: webhookSecret, serverUrl: url, timeoutMilliseconds: webhookTimeoutMs };
+  return { urls, secret: webhookSecret, timeoutMilliseconds: webhookTimeoutMs };
 }

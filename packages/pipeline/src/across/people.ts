@@ -143,14 +143,25 @@ function checkKnown(name: string, labels: readonly string[]): void {
   throw new GistreeError('not_found', `Nobody is labelled "${name}": ${hint}`);
 }
 
-/** What to store for a merge or a split of `names`, among all the archive's `labels`. */
+/** A name that is typed in another letter case stands for the label, or the bare name, that the archive has. */
+function spellingOf(name: string, labels: readonly string[]): string {
+  const known = [...labels, ...labels.map(bareNameOf)];
+  return known.includes(name) ? name : (known.find((label) => folded(label) === folded(name)) ?? name);
+}
+
+/** What to store for a merge or a split of the `typed` names, among all the archive's `labels`. */
 export function rulingFor(
   action: Ruling['action'],
-  names: string[],
+  typed: string[],
   labels: readonly string[],
   aliases: Aliases,
 ): Omit<Ruling, 'at' | 'by'> {
-  for (const name of names) checkKnown(name, labels);
+  for (const name of typed) checkKnown(name, labels);
+  // A merge may give its person a better spelling.
+  const names = typed.map((name) => {
+    const spelling = spellingOf(name, labels);
+    return action === 'merge' && careOf(name) > careOf(spelling) ? name : spelling;
+  });
   if (action === 'merge') return { action, names, leaving: [], apart: [] };
   const fellowsOf = (name: string): string[] => labels.filter((label) => aliases.idOf(label) === aliases.idOf(name));
   const isSameName = (a: string, b: string): boolean => personKeyOf(a) === personKeyOf(b);
@@ -159,6 +170,9 @@ export function rulingFor(
       const earlier = names.slice(0, index).filter((other) => aliases.idOf(other) === aliases.idOf(label));
       return earlier.length ? [{ label, alone: earlier.some((other) => isSameName(other, label)) }] : [];
     });
+    const stray = leaving.find(({ label, alone }) => alone && !labels.includes(label))?.label;
+    if (stray)
+      throw new GistreeError('not_found', `Nobody is labelled "${stray}": give "${fellowsOf(stray).join('" or "')}"`);
     return { action, names, leaving, apart: names };
   }
   const label = at(names, 0);

@@ -54,7 +54,7 @@ export async function writeBrief(
   const [items, aliases] = [await itemsIn(archive, scope), await readAliases(archive.store)];
   const brief = briefOf({ series, meetings, latest, items, aliases }, asOf);
   const entries = briefEntries(brief, meetings, new Pen(filter.links));
-  const wayToMore = '`gistree actions --series` lists every item.';
+  const wayToMore = "Ask for more tokens, or list the series' items.";
   return { ...brief, ...pageOf(briefTop(brief, meetings.length), entries, filter.maxTokens, wayToMore) };
 }
 

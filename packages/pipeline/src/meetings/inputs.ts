@@ -1,5 +1,5 @@
 // The first and the last step for an input, whether one thread or many workers take the steps between.
-import { at, failureOf, type Outcome, reachOf } from '@gistree/core';
+import { at, failureOf, type Outcome, reachOf, type Transcript } from '@gistree/core';
 import {
   changeLedger,
   type KeptSurvey,
@@ -8,7 +8,7 @@ import {
   type Part,
   readLedger,
 } from '../archive/ledger.ts';
-import { noSuchMeeting } from '../archive/records.ts';
+import { noSuchMeeting, peekRecord } from '../archive/records.ts';
 import { identityOf, readState } from '../archive/state.ts';
 import { labelOf, outcomeOfFailure } from '../run/outcomes.ts';
 import { type Run, throwIfStopped } from '../run/run.ts';
@@ -49,6 +49,13 @@ interface Fetched {
   hasSameBytes: boolean;
 }
 
+/** An upload has no folder, and often another name, so a replacement keeps the series and any date that it does not state. */
+async function inPlaceOf({ store }: Run, sessionId: string, transcript: Transcript): Promise<Transcript> {
+  const record = await peekRecord(store, sessionId);
+  const date = transcript.date ?? record?.sourceDate ?? record?.date ?? null;
+  return { ...transcript, date, series: record?.series ?? transcript.series };
+}
+
 async function* takeIn(
   run: Run,
   { input, ledger, readAt, hasSameBytes }: Fetched,
@@ -70,7 +77,8 @@ async function* takeIn(
       yield { part, outcome: outcomeOfPart(input, part, isKnown) };
       continue;
     }
-    const { transcript, knownPieces, survey } = reading;
+    const { knownPieces, survey } = reading;
+    const transcript = replaces ? await inPlaceOf(run, replaces, reading.transcript) : reading.transcript;
     const [source, origin, identity] = [labelOf(input.shown, key), originOf(input, key), identityOf(transcript)];
     const arrival = { source, origin, identity, transcript, readAt, hasSameBytes, known: meetings.get(key) };
     try {

@@ -83,7 +83,9 @@ const missingIn = ({ words }: Clues): string[] =>
 export function findPassages(database: Database, query: AskQuery): Passages {
   if (!wordsOf(query.q).length) throw new GistreeError('usage', 'The question has no word to look for');
   let clues = cluesIn(database, query.q, query);
-  const missing = missingIn(clues);
+  const { speaker, kind, ...scope } = query;
+  // A word that somebody else said is not missing, and must not be respelled.
+  const missing = missingIn((speaker || kind) && missingIn(clues).length ? cluesIn(database, query.q, scope) : clues);
   const suggestion = respelled(database, query.q, missing);
   if (suggestion) clues = cluesIn(database, suggestion, query);
 

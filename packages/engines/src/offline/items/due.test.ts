@@ -28,6 +28,9 @@ test.each([
   ['send it by May 1, 2028', '2028-05-01'],
   ['send it in two weeks', '2026-03-24'],
   ['move the Monday call by Friday', '2026-03-13'],
+  ['send it today or tomorrow', '2026-03-11'],
+  ['send it by Thursday/Friday', '2026-03-13'],
+  ['send it this week or next week', 'this week or next week'],
   ['send it next week', 'next week'],
   ['send it before the next meeting', 'before the next meeting'],
   ['send it by February 30', 'by February 30'],
@@ -40,6 +43,8 @@ test('stays as spoken when the meeting has no date', () => expect(due('send it b
 
 test.each([
   ['до петък', '2026-03-13'],
+  ['днес или утре', '2026-03-11'],
+  ['до четвъртък/петък', '2026-03-13'],
   ['утре', '2026-03-11'],
   ['до 20 март', '2026-03-20'],
   ['до края на месеца', '2026-03-31'],

@@ -15,12 +15,15 @@ const datedMessagesOf = memoised((utterances: Meeting['utterances']) => {
   return readingOf(utterances.map(({ channel: _, ...one }, index) => (isDated[index] ? one : { ...one, text: '' })));
 });
 
-/** A chat is mostly asides, so only its plainest tasks count: those that somebody takes on, with a date. */
+/** A chat is mostly asides, so only its plainest tasks count: those that somebody takes on, with a date and an object. */
 export function typedTasksIn(span: Span, { utterances, day }: Meeting): Findings['actionItems'] {
   const reading = datedMessagesOf(utterances);
   if (!reading || !hasCues(reading)) return [];
   return findItems(span, reading, day).actionItems.filter(
-    ({ assignee, due, confidence, evidence }) =>
-      due && confidence >= SURE && evidence.every(({ utterance }) => utterances[utterance]?.speaker === assignee),
+    ({ text, assignee, due, confidence, evidence }) =>
+      due &&
+      !reading.cues.tasks.pronounObject.test(text) &&
+      confidence >= SURE &&
+      evidence.every(({ utterance }) => utterances[utterance]?.speaker === assignee),
   );
 }

@@ -30,7 +30,7 @@ export const dates: DateCues = {
   numbers: new Map([...numbered(COUNTS), ...numbered(ORDINALS), ['a', 1]]),
   deadline: pattern`\b(?<lead>(?:by|before|until|on|due(?: on| by)?|no later than|for(?= (?:the )?next| tomorrow)|at(?= the end)|first thing(?: on)?|ahead of|starting) )?
     (?<!\b(?:last|every|each|since|from|about|of|the|our|a|to|for|than(?<!later than)) (?<!(?:for (?=(?:the )?next|tomorrow))))
-    (?:(?:(?:${DAY_END}|${CLOCK}),? (?:on )?|(?:today|tomorrow|${WEEKDAY}) or )(?=${WEEKDAY}|tomorrow|today|next))?(?:
+    (?:(?:(?:${DAY_END}|${CLOCK}),? (?:on )?|(?:today|tomorrow|this (?:week|month)|${WEEKDAY})(?: or | ?/ ?))(?=${WEEKDAY}|tomorrow|today|next))?(?:
       (?<iso>\d{4}-\d\d-\d\d)
       |(?:(?:${WEEKDAY}),? )?(?:(?<month>${MONTH}) (?:the )?(?<day>${DAY})|(?:the )?(?<dayFirst>${DAY}) (?:of )?(?<monthLast>${MONTH}))(?:,? (?<year>20\d\d))?
       |(?:(?:${WEEKDAY}),? |(?<=(?:by|before|on|until|due) ))the (?<dayAlone>${DAY})(?<!\d)(?=$|[,.?!]| (?:and|at|so|if|then|please|to)\b)
