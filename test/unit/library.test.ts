@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { inventFile } from '../../bench/meetings.ts';
+import { writeFiles } from '../support/cli.ts';
 import { setUp } from '../support/library.ts';
 
 const FILES = Object.fromEntries(Array.from({ length: 8 }, (_, index) => inventFile(index, 60)));
@@ -41,4 +42,23 @@ test('a period that runs backwards is refused', async () => {
   const [from, to] = ['2024-02-01', '2024-01-01'];
   await expect(archive.history('budget', { from, to })).rejects.toThrow('before it starts');
   await expect(archive.items({ dueFrom: from, dueBy: to })).rejects.toThrow('before it starts');
+});
+
+test('a progress callback that throws stops the run, and what was written is listed', async () => {
+  const { archive, run } = await setUp({ '2024-05-06 Yard.txt': 'Ann: The gate sticks.\nBo: I will oil it.' });
+  const onProgress = (done: number) => {
+    if (done) throw new Error('The bar broke');
+  };
+  await expect(run({ onProgress })).rejects.toThrow('The bar broke');
+  expect((await archive.list()).total).toBe(1);
+});
+
+test("a new archive is made while another run's probe lies in it", async () => {
+  const { archive, out, run } = await setUp({ '2024-05-06 Yard.txt': 'Ann: The gate sticks.\nBo: I will oil it.' });
+  const list = archive.store.list.bind(archive.store);
+  archive.store.list = (prefix) => {
+    if (!prefix) writeFiles(out, { '.gistree/probes/other': 'first' });
+    return list(prefix);
+  };
+  expect((await run()).counts.completed).toBe(1);
 });

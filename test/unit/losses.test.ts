@@ -188,6 +188,29 @@ test('a file that becomes a link to outside the roots, after it was listed, is n
   expect([inputs.length, existsSync(join(out, 'records'))]).toEqual([2, false]);
 });
 
+test('an edited copy that is being read when its meeting is removed does not bring it back', async () => {
+  const { sources, out, archive, run } = await setUp({ [`a/${NAME}`]: TEXT, [`b/${NAME}`]: TEXT });
+  await run();
+  writeFiles(sources, { [`b/${NAME}`]: EDITED });
+  const slow = await open(out);
+  const [file] = await findInputs(slow.places, [join(sources, 'b')], {});
+  const { reached, resume } = stallAt(slow, 'get', /meetings\//);
+  const ending = slow.here.processInput(batch(), file);
+  await reached;
+  await archive.remove(ID);
+  resume();
+  expect(await ending).toMatchObject([{ status: 'skipped' }]);
+});
+
+test('an edit of a removed meeting stays out under its name in any folder, and another meeting of that name does not', async () => {
+  const { archive, run } = await setUp({ [NAME]: TEXT });
+  await run();
+  await archive.remove(ID);
+  expect((await archive.run(scratch({ [NAME]: EDITED }))).items).toMatchObject([{ status: 'skipped' }]);
+  const other = scratch({ [NAME]: inventMeeting(2, 700) });
+  expect((await archive.run(other)).items).toMatchObject([{ status: 'completed' }]);
+});
+
 describe('a meeting that was cut short', () => {
   const [cut, whole] = ['cut', 'whole'].map((name) => join(CASES, 'cut-short', name));
 
@@ -212,6 +235,48 @@ describe('a meeting that was cut short', () => {
       expect.stringContaining('accountant'),
     ]);
     await expectSound();
+  });
+
+  test.each([
+    ['cut', 'whole'],
+    ['whole', 'cut'],
+  ])('is one meeting with it in one batch: %s, then %s', async (...names) => {
+    const { archive, speechOf, expectSound } = await setUp({});
+    const sources = names.map((name) => join(CASES, 'cut-short', name));
+    for (const _ of ['at once', 'after a rerun']) {
+      await archive.run(sources);
+      const { items } = await archive.list();
+      expect(items).toMatchObject([{ status: 'complete', sessionId: '2026-05-05-00-00-pie-orders' }]);
+      expect(await speechOf(items[0].sessionId)).toContain('accountant');
+    }
+    await expectSound();
+  });
+
+  describe.each([
+    ['the fragment', cut, whole],
+    ['the whole', whole, cut],
+  ])('is one meeting with it, when %s is held up', (_, held, other) => {
+    test.each([/meetings\//, /texts\//, /leases\//, /00-index/])('at %s', async (pattern) => {
+      const { archive, out, expectSound } = await setUp({});
+      const slow = await open(out, { leaseMilliseconds: 100 });
+      const { reached, resume } = stallAt(slow, 'putIf', pattern);
+      const ending = slow.run(held);
+      await reached;
+      await archive.run(other);
+      resume();
+      await ending;
+      for (const source of [[], cut, whole]) {
+        await archive.run(source, { refresh: true });
+        expect((await archive.list()).items).toMatchObject([{ status: 'complete' }]);
+      }
+      await expectSound();
+    });
+  });
+
+  test('does not bring back the whole one that was removed', async () => {
+    const archive = await open();
+    await archive.remove((await archive.run(whole)).items[0].sessionId);
+    expect((await archive.run(cut)).items).toMatchObject([{ status: 'skipped' }]);
   });
 
   test('adds nothing to the whole one', async () => {

@@ -130,7 +130,7 @@ async function carryOut(
   return { items, ...(error && { error }) };
 }
 
-/** The main job, in this process. It throws only for what is wrong before any work; the report holds the rest. */
+/** The main job, in this process. It throws only for what is wrong before any work, and what `onProgress` threw. */
 export async function runBatch(
   archive: OpenArchive,
   { here, onThreads }: { here: Steps; onThreads: Steps },
@@ -153,11 +153,22 @@ export async function runBatch(
   const stop = (): void => cancelBatch(run);
   if (signal?.aborted) stop();
   signal?.addEventListener('abort', stop);
-  const { items, error } = await carryOut(run, steps, files, request, usesThreads ? archive.settings.threads : 1);
+  const thrown: unknown[] = [];
+  function onProgress(done: number, total: number): void {
+    try {
+      request.onProgress?.(done, total);
+    } catch (cause) {
+      thrown.push(cause);
+      stop();
+    }
+  }
+  const threads = usesThreads ? archive.settings.threads : 1;
+  const { items, error } = await carryOut(run, steps, files, { ...request, onProgress }, threads);
   signal?.removeEventListener('abort', stop);
 
   const isPaid = usesModel(options) && !isDryRun;
   const usage = isPaid ? await closeSpending(run.store, run.id).catch(() => usageOf(items)) : usageOf(items);
+  if (thrown.length) throw thrown[0];
   const report = { counts: countOutcomes(items), items, usage, ...(server && { server }), ...(error && { error }) };
   return isDryRun ? { dryRun: true, ...report } : report;
 }

@@ -36,6 +36,7 @@ const VERDICTS = [
   [{ fragment: meeting('cut', 'revision') }, 'edit cut'],
   [{ fragment: meeting('cut', 'other') }, 'create'],
   [{ whole: meeting('whole', 'revision') }, 'yield whole'],
+  [{ whole: meeting('whole', 'revision', false) }, 'yield whole'],
   [{ whole: meeting('whole', 'other') }, 'create'],
 ];
 

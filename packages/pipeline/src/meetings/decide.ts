@@ -80,7 +80,8 @@ export const RULES: Record<string, (seen: Seen) => Verdict | false | undefined> 
   'an edit that was begun from another place': ({ holder }) => when(holder, REVISED, 'edit'),
   'a file that joins a known one': ({ pieces }) => pieces && { action: 'edit', state: pieces.state },
   'the whole of a meeting that was cut short': ({ fragment }) => when(fragment, REVISED, 'edit'),
-  'a fragment of a whole meeting': ({ whole }) => when(whole, REVISED, 'yield'),
+  'a fragment of a whole meeting': ({ whole }) =>
+    !!whole && REVISED.includes(whole.text) && { action: 'yield', state: whole.state },
 };
 
 /** Which meeting a conversation is. Where no rule applies it is a new one, so doubt never costs a meeting. */

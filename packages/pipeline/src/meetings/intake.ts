@@ -5,7 +5,7 @@ import type { TextPointer } from '../archive/pointers.ts';
 import { recoverTranscript } from '../archive/records.ts';
 import { detailsOf, type MeetingState, readState } from '../archive/state.ts';
 import { engineKeyOf, usesModel } from '../models/engines.ts';
-import { PART, REMOVED } from '../run/outcomes.ts';
+import { FRAGMENT, PART, REMOVED } from '../run/outcomes.ts';
 import type { Run } from '../run/run.ts';
 import { readJson } from '../store/json.ts';
 import { KEYS } from '../store/keys.ts';
@@ -57,18 +57,25 @@ async function keep(run: Run, state: MeetingState, arrival: Arrival): Promise<Ad
 
 /**
  * Takes the meeting's own id or, if another meeting has it, that id with ever more of its hash.
- * Gives nothing if another batch has taken the id from the same place since it was observed.
+ * Gives nothing if the id was taken since it was observed, from the same place or by what may be its whole or its fragment.
  */
-async function claimSession(run: Run, arrival: Arrival, { here }: Seen): Promise<MeetingState | undefined> {
+async function claimSession(
+  run: Run,
+  arrival: Arrival,
+  { here }: Seen,
+  mayLookAgain: boolean,
+): Promise<MeetingState | undefined> {
   const { identity, origin, readAt, transcript, known } = arrival;
   const [plain, trace] = [sessionIdOf(run, arrival), traceOf(transcript)];
+  const cutAt = transcript.cutShort ? transcript.text.length : undefined;
   for (let length = 0; ; ) {
     const sessionId = length ? `${plain}-${identity.slice(0, length).padEnd(length, '0')}` : plain;
-    const state = { sessionId, identity, formerIdentities: [], origin, readAt, trace };
+    const state = { sessionId, identity, formerIdentities: [], origin, readAt, trace, cutAt };
     if (await run.store.putIf(KEYS.state(sessionId), JSON.stringify(state), null)) return state;
     const holder = await readState(run.store, sessionId);
     if (holder?.identity === identity) return holder;
     if (!length && !known && !here && holder?.origin === origin && !holder.isRemoved) return undefined;
+    if (!length && mayLookAgain && (cutAt || holder?.cutAt)) return undefined;
     if (holder) length += 6;
   }
 }
@@ -88,7 +95,8 @@ const point = (
 export async function intake(run: Run, arrival: Arrival): Promise<Admission & { meeting: Omit<KnownMeeting, 'key'> }> {
   const { identity, source, transcript } = arrival;
   let claimed: MeetingState | undefined;
-  for (let glance = !arrival.known && arrival.input.kind === 'file'; ; glance = false) {
+  for (let look = 0; ; look++) {
+    const glance = !look && !arrival.known && arrival.input.kind === 'file';
     const seen = await observe(run, arrival, glance);
     const verdict = decide(seen);
     if (glance && (verdict.action !== 'create' || seen.pointer?.sessionId !== undefined)) continue;
@@ -100,12 +108,13 @@ export async function intake(run: Run, arrival: Arrival): Promise<Admission & { 
       const meeting = { identity, sessionId: null, ...traceOf(transcript) };
       return { meeting, outcome: { source, status: 'skipped', reason: REMOVED } };
     }
-    const state = found ?? (await claimSession(run, arrival, seen));
+    const state = found ?? (await claimSession(run, arrival, seen, look < 2));
     if (!state) continue;
     if (!found) claimed = state;
     const meeting = { identity, sessionId: state.sessionId };
     if (verdict.action === 'yield') {
       const yielded = { ...meeting, yieldsTo: state.identity };
+      if (!state.written) return { meeting: yielded, outcome: { source, status: 'skipped', reason: FRAGMENT } };
       // The file that a meeting is read from answers for it, even when the others have expired.
       const isMember = seen.holder?.text === 'part' && state.origin !== arrival.origin && !arrival.pieces;
       if (isMember)

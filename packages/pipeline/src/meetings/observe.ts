@@ -1,7 +1,13 @@
-import { inTimeZone, slugOf, type Transcript } from '@gistree/core';
+import { digest, inTimeZone, slugOf, type Transcript } from '@gistree/core';
 import { fitsTrace, isRevision, openingOf } from '@gistree/readers';
 import type { KnownMeeting } from '../archive/ledger.ts';
-import { readCutPointer, readTextPointer, readTombstone, type TextPointer } from '../archive/pointers.ts';
+import {
+  readCutPointer,
+  readTextPointer,
+  readTombstone,
+  type TextPointer,
+  type Tombstone,
+} from '../archive/pointers.ts';
 import { noSuchMeeting, peekRecord, sourcesOf } from '../archive/records.ts';
 import { type MeetingState, readState } from '../archive/state.ts';
 import type { Run } from '../run/run.ts';
@@ -52,6 +58,17 @@ async function compare({ store }: Run, state: MeetingState, arrival: Arrival): P
   return { state, text: !isAkin ? 'other' : state.formerIdentities.includes(identity) ? 'former' : 'revision' };
 }
 
+const fits = ({ identity, transcript }: Arrival, tombstone: Tombstone | null): boolean =>
+  !!tombstone && (tombstone.identity === identity || fitsTrace(transcript, tombstone));
+
+/** Whether it is a copy, another export or a fragment of a removed meeting whose id it had, or would get. */
+async function isRemovedNamesake(run: Run, arrival: Arrival): Promise<boolean> {
+  const sessionId = arrival.known?.sessionId ?? sessionIdOf(run, arrival);
+  if (!fits(arrival, await readTombstone(run.archive, run.id, digest(sessionId)))) return false;
+  const restored = await readState(run.store, sessionId);
+  return !restored || !!restored.isRemoved;
+}
+
 /**
  * Gathers all that `decide` looks at, and changes nothing. A `glance` takes the conversation's own id to be free, which
  * claiming it puts to the test.
@@ -90,8 +107,12 @@ export async function observe(run: Run, arrival: Arrival, glance: boolean): Prom
   const [named, holder, fragment, whole, tombstone] = await Promise.all([
     meetingAt(input.replaces),
     meetingAt(pointer.sessionId),
+    // A fragment that is not yet written has no pointer, but may have the id.
     readCutPointer(store, openingOf(transcript)).then((sessionId) =>
-      meetingAt(sessionId, ({ cutAt = Infinity }) => cutAt < transcript.text.length),
+      meetingAt(
+        sessionId ?? (glance ? null : sessionIdOf(run, arrival)),
+        ({ cutAt = Infinity }) => cutAt < transcript.text.length,
+      ),
     ),
     transcript.cutShort ? meetingAt(sessionIdOf(run, arrival)) : undefined,
     here && here.text !== 'other'
@@ -101,16 +122,15 @@ export async function observe(run: Run, arrival: Arrival, glance: boolean): Prom
         : readTombstone(run.archive, run.id, origin),
   ]);
   if (input.replaces && !named) throw noSuchMeeting(input.replaces);
-  const isRemovedHere = tombstone && (tombstone.identity === identity || fitsTrace(transcript, tombstone));
+  const isRemovedElsewhere =
+    pointer.sessionId === null ||
+    (past?.wasRemoved && !past.meetings.length) ||
+    (!here && !holder && (await isRemovedNamesake(run, arrival)));
   return {
     ...{ named, here, holder, fragment, whole, pointer },
     pieces: past?.meetings[0] && (await compare(run, past.meetings[0], arrival)),
     isLeftBehind: (known?.identity === identity || arrival.hasSameBytes) && !isReread && here?.state.origin !== origin,
-    removed: isRemovedHere
-      ? 'here'
-      : pointer.sessionId === null || (past?.wasRemoved && !past.meetings.length)
-        ? 'elsewhere'
-        : undefined,
+    removed: fits(arrival, tombstone) ? 'here' : isRemovedElsewhere ? 'elsewhere' : undefined,
     isUpload: input.kind === 'upload',
     mayRestore: options.restore,
   };

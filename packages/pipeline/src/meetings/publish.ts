@@ -51,6 +51,12 @@ async function undoLatePuts(store: Store, state: MeetingState, edition: Edition,
   }
 }
 
+/** The text that was read later wins, but of two files that race, the whole one does. */
+function isOvertaken({ origin, readAt, transcript: { cutShort = false }, basedOn }: Task, held: MeetingState): boolean {
+  const isRace = held.origin !== origin && (cutShort ? !held.cutAt && !basedOn : !!held.cutAt);
+  return isRace ? cutShort : held.readAt > readAt;
+}
+
 /** Writes a meeting's files as the holder of its lease, unless a removal, a newer text or the same work came first. */
 export async function publish(run: Run, task: Task, analysis: Analysis): Promise<Outcome> {
   const { store } = run;
@@ -71,7 +77,7 @@ export async function publish(run: Run, task: Task, analysis: Analysis): Promise
     if (interrupted) await undoLatePuts(store, before, edition, interrupted);
     const { written } = before;
     const isSameText = before.identity === identity;
-    if (!isSameText && before.readAt > readAt) {
+    if (!isSameText && isOvertaken(task, before)) {
       return { source, status: 'unchanged', sessionId, reason: 'a newer text of it came in meanwhile' };
     }
     const packetKeys = await listKeys(store, KEYS.packet(sessionId));

@@ -1,4 +1,4 @@
-import { dayOfSession, type ListedObject, type Store } from '@gistree/core';
+import { dayOfSession, digest, type ListedObject, type Store } from '@gistree/core';
 import { openingOf, traceOf } from '@gistree/readers';
 import pMap, { pMapIterable } from 'p-map';
 import { updateCatalogue } from '../archive/catalogue.ts';
@@ -28,7 +28,7 @@ async function select(store: Store, selection: Selection): Promise<string[]> {
   return [...new Set(selection)];
 }
 
-/** Bars a meeting's texts and its place, and deletes its files. Gives the trace by which an edit of it is known. */
+/** Bars a meeting's texts, its place and its id, and deletes its files. Gives the trace by which an edit of it is known. */
 function removeOne(archive: OpenArchive, sessionId: string): Promise<Trace> {
   const { store } = archive;
   return archive.withLease(sessionId, async () => {
@@ -36,7 +36,8 @@ function removeOne(archive: OpenArchive, sessionId: string): Promise<Trace> {
     if (!state) return {};
     const { identity, origin, formerIdentities, pieces = [] } = state;
     const trace = record ? traceOf(record) : state.trace;
-    if (origin) await writeJson(store, KEYS.tombstone(origin), { identity, ...trace });
+    for (const name of [origin, digest(sessionId)].filter(Boolean))
+      await writeJson(store, KEYS.tombstone(name), { identity, ...trace });
     for (const text of [identity, ...formerIdentities, ...pieces].filter(Boolean)) {
       // A former text may have become a meeting of its own.
       const { sessionId: holder = sessionId } = await readTextPointer(store, text);

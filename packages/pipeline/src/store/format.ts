@@ -37,7 +37,7 @@ async function refuseForeignFiles(store: Store): Promise<void> {
   for await (const _ of store.list(KEYS.own)) return;
   for await (const { key } of store.list('')) {
     // Another run may be making this very archive.
-    if (LITTER.test(key) || (await store.has(KEYS.archive))) continue;
+    if (LITTER.test(key) || key.startsWith(KEYS.own) || (await store.has(KEYS.archive))) continue;
     const message = `${store.location} is not a gistree archive and is not empty (it holds ${key}). Choose a new or empty place with --out.`;
     throw new GistreeError('not_an_archive', message);
   }

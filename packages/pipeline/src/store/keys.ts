@@ -44,6 +44,7 @@ export const KEYS = {
   state: (sessionId: string): string => `.gistree/meetings/${sessionId}.json`,
   identity: (identity: string): string => `.gistree/texts/${identity}.json`,
   tombstones: '.gistree/removed/',
+  /** Under the meeting's origin, and under its id's digest. */
   tombstone: (origin: string): string => `.gistree/removed/${origin}.json`,
   allMerged: '.gistree/merged/',
   merged: (sessionId: string): string => `.gistree/merged/${sessionId}.json`,
