@@ -154,3 +154,12 @@ test('a question that had an answer is listed once it is marked', async () => {
   await archive.mark(key, { status: 'done' });
   expect((await archive.items({ kind: 'question', status: 'done' })).items).toMatchObject([{ key }]);
 });
+
+test('the exported page has corrections, and leaves out what was dismissed', async () => {
+  const { archive, rota, tyres } = await depot();
+  await archive.mark(rota.key, { status: 'done', owner: 'Dana Wu', due: '2024-06-01' });
+  await archive.mark(tyres.key, { status: 'dismissed' });
+  const [, tasks] = /Who does what(.*?)<h2>/s.exec(await archive.reader.exportPage(ID));
+  expect(tasks).toContain('<b>Dana Wu:</b> Send the rota to the drivers (done) (due 2024-06-01)');
+  expect(tasks).not.toContain('tyres');
+});

@@ -75,9 +75,9 @@ function View({ route, upload }: { route: Route; upload: Upload }): VNode {
 /** Everything that needs the server's consent. No view is shown before it is known what the key allows. */
 function Content({ route }: { route: Route }): VNode {
   const abilities = useJson<Abilities>(api(['access']));
-  const upload = useUpload();
+  const upload = useUpload(route);
   const [section, id] = route.path;
-  const hasOwnTarget = section === 'hierarchies' && !id && abilities.data?.mayWrite;
+  const hasOwnTarget = section === 'hierarchies' && abilities.data?.mayWrite;
   return (
     <Loaded from={abilities}>
       {(allowed) => (

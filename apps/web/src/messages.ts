@@ -12,12 +12,12 @@ const FIELDS: Record<string, string> = {
 };
 
 /**
- * The server's messages are also the command's. A reader here can give no flag, so a remedy that needs one is left out,
+ * The server's messages are also the command's. A reader here can give no flag or command, so a remedy that needs one is left out,
  * and a parameter is called what the page calls it.
  */
 export function forReaders(message: string): string {
-  const clauses = message.split(CLAUSE);
-  const isPlain = (clause = ''): boolean => !clause.match(FLAG);
+  const clauses = message.replace('with --type', 'under Type').split(CLAUSE);
+  const isPlain = (clause = ''): boolean => !clause.match(FLAG) && !clause.includes('`gistree ');
   const ending = message.endsWith('.') && !isPlain(clauses.at(-1)) ? '.' : '';
   const text = isPlain(clauses[0])
     ? clauses.filter(isPlain).join('') + ending

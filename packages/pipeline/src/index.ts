@@ -122,8 +122,10 @@ export class Archive extends OpenArchive {
   }
 
   async list(filter: MeetingFilter = {}): Promise<MeetingPage & { indexing?: Indexing }> {
-    const { speaker, ...others } = this.filter(meetingFilterSchema, filter);
-    if (speaker) return this.fromIndex(async () => listMeetings(this, others, await this.reader.meetingsWith(speaker)));
+    const { speaker, person, ...others } = this.filter(meetingFilterSchema, filter);
+    const name = speaker || person;
+    if (name)
+      return this.fromIndex(async () => listMeetings(this, others, await this.reader.meetingsWith(name, !speaker)));
     await this.describe();
     return listMeetings(this, others);
   }

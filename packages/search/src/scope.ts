@@ -38,11 +38,11 @@ export const narrowed = (match: string, table: Table, { speaker, aliases, kind }
     ...(kind && table === 'notes' ? [`kind : ${kind}`] : []),
   ].join(' AND ');
 
-/** The session ids of the meetings in which someone spoke. */
-export function meetingsWith(database: Database, speaker: string, aliases: string[]): string[] {
+/** The session ids of the meetings in which someone spoke or, with `orTyped`, wrote in the chat. */
+export function meetingsWith(database: Database, speaker: string, aliases: string[], orTyped: boolean): string[] {
   const sql = `SELECT DISTINCT session FROM voices JOIN meetings ON base = id & ~${LAST_ROW}
-    WHERE talks AND (instr(name, ?) OR person IN (SELECT value FROM json_each(?)))`;
-  const rows = database.all(sql, [nameKeyOf(speaker), JSON.stringify(aliases.map(personKeyOf))]);
+    WHERE (talks OR ?) AND (instr(name, ?) OR person IN (SELECT value FROM json_each(?)))`;
+  const rows = database.all(sql, [orTyped, nameKeyOf(speaker), JSON.stringify(aliases.map(personKeyOf))]);
   return rows.map(({ session }) => String(session));
 }
 

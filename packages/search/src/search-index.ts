@@ -45,8 +45,8 @@ export class SearchIndex {
     return this.file.transact((database) => findPassages(database, query));
   }
 
-  meetingsWith(speaker: string, aliases: string[]): Promise<string[]> {
-    return this.file.transact((database) => meetingsWith(database, speaker, aliases));
+  meetingsWith(speaker: string, aliases: string[], orTyped: boolean): Promise<string[]> {
+    return this.file.transact((database) => meetingsWith(database, speaker, aliases, orTyped));
   }
 
   items(query: ItemQuery): Promise<TrackedItems> {

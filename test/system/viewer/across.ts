@@ -86,6 +86,9 @@ test('items are ticked, corrected and dismissed, and ordered by due date', async
   await expectUsable(page);
   await button(cards, 'Save').click();
   await cards.getByText('Note: The bank is slow').waitFor();
+  await cards.locator('.cover').click();
+  await page.locator('.cited').getByText('Due 1 Jul 2020').waitFor();
+  await page.goBack();
   await button(rota, 'Dismiss').click();
   await button(rota, 'Restore').waitFor();
   await page.reload();
@@ -127,6 +130,17 @@ test('a person has their own items and meetings, and is merged and split', async
   await button(page, 'Merge').click();
   await button(page.locator('.row', { hasText: 'Bo Marsh' }), 'This is someone else').click();
   await eventually(() => page.locator('.row bdi').allInnerTexts()).toEqual(['Pavel', 'Pavel Okoro']);
+});
+
+test('someone who only typed in a chat has that meeting', async () => {
+  const page = await open('#/people/Dee Quill/meetings');
+  await eventually(() => page.locator('.dated').count()).toBe(1);
+});
+
+test('a passage of a history marks only its subject', async () => {
+  const page = await open('#/search?q=dishwasher&as=history');
+  await page.locator('.hit a', { hasText: 'leaks' }).click();
+  await eventually(() => page.locator('.transcript mark').allTextContents()).toEqual(['dishwasher']);
 });
 
 test('a subject’s history runs from the first meeting to the last', async () => {

@@ -120,7 +120,7 @@ test('a hierarchy asks its three questions, and is drawn as answered', async () 
   await button(page, 'Draw it').click();
   await title(page, 'Hierarchy: R&D at ACME (EU)');
   await link(page, 'Open the hierarchy').click();
-  await title(page, 'R&D at ACME (EU)');
+  await title(page, /^R&D at ACME \(EU\)$/);
   expect(await page.locator('.lead').innerText()).toMatch(/Authority\s+Radial\s+3\slevels\s+5\sentities/);
   await eventually(() => page.locator('.picture img').evaluate((image) => image.naturalWidth)).toBeGreaterThan(0);
   await link(page, 'Hierarchies').click();
@@ -142,12 +142,19 @@ test('a dropped file fills the form, whatever its character set, and its name go
   await button(page, 'Go on to three questions').click();
   await button(page, 'Draw it').click();
   await reaches(page, 'Failed');
+  await sees(page, 'say so under Type');
   await link(page, 'Edit the text').click();
   await eventually(() => text.inputValue()).toBe(steps);
   await text.fill('- Apples\n  - Gala\n  - Fuji\n- Pears\n  - Bosc');
   await button(page, 'Go on to three questions').click();
   await button(page, 'Draw it').click();
   await title(page, /^Hierarchy: (?!Old name)/);
+
+  const [{ name }] = (await server.call('/v1/hierarchies')).json.items;
+  await page.goto(`${server.url}/#/hierarchies/${name}`);
+  await page.getByRole('region', { name: 'Levels' }).waitFor();
+  await drop(page, [join(scratch({ 'library.txt': outline }), 'library.txt')]);
+  await eventually(() => text.inputValue()).toBe(outline);
 });
 
 test('a round whose job failed gives the cause, and leads to that job', async () => {

@@ -180,10 +180,14 @@ test('what was unfolded on a meeting is still so after Back', async () => {
   const rows = page.locator('.items .cover:visible');
   await button(page, 'Show fewer').waitFor();
   const shown = await rows.count();
-  await rows.first().click();
+  await rows.last().scrollIntoViewIfNeeded();
+  const top = async () => Math.round((await rows.last().boundingBox()).y / 10);
+  const place = await top();
+  await rows.last().evaluate((link) => link.click());
   await page.locator('.cited').waitFor();
   await page.goBack();
   await eventually(() => rows.count()).toBe(shown);
+  await eventually(top).toBe(place);
 });
 
 test('actions are grouped by owner, and lead to their quotes', async () => {

@@ -12,12 +12,14 @@ import { AddTranscripts, EmptyArchive, MeetingsByMonth } from './meeting-list.ts
 import { SeriesChoice } from './series-choice.tsx';
 
 export function Archive({ query }: Pick<Route, 'query'>): VNode {
-  const { q, series, speaker, from, to } = query;
-  const filter = { q, series, speaker, from, to };
+  const { q, series, speaker, person, from, to } = query;
+  const filter = { q, series, speaker, person, from, to };
   const meetings = usePages<MeetingPage & Indexed>(api(['meetings'], filter), UNTIL_INDEXED);
   const isFiltered = Object.values(filter).some(Boolean);
   const total = meetings.data?.total;
-  const search = q && <a href={hrefOf(['search'], filter)}>Search what was said for “{q}”</a>;
+  const search = q && (
+    <a href={hrefOf(['search'], { q, series, speaker: speaker ?? person, from, to })}>Search what was said for “{q}”</a>
+  );
   return (
     <Page
       title="Meetings"
@@ -36,7 +38,12 @@ export function Archive({ query }: Pick<Route, 'query'>): VNode {
       <search class="filters">
         <Filter label="Filter" name="q" type="search" placeholder="A title, a headline or a month" query={query} />
         <SeriesChoice query={query} />
-        <Filter label="Speaker" name="speaker" placeholder="Anyone" query={query} />
+        <Filter
+          label={person === undefined ? 'Speaker' : 'Spoke or typed'}
+          name={person === undefined ? 'speaker' : 'person'}
+          placeholder="Anyone"
+          query={query}
+        />
         <Period query={query} />
       </search>
       <Loaded from={meetings}>

@@ -8,7 +8,7 @@ import { hrefOf, type Route } from '../route.ts';
 import { useAbilities } from '../service/abilities.ts';
 import { api } from '../service/api.ts';
 import { type Page as PageOf, useJson, usePages } from '../service/resource.ts';
-import { NewHierarchy } from './new-hierarchy.tsx';
+import { DropForForm, NewHierarchy } from './new-hierarchy.tsx';
 
 export function Hierarchies({ query }: Pick<Route, 'query'>): VNode {
   const { mayWrite } = useAbilities();
@@ -67,6 +67,7 @@ function Levels({ hierarchy: { level_map, entities } }: { hierarchy: Hierarchy }
 }
 
 export function HierarchyView({ name }: { name: string }): VNode {
+  const { mayWrite } = useAbilities();
   return (
     <LoadedPage from={useJson<Hierarchy>(api(['hierarchies', name]))} what="hierarchy" back={hrefOf(['hierarchies'])}>
       {(hierarchy) => {
@@ -79,6 +80,7 @@ export function HierarchyView({ name }: { name: string }): VNode {
             eyebrow="Hierarchy"
             lead={<Facts of={[inWords(hierarchy_type), inWords(orientation), ...sizes]} />}
           >
+            {mayWrite && <DropForForm />}
             <Warnings of={warnings} />
             <Picture name={name} alt={`${subject}, drawn. Its levels are listed below.`} />
             <Section title="Levels">

@@ -31,6 +31,30 @@ const base64Of = (file: File): Promise<string> =>
 /** What a job that was started in this tab was given. */
 export const draftOf = (jobId = ''): Draft | undefined => recall(jobId, 'drafts');
 
+async function readDraft([file, ...others]: File[]): Promise<{ draft: Draft; fault: string | null }> {
+  if (!file || others.length) throw new Error('A hierarchy is made from one file.');
+  const { content, fault } = await check({ name: file.name, base64: await base64Of(file) });
+  return { draft: { content, name: file.name }, fault };
+}
+
+/** For a page without the form: a dropped file leads there. */
+export function DropForForm(): VNode {
+  const task = useTask();
+  async function open(files: File[]): Promise<void> {
+    keep('dropped', (await readDraft(files)).draft, 'drafts');
+    go(hrefOf(['hierarchies'], { draft: 'dropped' }));
+  }
+  return (
+    <>
+      <Problem error={task.error} />
+      <DropTarget
+        words="Drop to make a hierarchy"
+        onDrop={(chosen) => task.run(async () => open((await chosen).map(({ file }) => file)))}
+      />
+    </>
+  );
+}
+
 export function NewHierarchy({ draftId }: { draftId: string | undefined }): VNode {
   const [draft, setDraft] = useKept('draft', draftOf(draftId) ?? { content: '' });
   const [fault, setFault] = useState<string | null>(null);
@@ -44,10 +68,9 @@ export function NewHierarchy({ draftId }: { draftId: string | undefined }): VNod
     keep(job.id, draft, 'drafts');
     go(hrefOf(['jobs', job.id]));
   }
-  async function read([file, ...others]: File[]): Promise<void> {
-    if (!file || others.length) throw new Error('A hierarchy is made from one file.');
-    const checked = await check({ name: file.name, base64: await base64Of(file) });
-    setDraft({ content: checked.content, name: file.name });
+  async function read(files: File[]): Promise<void> {
+    const checked = await readDraft(files);
+    setDraft(checked.draft);
     setFault(checked.fault);
   }
   function onChoice({ currentTarget }: Event): void {
@@ -66,7 +89,10 @@ export function NewHierarchy({ draftId }: { draftId: string | undefined }): VNod
           required
           placeholder={EXAMPLE}
           value={draft.content}
-          onInput={({ currentTarget }) => setDraft({ content: currentTarget.value })}
+          onInput={({ currentTarget }) => {
+            setDraft({ content: currentTarget.value });
+            setFault(null);
+          }}
         />
       </label>
       <Problem error={task.error ?? fault} />

@@ -45,5 +45,5 @@ export async function findItems(archive: OpenArchive, asked: ItemQuery): Promise
   return archive.keep(finderOf).index.items(query);
 }
 
-export const meetingsWith = async (archive: OpenArchive, speaker: string): Promise<string[]> =>
-  archive.keep(finderOf).index.meetingsWith(speaker, (await resolveScope(archive, { speaker })).aliases ?? []);
+export const meetingsWith = async (archive: OpenArchive, speaker: string, orTyped: boolean): Promise<string[]> =>
+  archive.keep(finderOf).index.meetingsWith(speaker, (await resolveScope(archive, { speaker })).aliases ?? [], orTyped);

@@ -16,6 +16,7 @@ export const meetingFilterSchema = z.object({
     ),
   ...scopeSchema.omit({ meeting: true }).shape,
   speaker: z.string().max(200).optional().describe('The start of any word of the name of someone who spoke'),
+  person: z.string().max(200).optional().describe('In place of `speaker`: someone who spoke, or typed in the chat'),
   limit: z.int().positive().optional().describe('Default: all'),
   cursor: z.string().optional().describe("The previous page's `next`"),
 });

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import { type Chosen, fromDrop } from './chosen-files.ts';
 
 interface DropProps {
@@ -12,7 +12,7 @@ interface DropProps {
 /** Takes files that are dropped anywhere on the page. A page has one. */
 export function DropTarget({ words, onDrop }: DropProps): VNode | null {
   const [isOver, setOver] = useState(false);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const listening = new AbortController();
     function onFiles(
       type: 'dragover' | 'dragleave' | 'drop',

@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { counted } from '../../format.ts';
 import { Problem } from '../../parts/problem.tsx';
-import { go, hrefOf } from '../../route.ts';
+import { go, hrefOf, type Route } from '../../route.ts';
 import { api, postForm } from '../../service/api.ts';
 import { type Chosen, formOf, fromPicker } from './chosen-files.ts';
 
@@ -18,13 +18,10 @@ export interface Upload extends Progress {
 }
 
 /** It belongs to the whole viewer, so files can be dropped on any page, and the reader may move on meanwhile. */
-export function useUpload(): Upload {
+export function useUpload(route: Route): Upload {
   const [progress, setProgress] = useState<Progress>({});
-  useEffect(() => {
-    const dismiss = (): void => setProgress(({ sending }) => ({ sending }));
-    addEventListener('hashchange', dismiss);
-    return () => removeEventListener('hashchange', dismiss);
-  }, []);
+  // Not on `hashchange`, which would draw the old page again, folded, before its place is noted.
+  useEffect(() => setProgress((last) => (last.error ? {} : last)), [route]);
 
   async function start(choice: Chosen[] | Promise<Chosen[]>): Promise<void> {
     try {

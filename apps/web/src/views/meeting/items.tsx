@@ -6,7 +6,10 @@ import { formatDay, formatNumber } from '../../format.ts';
 import { Fold } from '../../parts/fold.tsx';
 import { Facts } from '../../parts/page.tsx';
 import { meetingHref } from '../../route.ts';
+import { api } from '../../service/api.ts';
+import { type Resource, useJson } from '../../service/resource.ts';
 import { useKept } from '../../visit.ts';
+import { type Found, UNTIL_INDEXED } from '../indexing.tsx';
 import { ItemRow } from '../items/item-list.tsx';
 import type { Reading } from './reading.ts';
 
@@ -16,12 +19,22 @@ export function Speaker({ name, reading }: { name: string | null; reading: Readi
   return <bdi class={`speaker ${reading.voices.get(name)?.colour ?? 'voice'}`}>{name ?? 'Unknown speaker'}</bdi>;
 }
 
-/** Who and by when. */
-export function factsOf(item: Item, reading: Reading): ComponentChildren[] {
+/** A meeting's items with their marks, and what later meetings said. */
+export function useStandings(meeting: string): Resource<Found<TrackedItem>> {
+  const every = { meeting, kind: 'all', unsure: 'true', status: 'all', limit: 1000 };
+  return useJson<Found<TrackedItem>>(api(['actions'], every), UNTIL_INDEXED);
+}
+
+/** Who and by when. A `standing` has people's corrections. */
+export function factsOf(item: Item, reading: Reading, standing?: TrackedItem): ComponentChildren[] {
   const person = (name: string | null | undefined): ComponentChildren =>
     name && <Speaker name={name} reading={reading} />;
   const mark = 'tentative' in item && item.tentative && 'Tentative';
-  if ('assignee' in item) return [person(item.assignee) ?? 'No owner', item.due && `Due ${formatDay(item.due)}`, mark];
+  if ('assignee' in item) {
+    const { owner, due } = standing ?? { owner: item.assignee, due: item.due };
+    return [person(owner) ?? 'No owner', due && `Due ${formatDay(due)}`, mark];
+  }
+  if (standing?.changes.length) return [person(standing.owner), mark];
   if ('decidedBy' in item) return [person(item.decidedBy), mark];
   if ('askedBy' in item) return [person(item.askedBy)];
   return [person(reading.record.utterances[at(item.evidence, 0).utterance]?.speaker)];

@@ -1,16 +1,12 @@
 import type { Item, ItemKind, MeetingRecord, SourceRole } from '@gistree/core';
-import type { TrackedItem } from '@gistree/search/schema';
 import type { VNode } from 'preact';
 import { counted, percent } from '../../format.ts';
 import { Section } from '../../parts/page.tsx';
 import { Problem } from '../../parts/problem.tsx';
 import { hrefOf } from '../../route.ts';
-import { api } from '../../service/api.ts';
-import { useJson } from '../../service/resource.ts';
 import { useKept } from '../../visit.ts';
-import { type Found, UNTIL_INDEXED } from '../indexing.tsx';
 import { ItemList } from '../items/item-list.tsx';
-import { Items, isSure, Speaker } from './items.tsx';
+import { Items, isSure, Speaker, useStandings } from './items.tsx';
 import type { Reading } from './reading.ts';
 import { TopicLinks } from './topic-links.tsx';
 
@@ -93,8 +89,7 @@ export function Overview({ reading }: { reading: Reading }): VNode {
     ['Answered questions', 'questions', questions.filter(({ answer }) => answer)],
   ];
   const shown = lists.filter(([, kind, items]) => items.length || kind === 'decisions' || kind === 'actionItems');
-  const every = { meeting: sessionId, kind: 'all', unsure: 'true', status: 'all', limit: 1000 };
-  const found = useJson<Found<TrackedItem>>(api(['actions'], every), UNTIL_INDEXED);
+  const found = useStandings(sessionId);
   const standings = found.data?.items ?? [];
   const lost = standings.filter(({ isFound }) => !isFound);
   return (

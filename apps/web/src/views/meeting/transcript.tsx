@@ -5,10 +5,11 @@ import { at, floorIndex, groupBy, joinQuotes, sum } from '../../core.ts';
 import { Fold } from '../../parts/fold.tsx';
 import { Marked } from '../../parts/marked.tsx';
 import { Facts, Section } from '../../parts/page.tsx';
+import { Status } from '../../parts/states.tsx';
 import { meetingHref, type Route } from '../../route.ts';
 import { reveal } from '../../scrolling.ts';
 import { useKept } from '../../visit.ts';
-import { factsOf, isSure, Speaker } from './items.tsx';
+import { factsOf, isSure, Speaker, useStandings } from './items.tsx';
 import { type Marks, marksOfQuotes, marksOfWords } from './marks.ts';
 import { findItem, KIND_NAMES, type Paragraph, paragraphsOf, quotesOf, type Reading } from './reading.ts';
 import { TopicLinks } from './topic-links.tsx';
@@ -124,8 +125,9 @@ function Words({ reading, marks, target }: { reading: Reading; marks: Marks; tar
 
 function Cited({ kind, item, reading }: { kind: ItemKind; item: Item; reading: Reading }): VNode | null {
   const [isClosed, setClosed] = useKept('card closed', false);
-  if (isClosed) return null;
   const { sessionId, utterances } = reading.record;
+  const standing = useStandings(sessionId).data?.items.find(({ id }) => id === item.id);
+  if (isClosed) return null;
   const quotes = [...joinQuotes(utterances, item.evidence), ...('answer' in item && item.answer ? [item.answer] : [])];
   const links = quotes.map((quote) => (
     <a key={quote.utterance} href={meetingHref(sessionId, { item: item.id, u: quote.utterance })}>
@@ -141,7 +143,12 @@ function Cited({ kind, item, reading }: { kind: ItemKind; item: Item; reading: R
         Close
       </button>
       <p dir="auto">{item.text}</p>
-      <Facts of={factsOf(item, reading)} />
+      <Facts
+        of={[
+          standing && standing.status !== 'open' && <Status of={standing.status} />,
+          ...factsOf(item, reading, standing),
+        ]}
+      />
       <Facts
         of={[
           ...(quotes.length > 1 ? links : []),

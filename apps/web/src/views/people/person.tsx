@@ -22,8 +22,8 @@ const filterNameOf = ({ name }: Person): string => name.replace(/@\d{4}-.*/, '')
 
 function MeetingsOf({ person }: { person: Person }): VNode {
   const { sessionIds, meetings } = person;
-  const speaker = filterNameOf(person);
-  const address = api(['meetings'], { speaker, from: sessionIds.at(-1)?.slice(0, 10), limit: 1000 });
+  const filter = { person: filterNameOf(person) };
+  const address = api(['meetings'], { ...filter, from: sessionIds.at(-1)?.slice(0, 10), limit: 1000 });
   return (
     <>
       <Loaded from={useJson<MeetingPage>(address)}>
@@ -31,7 +31,7 @@ function MeetingsOf({ person }: { person: Person }): VNode {
       </Loaded>
       {!meetings && <p class="none">They were given tasks, but spoke in no meeting under this name.</p>}
       {meetings > sessionIds.length && (
-        <a class="button more" href={hrefOf(['meetings'], { speaker })}>
+        <a class="button more" href={hrefOf(['meetings'], filter)}>
           Earlier meetings
         </a>
       )}

@@ -28,7 +28,7 @@ function Entry({ entry, words }: { entry: History['entries'][number]; words: str
         <ul class="rows">
           {passages.map(({ utterance, last, quote, speaker, time, channel, isOutcome }) => (
             <li key={utterance} class="row hit">
-              <a class="cover" href={wordsHref(sessionId, utterance, last)} dir="auto">
+              <a class="cover" href={wordsHref(sessionId, utterance, last, words)} dir="auto">
                 <Marked text={quote} ranges={rangesOf(quote, words)} />
               </a>
               <Facts
