@@ -211,6 +211,30 @@ test('an edit of a removed meeting stays out under its name in any folder, and a
   expect((await archive.run(other)).items).toMatchObject([{ status: 'completed' }]);
 });
 
+describe.each([
+  ['the one with a chat', 'zoom', 'backup'],
+  ['the one without', 'backup', 'zoom'],
+])('two copies of a transcript are one meeting with its chat, when %s is held up', (_, held, other) => {
+  test.each([/meetings\//, /texts\//, /leases\//, /00-index/])('at %s', async (pattern) => {
+    const chat = '00:00:55\tDee Quill:\tThe plumber comes on Monday\n';
+    const files = { [`backup/${NAME}`]: TEXT, [`zoom/${NAME}`]: TEXT, 'zoom/2024-03-05 planning chat.txt': chat };
+    const { archive, sources, out, run, speechOf, expectSound } = await setUp(files);
+    const slow = await open(out, { leaseMilliseconds: 100 });
+    const { reached, resume } = stallAt(slow, 'putIf', pattern);
+    const ending = slow.run(join(sources, held));
+    await reached;
+    await archive.run(join(sources, other));
+    resume();
+    await ending;
+    for (const _ of ['at once', 'after a rerun']) {
+      const { items } = await archive.list();
+      expect([items.length, await speechOf(items[0].sessionId)]).toEqual([1, expect.stringContaining('plumber')]);
+      await run();
+    }
+    await expectSound();
+  });
+});
+
 describe('a meeting that was cut short', () => {
   const [cut, whole] = ['cut', 'whole'].map((name) => join(CASES, 'cut-short', name));
 

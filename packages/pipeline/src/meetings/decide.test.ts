@@ -10,6 +10,7 @@ const VERDICTS = [
   [here('same'), 'keep here'],
   [{ ...here('same'), ...holder('same') }, 'keep here'],
   [{ ...here('same', false), ...holder('same') }, 'keep holder'],
+  [{ ...here('same', false), ...holder('part') }, 'yield holder'],
   [holder('same'), 'keep holder'],
   [{ ...here('revision'), ...holder('same') }, 'keep holder'],
   [{ ...holder('same'), removed: 'here' }, 'keep holder'],

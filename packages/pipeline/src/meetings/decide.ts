@@ -65,7 +65,8 @@ const REVISED: Relative['text'][] = ['revision', 'former'];
 
 /** The first rule that applies decides. */
 export const RULES: Record<string, (seen: Seen) => Verdict | false | undefined> = {
-  'a claim that a copy won': ({ here, holder }) => here && !here.state.written && when(holder, ['same'], 'keep'),
+  'a claim that a copy won': ({ here, holder }) =>
+    here?.text === 'same' && !here.state.written && (when(holder, ['same'], 'keep') ?? when(holder, ['part'], 'yield')),
   'the same text at the same place': ({ here }) => when(here, ['same'], 'keep'),
   'known text at a new place': ({ holder }) => when(holder, ['same'], 'keep'),
   'a replacement that was asked for': ({ named }) => named && { action: 'edit', state: named.state },

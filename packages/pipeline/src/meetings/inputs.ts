@@ -147,8 +147,8 @@ export async function closeInput(
 ): Promise<Outcome[]> {
   for (const { meeting, gathering, outcome } of entries.filter(isDone)) {
     if (!gathering || !meeting?.sessionId) continue;
-    await gather(run, meeting.sessionId, gathering);
-    if (gathering.absorbed.length) outcome.absorbed = gathering.absorbed;
+    const absorbed = await gather(run, meeting.sessionId, gathering);
+    if (absorbed.length) outcome.absorbed = absorbed;
   }
   function ledgerAfter(input: FileInput, before: Ledger | null): Ledger {
     const isSettled = entries.every((entry) => isDone(entry) || entry.part.error || entry.part.skipped);

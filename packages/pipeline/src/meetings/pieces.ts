@@ -86,13 +86,23 @@ function absorb({ archive, store }: Run, sessionId: string, taker: string): Prom
   });
 }
 
-/** Leads each of a meeting's files to it, so that one that turns up alone is known. It can be done again. */
-export async function gather(run: Run, sessionId: string, { pieces, absorbed }: Gathering): Promise<void> {
+/**
+ * Leads each of a meeting's files to it, so that one that turns up alone is known. Gives the meetings that it took in.
+ * It can be done again.
+ */
+export async function gather(run: Run, sessionId: string, { pieces, absorbed: known }: Gathering): Promise<string[]> {
   const { store } = run;
-  await pMap(pieces, async (identity) => {
+  const absorbed = new Set(known);
+  async function lead(identity: string): Promise<void> {
     const { sessionId: holder, version } = await readTextPointer(store, identity);
-    if (!holder || absorbed.includes(holder))
-      await store.putIf(KEYS.identity(identity), JSON.stringify({ sessionId }), version);
-  });
+    if (holder === sessionId) return;
+    // A copy of the file may have become a meeting while this one was being written.
+    const isTaken = !holder || absorbed.has(holder) || (await readState(store, holder))?.identity === identity;
+    if (!isTaken) return;
+    if (holder) absorbed.add(holder);
+    if (!(await store.putIf(KEYS.identity(identity), JSON.stringify({ sessionId }), version))) await lead(identity);
+  }
+  await pMap(pieces, lead);
   for (const old of absorbed) await absorb(run, old, sessionId);
+  return [...absorbed];
 }
