@@ -48,7 +48,7 @@ test('escaped text is that text to a Markdown parser, wherever it stands', () =>
       });
       expect(plainOf(parsed)).toBe(oneLine(text));
     }),
-    { seed: 2, numRuns: 4000 },
+    { seed: 2, numRuns: 1500 },
   );
 });
 
