@@ -3,10 +3,9 @@ import type { Features, Model } from '../../packages/engines/src/offline/reading
 import { readingOf } from '../../packages/engines/src/offline/reading/reading.ts';
 import {
   BITS,
-  numbersOf,
   type Role,
+  runVisitor,
   scorerOf,
-  visitRuns,
   type Wording,
 } from '../../packages/engines/src/offline/reading/wording.ts';
 import { seededRandom } from './boost.ts';
@@ -24,7 +23,7 @@ const [LEAST_SEEN, ROUNDS] = [5, 12];
 
 /** The model that was fitted without each fold, and then the one fitted on everything. */
 function fitRole(role: Role, meetings: Labelled[], vocabulary: string): Model[] {
-  const [numbers, tokens] = [numbersOf(vocabulary), vocabulary.split(' ')];
+  const [visitRuns, tokens] = [runVisitor(vocabulary), vocabulary.split(' ')];
   const [random, foldOf] = [seededRandom(), foldsOf(meetings)];
   const examples = meetings.flatMap((meeting) => {
     const labelOf = labellerOf(meeting, role, 0.7);
@@ -33,7 +32,7 @@ function fitRole(role: Role, meetings: Labelled[], vocabulary: string): Model[] 
       const label = sentence.words.length > 2 ? labelOf(sentence) : null;
       if (label === null || (!label && random() > share)) return [];
       const features: Features = {};
-      visitRuns(sentence.words, numbers, (run) => {
+      visitRuns(sentence.words, (run) => {
         features[`r${run}`] = 1;
       });
       return [

@@ -16,12 +16,18 @@ export interface Word {
   steering: Steering | null;
   isRare: boolean;
   hasDigit: boolean;
+  /** Whether `bare` differs from `lower`, which nearly always means that it has a capital. */
+  isCased: boolean;
   /** What grammar sees of it: a function word is itself, and any other is its kind. A form never names a subject. */
   form: string;
   /** A number that the forms of one content word share, counted from 0; -1 for any other word. */
   term: number;
   /** The punctuation after it: none, a pause, a full stop or a question mark. */
   mark: '' | ',' | '.' | '?';
+  /** Words with the same serial differ at most in their term, whatever meetings they are from. */
+  serial: number;
+  /** A hash of `lower`. */
+  hash: number;
 }
 
 export interface Speech {
@@ -57,7 +63,7 @@ function runsOf(text: string, run: RegExp): string[] {
   });
 }
 
-function spell(text: string): Omit<Word, 'kind' | 'term' | 'steering' | 'isRare' | 'hasDigit' | 'form'> {
+function spell(text: string): Pick<Word, 'text' | 'shown' | 'bare' | 'lower' | 'mark'> {
   const trimmed = text.trimEnd();
   // Transcribers write letters that are spoken one by one as T_V_.
   const plain = trimmed.replaceAll(' - ', '-').replace(/(?<=(?:^|[\W_])[A-Z])_/g, '');
@@ -88,6 +94,58 @@ function formOf(lower: string, kind: Kind): string {
   return kind.toUpperCase() + (/'s$|(?<!s)s$/.exec(lower)?.[0] ?? '');
 }
 
+/** Every word is made here, because code that meets objects of only one shape is far quicker. */
+function wordFrom(from: Omit<Word, 'term'>, term: number): Word {
+  const { kind, mark, isCased, serial, hash, isRare, steering, hasDigit, lower, bare, shown, form, text } = from;
+  return { kind, term, mark, isCased, serial, hash, isRare, steering, hasDigit, lower, bare, shown, form, text };
+}
+
+let lastSerial = 0;
+
+function nextSerial(): number {
+  lastSerial = (lastSerial % 2 ** 30) + 1;
+  return lastSerial;
+}
+
+/** A word in another case, or with other punctuation. */
+export function rewritten(word: Word, changes: Partial<Pick<Word, 'bare' | 'shown' | 'mark'>>): Word {
+  const copy = Object.assign(wordFrom(word, word.term), changes);
+  copy.isCased = copy.bare !== copy.lower;
+  copy.serial = nextSerial();
+  return copy;
+}
+
+function hashOf(text: string): number {
+  let hash = 0;
+  for (let index = 0; index < text.length; index++) hash = (Math.imul(hash, 31) + text.charCodeAt(index)) & 0x3fffffff;
+  return hash;
+}
+
+/** Whether two words are the same, apart from case and punctuation. */
+export const isSameWord = (a: Word, b: Word): boolean => a.hash === b.hash && a.lower === b.lower;
+
+const REMEMBERED_SERIALS = 2 ** 16;
+
+/** `compute`, which gives a 32-bit integer, run about once for each distinct word of all meetings. */
+export function perWord(compute: (word: Omit<Word, 'term'>) => number): (word: Word) => number {
+  // Each serial, then its value.
+  const known = new Int32Array(2 * REMEMBERED_SERIALS);
+  return (word) => {
+    const slot = 2 * (word.serial & (REMEMBERED_SERIALS - 1));
+    if (known[slot] !== word.serial) {
+      known[slot + 1] = compute(word);
+      known[slot] = word.serial;
+    }
+    return known[slot + 1] as number;
+  };
+}
+
+/** The same for a test. */
+export function wordTest(test: (word: Omit<Word, 'term'>) => boolean): (word: Word) => boolean {
+  const passes = perWord((word) => +test(word));
+  return (word) => passes(word) === 1;
+}
+
 type Entry = Omit<Word, 'term'> & { stem: string | null };
 
 const entries = memoised((_: Lexicon) => new Map<string, Entry>());
@@ -102,9 +160,22 @@ function entryOf(text: string, lexicon: Lexicon): Entry {
   const kind = kindOf(spelled, lexicon);
   const { shown, bare, lower, mark } = spelled;
   const stem = NUMBERED.exec(lower)?.[1] ?? (CONTENT.has(kind) ? lexicon.stemOf(lower) : null);
-  const [steering, isRare] = [lexicon.steering.get(lower) ?? null, lexicon.isRare?.(lower) ?? false];
-  const [hasDigit, form] = [/\d/.test(bare), formOf(lower, kind)];
-  entry = { text: spelled.text, shown, bare, lower, mark, kind, steering, isRare, hasDigit, form, stem };
+  entry = {
+    text: spelled.text,
+    shown,
+    bare,
+    lower,
+    mark,
+    kind,
+    stem,
+    steering: lexicon.steering.get(lower) ?? null,
+    isRare: lexicon.isRare?.(lower) ?? false,
+    hasDigit: /\d/.test(bare),
+    isCased: bare !== lower,
+    form: formOf(lower, kind),
+    serial: nextSerial(),
+    hash: hashOf(lower),
+  };
   if (remembered.size >= MOST_REMEMBERED) remembered.clear();
   if (text.length < 100) remembered.set(entry.text, entry);
   return entry;
@@ -133,10 +204,10 @@ function analyse(utterances: readonly Utterance[]): Speech {
   const known = new Map<string, Word>();
   const terms = new Map<string, number>();
   function learn(text: string): Word {
-    const { shown, bare, lower, mark, kind, steering, isRare, hasDigit, form, stem } = entryOf(text, lexicon);
-    if (stem !== null && !terms.has(stem)) terms.set(stem, terms.size);
-    const term = stem === null ? -1 : (terms.get(stem) ?? -1);
-    const word = { text, shown, bare, lower, kind, steering, isRare, hasDigit, form, term, mark };
+    const entry = entryOf(text, lexicon);
+    const term = entry.stem === null ? -1 : (terms.get(entry.stem) ?? terms.size);
+    if (entry.stem !== null && term === terms.size) terms.set(entry.stem, term);
+    const word = wordFrom(entry, term);
     known.set(text, word);
     return word;
   }
@@ -149,10 +220,11 @@ function analyse(utterances: readonly Utterance[]): Speech {
 /** Where some words turn to a new subject, if they do. `text` is those words. */
 export function transitionIn(text: string, words: readonly Word[], { transition }: Lexicon): RegExpExecArray | null {
   // Every transition has a steering word, and looking for one is far quicker than the pattern.
-  const steers = words.some(
-    ({ steering, mark, lower }) => steering === 'procedure' || (mark === ',' && lower === 'now'),
-  );
-  return steers && transition ? transition.exec(text.slice(0, 2000)) : null;
+  for (const word of words) {
+    if (word.steering === 'procedure' || (word.mark === ',' && word.lower === 'now'))
+      return transition?.exec(text.slice(0, 2000)) ?? null;
+  }
+  return null;
 }
 
 /** A meeting in which less than this share of the text is talk is read whole. */
@@ -172,8 +244,12 @@ export function talkOf(utterances: readonly Utterance[]): (index: number) => boo
 export function memoised<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   const values = new WeakMap<Key, Value>();
   return (key) => {
-    if (!values.has(key)) values.set(key, compute(key));
-    return values.get(key) as Value;
+    let value = values.get(key);
+    if (value === undefined && !values.has(key)) {
+      value = compute(key);
+      values.set(key, value);
+    }
+    return value as Value;
   };
 }
 

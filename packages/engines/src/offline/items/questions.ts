@@ -67,7 +67,9 @@ export function questionCandidates(sentences: readonly Sentence[], context: Cont
   return sentences.flatMap((sentence): Candidate<Question>[] => {
     const { text, said, mark, words, index, speaker } = sentence;
     if (!words.length) return [];
-    const [marked, open, yesOrNo] = [mark === '?', questions.open.test(text), questions.yesOrNo.test(text)];
+    const marked = mark === '?';
+    const open = questions.open.test(text);
+    const yesOrNo = questions.yesOrNo.test(text);
     const indirect = !open && !yesOrNo && questions.indirect.test(text);
     const next = context.sentences[index + 1];
     // "Is that settled, or…" invites an answer.
@@ -110,7 +112,7 @@ export function questionCandidates(sentences: readonly Sentence[], context: Cont
     const isUnclear = (): boolean =>
       isPatter || features.fragment > 0 || (!answer && !isWorthAsking(sentence, context));
     const item = () => ({
-      text: polished({ ...sentence, mark: indirect && !marked ? '.' : '?' }, context),
+      text: polished({ text, said, mark: indirect && !marked ? '.' : '?' }, context),
       askedBy: speaker,
       answer,
       // Of a question that runs over several cues, the one that asks is quoted.

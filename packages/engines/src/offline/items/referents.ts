@@ -1,6 +1,5 @@
-import { at } from '@gistree/core';
-import { nameOf } from '../notes/names.ts';
-import { phrasesOf } from '../notes/phrases.ts';
+import { nameAt } from '../notes/names.ts';
+import { phrasesIn } from '../notes/phrases.ts';
 import { fluencyOf } from '../reading/fluency.ts';
 import { capitalised, stemsOf, termsOf } from '../reading/reading.ts';
 import type { Sentence } from '../reading/sentences.ts';
@@ -16,18 +15,17 @@ const REACH = 5;
 export function withReferent(text: string, sentence: Sentence, context: Context): string {
   const { tasks } = context.cues;
   for (const { index } of [sentence, ...before(sentence, context, REACH)]) {
-    const fitting = at(phrasesOf(context), index)
+    const fitting = phrasesIn(index, index, context)
       .filter(({ whole }) => whole)
-      .map((phrase) => ({ ...phrase, name: nameOf(phrase, context) }))
+      .map((phrase) => ({ isDetermined: phrase.isDetermined, name: nameAt(phrase, context) }))
       .filter(({ name }) => tasks.canMean(text, name))
       // In the item's own sentence, only what came before it counts.
       .filter(
         ({ name }) => index < sentence.index || sentence.text.indexOf(name) < sentence.text.indexOf(text.slice(1, 12)),
       );
-    const likeliest = fitting.find(({ determiner }) => determiner) ?? fitting[0];
+    const likeliest = fitting.find(({ isDetermined }) => isDetermined) ?? fitting[0];
     if (!likeliest) continue;
-    const isPlain =
-      fitting.length === 1 && likeliest.determiner !== null && sentence.index - index <= 1 && !context.isLoose;
+    const isPlain = fitting.length === 1 && likeliest.isDetermined && sentence.index - index <= 1 && !context.isLoose;
     const needsHint = stemsOf(text, context.lexicon).size < 4;
     return (isPlain || needsHint) && !text.includes(likeliest.name) ? tasks.about(text, likeliest.name, isPlain) : text;
   }

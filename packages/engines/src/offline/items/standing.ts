@@ -1,4 +1,5 @@
 import { at, type Evidence, type Finding, sum } from '@gistree/core';
+import type { Word } from '@gistree/core/language';
 import { type InHand, inHandAt, labelOf } from '../notes/in-hand.ts';
 import { independenceOf } from '../notes/key-sentences.ts';
 import { polished } from '../notes/summaries.ts';
@@ -24,24 +25,29 @@ const LONGEST_PASSAGE = 48;
 /** The chance that a name needs before a clear item: alone, and beside a subject that the sentence has itself. */
 const SURE_NAME = { alone: 0.15, beside: 0.25 };
 
+/** Whether a word shows that the "it" or "that" before it is no bare object. */
+const carriesOn = (word: Word | undefined): boolean =>
+  word !== undefined && (word.term >= 0 || /^(?:vague|subject|determiner|auxiliary)$/.test(word.kind));
+
 /** How many things a sentence names. It is 0 if what it does is only pointed at: "I'll look at it with the lawyers." */
 export function namesIn({ words }: Sentence, { cues, people }: Context): number {
-  let [names, points] = [0, false];
-  words.forEach((word, index) => {
-    const { kind, lower, term, mark } = word;
-    const [previous, next] = [words[index - 1], mark ? undefined : words[index + 1]];
-    const isBare = !next || (next.term < 0 && !/^(?:vague|subject|determiner|auxiliary)$/.test(next.kind));
-    points ||= !names && index > 1 && isBare && cues.tasks.objects.has(lower);
+  let names = 0;
+  let points = false;
+  for (let index = 0; index < words.length; index++) {
+    const word = words[index] as Word;
+    const { kind, lower, term } = word;
+    points ||=
+      !names && index > 1 && cues.tasks.objects.has(lower) && (word.mark !== '' || !carriesOn(words[index + 1]));
+    const previous = index ? words[index - 1] : undefined;
     const isThing = kind === 'noun' || (kind === 'either' && previous?.kind === 'determiner');
-    if (term >= 0 && words.findIndex((other) => other.term === term) < index) return;
-    if (word.hasDigit) names += term >= 0 ? 2 : 1;
-    else if (
-      kind === 'number' || lower === 'one'
+    const isNamed =
+      word.hasDigit ||
+      (kind === 'number' || lower === 'one'
         ? previous?.kind === 'vague'
-        : isThing && !people.isName(word) && !cues.talk.furniture.has(lower)
-    )
-      names++;
-  });
+        : isThing && !people.isName(word) && !cues.talk.furniture.has(lower));
+    if (!isNamed || (term >= 0 && words.findIndex((other) => other.term === term) < index)) continue;
+    names += word.hasDigit && term >= 0 ? 2 : 1;
+  }
   return points && names < 3 ? 0 : names;
 }
 

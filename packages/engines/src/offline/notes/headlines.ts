@@ -2,7 +2,7 @@ import { at, clip, type Span, sum, TREE_RULES } from '@gistree/core';
 import { proseOf } from '../cues/index.ts';
 import { capitalised, type Reading, unstopped } from '../reading/reading.ts';
 import { squashed } from './names.ts';
-import { type Stretch, stretchOf } from './stretch.ts';
+import { type Stretch, stretchOf, subjectsIn } from './stretch.ts';
 import type { Subject } from './subjects.ts';
 
 const { headlineCharacters } = TREE_RULES;
@@ -16,6 +16,17 @@ const numberOf = ({ name }: Subject): string | undefined => /\d+/.exec(name)?.[0
 const overlap = (a: Subject, b: Subject): boolean =>
   squashed(a.name) === squashed(b.name) ||
   (a.terms.some((term) => b.terms.includes(term)) && (numberOf(a) ?? numberOf(b)) === (numberOf(b) ?? numberOf(a)));
+
+const areEqual = (a: readonly number[], b: readonly number[]): boolean =>
+  a.length === b.length && a.every((term, index) => term === b[index]);
+
+const halved = ({ name, definite, terms, isPassing, score }: Subject): Subject => ({
+  name,
+  definite,
+  terms,
+  isPassing,
+  score: score / 2,
+});
 
 /** The first `most` subjects that say different things. */
 function distinct(subjects: readonly Subject[], most: number): Subject[] {
@@ -48,7 +59,7 @@ export function leadsOf(stretches: readonly Stretch[], most: number): Subject[] 
   for (const stretch of stretches
     .filter((one) => one.announced || one.words >= least)
     .sort((a, b) => worth(b) - worth(a))) {
-    const fresh = stretch.subjects
+    const fresh = subjectsIn(stretch)
       .slice(0, 4)
       .filter((subject) => !subject.isPassing && ![...leads.values()].some((other) => overlap(subject, other)));
     // One common word, such as "clients", says little of a whole topic.
@@ -80,10 +91,10 @@ export function subjectsOfSiblings(spans: readonly Span[], topics: readonly Span
       named.push(leads);
       continue;
     }
-    const taken = new Set(named.slice(-4).flatMap((subjects) => subjects.map(({ terms }) => terms.join())));
-    const ranked = stretch.subjects
+    const taken = ([] as Subject[]).concat(...named.slice(-4));
+    const ranked = subjectsIn(stretch)
       .filter(({ name }) => stretch.announced || !announcedNames.has(name))
-      .map((subject) => ({ ...subject, score: subject.score * (taken.has(subject.terms.join()) ? 0.5 : 1) }))
+      .map((subject) => (taken.some(({ terms }) => areEqual(terms, subject.terms)) ? halved(subject) : subject))
       .sort((a, b) => b.score - a.score);
     const best = ranked.filter(
       ({ score, isPassing }) => score >= LEAST_SHARE * at(ranked, 0).score && (!isPassing || at(ranked, 0).isPassing),

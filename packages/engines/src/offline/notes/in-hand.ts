@@ -3,8 +3,8 @@ import { proseOf } from '../cues/index.ts';
 import { capitalised, type Reading, termsOf } from '../reading/reading.ts';
 import type { Sentence } from '../reading/sentences.ts';
 import fitted from '../weights.json' with { type: 'json' };
-import { isNumbered, type Naming, squashed, usageOf, usualNameOf, worthOf } from './names.ts';
-import { mentionsIn, type Phrase } from './phrases.ts';
+import { type Naming, squashed, usageOf, usualNameOf, worthOf } from './names.ts';
+import { mentionsFrom, type Phrase, phrasesIn, wordsIn } from './phrases.ts';
 
 /** In words: how far back a subject may have been named, and how far ahead. */
 const REACH = { back: 900, ahead: 60 };
@@ -20,36 +20,43 @@ export interface InHand {
 /** The phrases that people may be talking about when a sentence is said. */
 export function namingsAt(sentence: Sentence, reading: Reading): Naming[] {
   const { wordsBefore, sentences } = reading;
-  const distanceOf = ({ index }: Sentence): number => at(wordsBefore, sentence.index) - at(wordsBefore, index);
-  const near = sentences
-    .slice(Math.max(0, sentence.index - 120), sentence.index + 6)
-    .filter((other) => distanceOf(other) < REACH.back && -distanceOf(other) < REACH.ahead + sentence.words.length);
-  const turned = near.findLast((other) => distanceOf(other) >= 0 && other.transition);
-  const isCurrent = (phrase: Phrase): boolean => phrase.sentence.index >= (turned?.index ?? 0);
-  function faded(mentions: readonly Phrase[], reach: number): number {
+  const place = at(wordsBefore, sentence.index);
+  const distanceOf = (index: number): number => place - (wordsBefore[index] as number);
+  let from = sentence.index;
+  while (from > Math.max(0, sentence.index - 120) && distanceOf(from - 1) < REACH.back) from--;
+  let to = Math.min(sentences.length - 1, sentence.index + 5);
+  while (-distanceOf(to) >= REACH.ahead + sentence.words.length) to--;
+  let turned = to;
+  while (turned >= from && !(distanceOf(turned) >= 0 && sentences[turned]?.transition)) turned--;
+
+  /** The weight of a phrase's mentions before the sentence, which is less for those that lie further back. */
+  function faded(first: Phrase, reach: number): number {
     let total = 0;
-    for (const phrase of mentions) {
-      const distance = distanceOf(phrase.sentence);
+    for (let phrase: Phrase | null = first; phrase && phrase.sentence.index < sentence.index; phrase = phrase.next) {
+      const distance = distanceOf(phrase.sentence.index);
       if (distance > 0) total += Math.exp(-distance / reach);
     }
     return total;
   }
+  const own = phrasesIn(sentence.index, sentence.index, reading).map(({ key }) => key);
   const namings: Naming[] = [];
-  for (const mentions of mentionsIn(near, reading).values()) {
-    const first = at(mentions, 0);
-    const isOwn = mentions.some((phrase) => phrase.sentence === sentence);
-    const least = isNumbered(first) ? 0.1 : first.words.length > 1 ? 0.8 : 1.3;
-    if (!isOwn && (mentions.length < least || faded(mentions, 300) < least)) continue;
-    const usage = usageOf(first, reading);
+  for (const first of phrasesIn(from, to, reading)) {
+    if (first.lastSaid >= from) continue;
+    const isOwn = own.includes(first.key);
+    const least = first.isNumbered ? 0.1 : first.length > 1 ? 0.8 : 1.3;
+    if (!isOwn && ((least > 1 && !first.next) || faded(first, 300) < least)) continue;
+    const usage = usageOf(first, reading).features;
     // A common word that is not in the sentence would never be put before it.
     if (usage.commonWord && !isOwn) continue;
+    const mentions = mentionsFrom(first, to);
+    const latest = (mentions[mentions.length - 1] as Phrase).sentence.index;
     const features = {
       own: +isOwn,
-      before: Math.log1p(faded(mentions, 150)),
-      longBefore: Math.log1p(faded(mentions, 600)),
-      after: +(at(mentions, mentions.length - 1).sentence.index > sentence.index),
+      before: Math.log1p(faded(first, 150)),
+      longBefore: Math.log1p(faded(first, 600)),
+      after: +(latest > sentence.index),
       bySpeaker: +mentions.some((phrase) => phrase.sentence.speaker === sentence.speaker),
-      leftBehind: +!mentions.some(isCurrent),
+      leftBehind: +(latest < turned),
       onlyHere: mentions.length / Math.exp(usage.inAll ?? 0),
     };
     namings.push({ mentions, features, usage });
@@ -70,7 +77,7 @@ export function labelOf(text: string, inHand: readonly InHand[], reading: Readin
   let known = 0;
   for (const { mentions, chance } of inHand) {
     if (chance < (LEAST_CHANCE[known] ?? 1) || names.length === MOST_NAMES) break;
-    const terms = termsOf(at(mentions, 0));
+    const terms = termsOf({ words: wordsIn(at(mentions, 0)) });
     if (terms.some((term) => used.has(term))) continue;
     for (const term of terms) used.add(term);
     known++;

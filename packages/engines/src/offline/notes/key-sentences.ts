@@ -1,14 +1,13 @@
-import { at, countWords } from '@gistree/core';
-import { type Kind, memoised, type Word } from '@gistree/core/language';
+import { at, countWords, highest } from '@gistree/core';
+import { type Kind, memoised, perWord, type Word } from '@gistree/core/language';
 import type { TalkCues } from '../cues/cues.ts';
 import { fluencyOf } from '../reading/fluency.ts';
 import { chanceOf, type Features, probabilityOf } from '../reading/model.ts';
 import { oddsOf, type Reading } from '../reading/reading.ts';
 import type { Sentence } from '../reading/sentences.ts';
 import fitted from '../weights.json' with { type: 'json' };
-import { isNumbered, usageOf } from './names.ts';
-import { phrasesOf } from './phrases.ts';
-import type { Stretch } from './stretch.ts';
+import { phrasesIn } from './phrases.ts';
+import { type Stretch, subjectsIn } from './stretch.ts';
 import { weightOf } from './subjects.ts';
 
 /** A sentence that may be chosen, with the worth of each of its terms in its own stretch. */
@@ -63,7 +62,8 @@ function isStatement(words: readonly Word[], talk: TalkCues): boolean {
 
 /** Whether a sentence stops before its last clause has begun: "…, and with the new depot." */
 function hangs(words: readonly Word[], talk: TalkCues): boolean {
-  const joint = words.findLastIndex(({ kind }, index) => kind === 'conjunction' && words[index - 1]?.mark);
+  const joint = words.findLastIndex(({ kind }, index) => kind === 'conjunction' && index && words[index - 1]?.mark);
+  if (joint < 0) return false;
   const rest = words.slice(joint + 1);
   const first = rest.find(({ kind }) => kind !== 'adverb');
   const opensPhrase = talk.leadIns.has(words[joint]?.lower ?? '') && first?.kind === 'preposition' && rest.length > 2;
@@ -83,67 +83,137 @@ function promiseOf(sentence: Sentence, reading: Reading): number {
   return shapeOf(sentence, reading) * (chanceOf(summary) + chanceOf(decisions));
 }
 
-/** For each term: room to count it in one stretch. */
-const scratch = memoised(({ counts }: Reading) => new Float64Array(counts.length));
+/** For each term: room to count it in one stretch, to weigh it there, and to note the last sentence that had it. */
+const scratch = memoised(({ counts: { length } }: Reading) => ({
+  here: new Int32Array(length),
+  weights: new Float64Array(length),
+  lastSaid: new Int32Array(length),
+}));
+
+/** What the term of a word is worth, in a sentence that opens with `first`, beside its weight in the stretch. */
+function tellingOf({ term, kind, isCased }: Word, first: Word, { isLoose, counts }: Reading): number {
+  const isName = isCased && term !== first.term;
+  // In loose talk, a word that is said only once is often a mishearing.
+  const isStray = isLoose && counts[term] === 1;
+  return (isName ? 1.4 : kind === 'noun' || kind === 'either' ? 1 : 0.5) * (isStray ? 0.4 : 1);
+}
 
 const offersOf = memoised((stretch: Stretch): Offer[] => {
-  const { sentences, announced, subjects, reading } = stretch;
-  const here = scratch(reading);
-  for (const { words } of sentences) for (const { term } of words) if (term >= 0) here[term] = (here[term] ?? 0) + 1;
-  const named = [announced, ...subjects.slice(0, 3)].flatMap((subject) => subject?.terms ?? []);
-  const [lead, second] = announced ? [announced, subjects[0]] : subjects;
+  const { sentences, announced, reading } = stretch;
+  const subjects = subjectsIn(stretch);
+  const { here, weights, lastSaid } = scratch(reading);
+  const said: number[] = [];
+  for (const { words } of sentences) {
+    for (const { term } of words) {
+      if (term < 0) continue;
+      if (!here[term]) said.push(term);
+      here[term] = (here[term] as number) + 1;
+    }
+  }
+  for (const term of said) {
+    weights[term] = Math.sqrt(weightOf(here[term] as number, reading.counts[term] as number));
+    here[term] = 0;
+    lastSaid[term] = -1;
+  }
+  const named = (announced?.terms ?? []).concat(...subjects.slice(0, 3).map(({ terms }) => terms));
+  const leads = (announced ? [announced, ...subjects] : subjects).slice(0, 2);
+  const worthOf = (word: Word, { words }: Sentence): number =>
+    (weights[word.term] as number) * tellingOf(word, words[0] as Word, reading) * (named.includes(word.term) ? 1.5 : 1);
+
   const long = sentences.filter(({ words }) => words.length > 4);
-  const offers = (long.length ? long : sentences.filter(({ words }) => words.length)).map((sentence) => {
-    const [terms, worths, { words }]: [number[], number[], Sentence] = [[], [], sentence];
+  const guesses = (long.length ? long : sentences.filter(({ words }) => words.length)).map((sentence) => {
+    const { words, index } = sentence;
     let total = 0.01;
-    for (const { term, kind, bare, lower } of words) {
-      if (kind === 'number') total += 0.5;
-      if (term < 0 || terms.includes(term)) continue;
-      const isName = bare !== lower && term !== words[0]?.term;
-      // In loose talk, a word that is said only once is often a mishearing.
-      const isStray = reading.isLoose && reading.counts[term] === 1;
-      const telling = (isName ? 1.4 : kind === 'noun' || kind === 'either' ? 1 : 0.5) * (isStray ? 0.4 : 1);
-      const worth =
-        Math.sqrt(weightOf(here[term] ?? 0, reading.counts[term] ?? 0)) * telling * (named.includes(term) ? 1.5 : 1);
-      terms.push(term);
-      worths.push(worth);
-      total += worth;
+    for (const word of words) {
+      if (word.kind === 'number') total += 0.5;
+      if (word.term < 0 || lastSaid[word.term] === index) continue;
+      lastSaid[word.term] = index;
+      total += worthOf(word, sentence);
     }
     // A reader has only the headline to go by, so a sentence that takes it up is understood best.
-    const isApt = [lead, second].some((subject) => subject?.terms.every((term) => terms.includes(term)));
-    const fit = (isApt && reading.isLoose ? APT : 1) / (words.length + 4) ** 0.8;
-    return { sentence, terms, worths, fit, scale: promiseOf(sentence, reading) * fit, total };
+    const isApt = reading.isLoose && leads.some(({ terms }) => terms.every((term) => lastSaid[term] === index));
+    const fit = (isApt ? APT : 1) / (words.length + 4) ** 0.8;
+    return { sentence, fit, score: total * (promiseOf(sentence, reading) * fit) };
   });
-  for (const { words } of sentences) for (const { term } of words) if (term >= 0) here[term] = 0;
-  return offers
-    .sort((a, b) => b.total * b.scale - a.total * a.scale)
-    .slice(0, SHORTLIST.least + SHORTLIST[reading.style === 'captioned' ? 'shareInCalls' : 'share'] * offers.length)
-    .map(({ sentence, terms, worths, fit }) => {
-      // A sentence lies in a leaf and in a topic.
-      if (sentence.quality < 0) sentence.quality = qualityOf(sentence, reading);
-      const { quality } = sentence;
-      const base = sentence.words.some(({ kind }) => kind === 'number') ? 0.5 : 0.01;
-      return { sentence, stretch, base, terms, worths, quality, scale: quality * fit };
-    });
+  const most = SHORTLIST.least + SHORTLIST[reading.style === 'captioned' ? 'shareInCalls' : 'share'] * guesses.length;
+  return highest(guesses, Math.floor(most), ({ score }) => score).map(({ sentence, fit }) => {
+    const terms: number[] = [];
+    const worths: number[] = [];
+    let base = 0.01;
+    for (const word of sentence.words) {
+      if (word.kind === 'number') base = 0.5;
+      if (word.term < 0 || terms.includes(word.term)) continue;
+      terms.push(word.term);
+      worths.push(worthOf(word, sentence));
+    }
+    // A sentence lies in a leaf and in a topic.
+    if (sentence.quality < 0) sentence.quality = qualityOf(sentence, reading);
+    const { quality } = sentence;
+    return { sentence, stretch, base, terms, worths, quality, scale: quality * fit };
+  });
 });
+
+const LISTS = { times: 1, listeners: 2, furniture: 4, pointers: 8 };
+
+/** Gives the sum of the `LISTS` that a word is in. */
+const listsReader = memoised(({ times, listeners, furniture, pointers }: TalkCues) =>
+  perWord(
+    ({ lower }) =>
+      LISTS.times * +times.has(lower) +
+      LISTS.listeners * +listeners.has(lower) +
+      LISTS.furniture * +furniture.has(lower) +
+      LISTS.pointers * +(pointers.has(lower) && lower !== 'that'),
+  ),
+);
+
+/** How many of a sentence's words are of each sort that `independenceOf` asks about, and which lists any is in. */
+function tallyOf(words: readonly Word[], { counts, written, people }: Reading, talk: TalkCues) {
+  const listsOf = listsReader(talk);
+  const tally = {
+    lists: 0,
+    commas: 0,
+    splices: 0,
+    joints: 0,
+    clauses: 0,
+    confirmed: 0,
+    people: 0,
+    pointers: 0,
+    vague: 0,
+    names: 0,
+    figures: 0,
+    misheard: 0,
+    unconfirmed: 0,
+  };
+  for (let index = 0; index < words.length; index++) {
+    const word = words[index] as Word;
+    const { kind, term } = word;
+    const lists = listsOf(word);
+    tally.lists |= lists;
+    if (lists & LISTS.pointers) tally.pointers++;
+    if (word.mark === ',') tally.commas++;
+    if (kind === 'subject' && index > 5 && words[index - 1]?.kind !== 'conjunction') tally.splices++;
+    if (kind === 'conjunction') tally.joints++;
+    if (kind === 'conjunction' && index && words[index - 1]?.mark) tally.clauses++;
+    if (kind === 'vague') tally.vague++;
+    if (kind === 'number') tally.figures++;
+    if (word.isCased && people.isName(word)) tally.people++;
+    const isWritten = term >= 0 && written.size > 0 && written.has(term);
+    const isStray = term >= 0 && counts[term] === 1 && !isWritten;
+    const isName = index > 0 && term >= 0 && word.isCased;
+    if (isWritten) tally.confirmed++;
+    if (isName && !isStray) tally.names++;
+    if ((isName || word.isRare) && isStray) tally.misheard++;
+    if ((isName || word.isRare) && !isWritten) tally.unconfirmed++;
+  }
+  return tally;
+}
 
 /** What bears on whether a sentence informs somebody who heard nothing else. */
 export function independenceOf(sentence: Sentence, reading: Reading, talk: TalkCues): Features {
   const { words, text, mark, repairs, pieces } = sentence;
-  const { counts, written, people } = reading;
   const { summary, decisions } = oddsOf(sentence, reading);
-  const phrases = at(phrasesOf(reading), sentence.index).filter(({ whole }) => whole);
-  const [firstName, firstSubject] = [
-    words.findIndex(({ kind }) => kind === 'noun'),
-    words.findIndex(({ kind }) => kind === 'subject'),
-  ];
-  function count(test: (word: Word, index: number) => unknown, most = 3): number {
-    let found = 0;
-    for (let index = 0; index < words.length && found < most; index++) if (test(words[index] as Word, index)) found++;
-    return found;
-  }
-  const isName = ({ bare, lower, term }: Word, index: number): boolean => index > 0 && term >= 0 && bare !== lower;
-  const isStray = ({ term }: Word): boolean => counts[term] === 1 && !written.has(term);
+  const phrases = phrasesIn(sentence.index, sentence.index, reading).filter(({ whole }) => whole);
+  const tally = tallyOf(words, reading, talk);
   return {
     informs: summary / 2,
     settles: Math.max(0, decisions + 5) / 3,
@@ -153,36 +223,39 @@ export function independenceOf(sentence: Sentence, reading: Reading, talk: TalkC
     short: Math.max(0, 13 - words.length) / 5,
     long: Math.max(0, words.length - 24) / 12,
     asks: +(mark === '?'),
-    commas: count((word) => word.mark === ',', 5) / 2,
-    splices: count(({ kind }, index) => kind === 'subject' && index > 5 && at(words, index - 1).kind !== 'conjunction'),
+    commas: Math.min(5, tally.commas) / 2,
+    splices: Math.min(3, tally.splices),
     fragment: +!isStatement(words, talk),
     announces: +!!sentence.transition,
     reports: +talk.progress.test(text),
-    dated: +words.some(({ lower }) => talk.times.has(lower)),
+    dated: +!!(tally.lists & LISTS.times),
     dangling: +talk.dangling.test(text),
     garbled: +(talk.garbled?.test(text) || hangs(words, talk)),
     narrates: +!!talk.narration?.test(text.replace(talk.preface, '')),
     pointsOut: +!!talk.pointing?.test(text),
-    joints: count(({ kind }) => kind === 'conjunction', 9) / 3,
+    joints: Math.min(9, tally.joints) / 3,
     length: Math.log(words.length / 18),
-    addresses: count(({ lower }) => talk.listeners.has(lower), 1),
-    confirmed: count(({ term }) => written.has(term), 5) / 3,
-    clauses: count(({ kind }, index) => kind === 'conjunction' && words[index - 1]?.mark),
+    addresses: +!!(tally.lists & LISTS.listeners),
+    confirmed: Math.min(5, tally.confirmed) / 3,
+    clauses: Math.min(3, tally.clauses),
     supposed: +talk.doubt.test(text),
     courtesy: +(talk.smallTalk.test(text) || talk.chairing.test(text)),
     onAgenda: +talk.agenda.test(sentence.said),
     anecdotal: +talk.anecdotal.test(text),
-    people: count((word) => people.isName(word), 1),
-    furniture: count(({ lower }) => talk.furniture.has(lower), 1),
-    pointers: count(({ lower }) => talk.pointers.has(lower) && lower !== 'that'),
-    namedFirst: +(firstName >= 0 && (firstSubject < 0 || firstName < firstSubject)),
-    vague: count(({ kind }) => kind === 'vague') / 2,
-    names: count((word, index) => isName(word, index) && !isStray(word)) / 2,
-    numbered: +phrases.some(isNumbered),
-    compounds: Math.min(2, phrases.filter((one) => one.words.length > 1 && !usageOf(one, reading).once).length),
-    figures: count(({ kind }) => kind === 'number', 2),
-    misheard: count((word, index) => isStray(word) && (word.isRare || isName(word, index))),
-    unconfirmed: count((word, index) => (word.isRare || isName(word, index)) && !written.has(word.term)) / 2,
+    people: Math.min(1, tally.people),
+    furniture: +!!(tally.lists & LISTS.furniture),
+    pointers: Math.min(3, tally.pointers),
+    namedFirst: +(words.find(({ kind }) => kind === 'noun' || kind === 'subject')?.kind === 'noun'),
+    vague: Math.min(3, tally.vague) / 2,
+    names: Math.min(3, tally.names) / 2,
+    numbered: +phrases.some(({ isNumbered }) => isNumbered),
+    compounds: Math.min(
+      2,
+      phrases.filter(({ length, lastSaid, next }) => length > 1 && (lastSaid >= 0 || next)).length,
+    ),
+    figures: Math.min(2, tally.figures),
+    misheard: Math.min(3, tally.misheard),
+    unconfirmed: Math.min(3, tally.unconfirmed) / 2,
   };
 }
 
@@ -204,21 +277,34 @@ export function keySentences(
   stretches: readonly Stretch[],
   most: { sentences?: number; words?: number },
 ): Pick<Offer, 'sentence' | 'stretch'>[] {
-  let offers = stretches.flatMap(offersOf);
+  const offers = stretches.length === 1 ? offersOf(at(stretches, 0)) : stretches.flatMap(offersOf);
   const said = new Map<number, number>();
   const given = new Map<Stretch, number>();
   function scoreOf({ terms, worths, scale, stretch, base }: Offer): number {
     let total = base;
-    for (let index = 0; index < terms.length; index++) total += at(worths, index) * (said.get(at(terms, index)) ?? 1);
+    for (let index = 0; index < terms.length; index++)
+      total += (worths[index] as number) * (said.get(terms[index] as number) ?? 1);
     return total * scale * (given.get(stretch) ?? 1);
   }
   const chosen: Offer[] = [];
-  let [room, least] = [most.words ?? Infinity, -1];
+  let isChoosy = false;
+  const isOut = ({ sentence, quality }: Offer): boolean =>
+    (isChoosy && quality < POOR.quality) || chosen.some((other) => other.sentence.text === sentence.text);
+  // A score only falls, so an offer whose last one is below the best need not be scored again. -1 takes it out.
+  const scores = offers.map(() => Infinity);
+  let room = most.words ?? Infinity;
+  let least = -1;
   while (room > 0 && chosen.length < (most.sentences ?? Infinity)) {
-    let [best, bestScore]: [Offer | null, number] = [null, least];
-    for (const offer of offers) {
-      const score = scoreOf(offer);
-      if (score > bestScore) [best, bestScore] = [offer, score];
+    let best: Offer | undefined;
+    let bestScore = least;
+    for (let index = 0; index < offers.length; index++) {
+      if ((scores[index] as number) <= bestScore) continue;
+      const offer = offers[index] as Offer;
+      const score = isOut(offer) ? -1 : scoreOf(offer);
+      scores[index] = score;
+      if (score <= bestScore) continue;
+      best = offer;
+      bestScore = score;
     }
     if (!best) break;
     const { sentence, terms, stretch } = best;
@@ -226,12 +312,10 @@ export function keySentences(
     if (chosen.push(best) === 1 && !(isCall && most.words)) least = LEAST_SHARE * bestScore;
     for (const term of terms) said.set(term, (said.get(term) ?? 1) * LEFT.term);
     // Its speaker is named, and so is its stretch.
-    room -= sentence.words.length + countWords(sentence.speaker ?? '') + (given.has(stretch) ? 0 : LABEL_WORDS);
+    if (most.words !== undefined)
+      room -= sentence.words.length + countWords(sentence.speaker ?? '') + (given.has(stretch) ? 0 : LABEL_WORDS);
     given.set(stretch, (given.get(stretch) ?? 1) * LEFT.stretch);
-    const isChoosy = isCall && chosen.length >= (most.words ? POOR.inMeeting : 1);
-    offers = offers.filter(
-      (offer) => offer.sentence.text !== sentence.text && !(isChoosy && offer.quality < POOR.quality),
-    );
+    isChoosy ||= isCall && chosen.length >= (most.words ? POOR.inMeeting : 1);
   }
   return chosen;
 }

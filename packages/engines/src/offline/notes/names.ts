@@ -1,8 +1,8 @@
-import { at, groupBy } from '@gistree/core';
-import { memoised, type Word } from '@gistree/core/language';
+import { at } from '@gistree/core';
+import { memoised, type Word, wordTest } from '@gistree/core/language';
 import { chanceOf, type Features, type Model, pullOf } from '../reading/model.ts';
 import type { Reading } from '../reading/reading.ts';
-import { mentionsIn, type Phrase } from './phrases.ts';
+import { mentionsFrom, type Phrase, phrasesOf, wordsIn } from './phrases.ts';
 
 /** A phrase that may name what is talked about, for a fitted model to weigh. */
 export interface Naming {
@@ -19,70 +19,93 @@ export const worthOf = (model: Model, { features, usage }: Naming): number =>
 /** With fewer terms in a meeting's chat and notes, a word's absence from them says nothing. */
 const ENOUGH_WRITTEN = 60;
 
-export function nameOf({ words, opensSentence }: Pick<Phrase, 'words' | 'opensSentence'>, reading: Reading): string {
-  const spelled = words.map((word, index) => (opensSentence && !index ? reading.spellings.inside(word) : word.bare));
-  return spelled.map((word, index) => (words[index - 1]?.shown.endsWith(' ') ? ` ${word}` : word)).join('');
+export function nameOf(words: readonly Word[], opensSentence: boolean, { spellings }: Reading): string {
+  let name = '';
+  for (let index = 0; index < words.length; index++) {
+    const word = words[index] as Word;
+    if (index && words[index - 1]?.shown.endsWith(' ')) name += ' ';
+    name += opensSentence && !index ? spellings.inside(word) : word.bare;
+  }
+  return name;
+}
+
+export const nameAt = (phrase: Phrase, reading: Reading): string => nameOf(wordsIn(phrase), !phrase.from, reading);
+
+/** Those mentions that are no part of a longer phrase, or else all. */
+export function wholeAmong(mentions: readonly Phrase[]): readonly Phrase[] {
+  const whole = mentions.length > 1 ? mentions.filter(({ whole }) => whole) : mentions;
+  return whole.length ? whole : mentions;
 }
 
 /** The commonest spelling among some mentions. */
 export function usualNameOf(mentions: readonly Phrase[], reading: Reading): string {
-  const whole = mentions.filter(({ whole }) => whole);
-  const spellings = groupBy((whole.length ? whole : mentions).slice(0, 5), (mention) => nameOf(mention, reading));
-  return [...spellings].reduce((best, next) => (next[1].length > best[1].length ? next : best))[0];
+  const sample = wholeAmong(mentions).slice(0, 5);
+  // Of two, the first is as common as any.
+  if (sample.length < 3) return nameAt(at(sample, 0), reading);
+  const names = sample.map((mention) => nameAt(mention, reading));
+  const counts = names.map((name) => names.filter((other) => other === name).length);
+  return at(names, counts.indexOf(Math.max(...counts)));
 }
 
 /** The same for "DevNet 8", "devnet-8" and "Devnet8". */
 export const squashed = (name: string): string => name.toLowerCase().replace(/[ -]/g, '');
 
-export const isNumbered = ({ words }: Phrase): boolean =>
-  words.some(({ kind, hasDigit }) => hasDigit || kind === 'number');
+export function speakersOf(mentions: readonly Phrase[]): number {
+  return mentions.length === 1 ? 1 : new Set(mentions.map(({ sentence }) => sentence.speaker)).size;
+}
 
-export const allMentionsOf = memoised((reading: Reading) => mentionsIn(reading.sentences, reading));
+const hasInnerCapital = wordTest(({ bare }) => /.\p{Lu}/u.test(bare));
 
-export const speakersOf = (mentions: readonly Phrase[]): number =>
-  new Set(mentions.map(({ sentence }) => sentence.speaker)).size;
+interface Usage {
+  /** Of its mentions. */
+  count: number;
+  features: Features;
+}
 
-function measure(all: readonly Phrase[], reading: Reading): Features {
+function measure(all: readonly Phrase[], reading: Reading): Usage {
   const { written, cues } = reading;
-  const phrase = all.find(({ opensSentence }) => !opensSentence) ?? at(all, 0);
-  const { words } = phrase;
-  const [first, last] = [at(words, 0), at(words, words.length - 1)];
-  const isCapital = ({ bare, lower }: Word): boolean => bare !== lower && !phrase.opensSentence;
-  const named = words.filter(({ term }) => term >= 0);
-  const isWritten = named.every(({ term }) => written.has(term));
-  const [numbered, single] = [isNumbered(phrase), words.length === 1];
-  return {
+  const phrase = all.find(({ from }) => from) ?? (all[0] as Phrase);
+  const words = wordsIn(phrase);
+  const first = words[0] as Word;
+  const last = words[words.length - 1] as Word;
+  const numbered = phrase.isNumbered;
+  const single = words.length === 1;
+  const isCapital = phrase.from > 0 && words.some(({ isCased }) => isCased);
+  const features = {
     inAll: Math.log(all.length),
     once: +(all.length === 1),
     speakersInAll: Math.log(speakersOf(all)),
     numbered: +numbered,
-    identifier: +named.some(({ lower }) => /\d{4}/.test(lower)),
-    bareNumber: +/^\d/.test(first.bare),
+    identifier: +(numbered && words.some(({ term, lower }) => term >= 0 && /\d{4}/.test(lower))),
+    bareNumber: +(first.hasDigit && /^\d/.test(first.bare)),
     word: +(single && !numbered),
-    commonWord: +(single && !numbered && !isCapital(first) && !first.isRare),
-    brief: +(single && first.bare.replace(/s$/, '').length < 4),
+    commonWord: +(single && !numbered && !isCapital && !first.isRare),
+    brief: +(single && first.bare.length < (first.bare.endsWith('s') ? 5 : 4)),
     three: +(words.length > 2),
-    capital: +words.some(isCapital),
-    acronym: +words.some(({ bare }) => /.\p{Lu}/u.test(bare)),
+    capital: +isCapital,
+    acronym: +words.some(hasInnerCapital),
     rare: +words.some(({ isRare }) => isRare),
     described: +(first.kind === 'adjective' || first.kind === 'participle'),
     vague: +(last.kind === 'vague'),
     verbal: +(last.kind === 'either' || last.kind === 'gerund'),
     furniture: +!!cues?.talk.furniture.has(last.lower),
     whole: all.filter(({ whole }) => whole).length / all.length,
-    unwritten: +(!isWritten && written.size >= ENOUGH_WRITTEN),
+    unwritten: +(written.size >= ENOUGH_WRITTEN && words.some(({ term }) => term >= 0 && !written.has(term))),
   };
+  return { count: all.length, features };
 }
 
 /** From 0 to 1. A call's notes often use a word that heads many names, such as "PR". Alone, it tells a reader little. */
 const tellingOf = ({ word, commonWord, whole = 1, brief }: Features): number =>
   commonWord ? 0.3 * whole : brief ? 0.5 * whole : Math.min(1, Math.sqrt(whole + (word ? 0 : 0.4)));
 
-const measured = memoised((_: Reading) => new Map<number, Features>());
+const measured = memoised((reading: Reading): (Usage | null)[] =>
+  new Array(phrasesOf(reading).firsts.length).fill(null),
+);
 
 /** How a whole meeting uses a phrase. That tells a name from a passing word or a mishearing, whatever it means. */
-export function usageOf({ key }: Phrase, reading: Reading): Features {
-  const features = measured(reading).get(key) ?? measure(allMentionsOf(reading).get(key) ?? [], reading);
-  measured(reading).set(key, features);
-  return features;
+export function usageOf({ key }: Phrase, reading: Reading): Usage {
+  const known = measured(reading);
+  known[key] ??= measure(mentionsFrom(phrasesOf(reading).firsts[key] as Phrase, Infinity), reading);
+  return known[key];
 }

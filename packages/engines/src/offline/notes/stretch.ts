@@ -13,9 +13,10 @@ export interface Stretch {
   words: number;
   /** The subject that a speaker announced at its start. */
   announced: Subject | null;
-  /** Best first. They are worked out when first read, which for most inner nodes is never. */
-  readonly subjects: Subject[];
 }
+
+/** Best first. Most inner nodes never need them. */
+export const subjectsIn = memoised(({ sentences, reading }: Stretch): Subject[] => subjectsOf(sentences, reading));
 
 /** An announcement counts if it comes this soon. */
 const OPENING_WORDS = 60;
@@ -40,26 +41,15 @@ function study(span: Span, talk: Reading): Stretch {
     if (sentence.utterance === all[0]?.utterance) sentences = all.slice(sentence.index - start);
     break;
   }
-  let subjects: Subject[] | undefined;
-  return {
-    span,
-    reading,
-    sentences,
-    words,
-    announced,
-    get subjects() {
-      subjects ??= subjectsOf(sentences, reading);
-      return subjects;
-    },
-  };
+  return { span, reading, sentences, words, announced };
 }
 
-const studied = memoised((_: Reading) => new Map<string, Stretch>());
+const studied = memoised((_: Reading) => new Map<number, Stretch>());
 
 /** A topic and a node often have the same span, which is then studied once. */
 export function stretchOf({ first, last }: Span, reading: Reading): Stretch {
-  const key = `${first}-${last}`;
-  const stretch = studied(reading).get(key) ?? study({ first, last }, reading);
-  studied(reading).set(key, stretch);
-  return stretch;
+  const known = studied(reading);
+  const key = first * (reading.utterances.length + 1) + last;
+  if (!known.has(key)) known.set(key, study({ first, last }, reading));
+  return known.get(key) as Stretch;
 }

@@ -1,21 +1,11 @@
-import { at } from '@gistree/core';
-import type { Word } from '@gistree/core/language';
+import { at, highest } from '@gistree/core';
+import { memoised, type Word } from '@gistree/core/language';
 import { proseOf } from '../cues/index.ts';
 import { type Reading, termsOf } from '../reading/reading.ts';
 import type { Sentence } from '../reading/sentences.ts';
 import fitted from '../weights.json' with { type: 'json' };
-import {
-  allMentionsOf,
-  isNumbered,
-  type Naming,
-  nameOf,
-  speakersOf,
-  squashed,
-  usageOf,
-  usualNameOf,
-  worthOf,
-} from './names.ts';
-import { isAddress, mentionsIn, type Phrase } from './phrases.ts';
+import { type Naming, nameOf, speakersOf, squashed, usageOf, usualNameOf, wholeAmong, worthOf } from './names.ts';
+import { isAddress, mentionsFrom, type Phrase, phrasesIn, phrasesOf, wordsIn } from './phrases.ts';
 
 /** Something that a stretch of talk is about. */
 export interface Subject {
@@ -66,7 +56,7 @@ export function announcedBy(sentence: Sentence, reading: Reading): Subject | nul
     (/^(?:noun|either|gerund|vague)$/.test(kind) && !lower.endsWith("'s")) || /\d/.test(bare);
   while (words.length && !canEnd(at(words, words.length - 1))) words.pop();
   if (!words.some(({ kind, term }) => term >= 0 && /^(?:noun|either|gerund|number)$/.test(kind))) return null;
-  const name = nameOf({ words, opensSentence: false }, reading);
+  const name = nameOf(words, false, reading);
   // An agenda lists these, but they are not what anybody talks about.
   const { opening, closing } = proseOf(reading.cues);
   if ([opening, closing].some((bookend) => bookend?.toLowerCase() === name.toLowerCase())) return null;
@@ -84,30 +74,38 @@ export const weightOf = (here: number, inAll: number): number => Math.cbrt((here
 
 const isModifier = ({ kind }: Word): boolean => kind === 'adjective' || kind === 'participle';
 
-function scoreOf(all: readonly Phrase[], mentions: Map<number, Phrase[]>, reading: Reading): number {
-  const { counts } = reading;
-  const { words } = all[0] as Phrase;
-  let [score, whole] = [0, 0];
-  for (const mention of all) whole += +mention.whole;
-  for (const word of words) {
+/** By key: how often a stretch has a phrase, has it whole, and has it after "the" or the like. All are 0 between uses. */
+const talliesOf = memoised((reading: Reading) => {
+  const { length } = phrasesOf(reading).firsts;
+  return { said: new Int32Array(length), whole: new Int32Array(length), determined: new Int32Array(length) };
+});
+
+function scoreOf(phrase: Phrase, tallies: ReturnType<typeof talliesOf>, { counts, isLoose }: Reading): number {
+  const { key, sentence, from, length } = phrase;
+  const said = tallies.said[key] as number;
+  const whole = tallies.whole[key] as number;
+  let score = 0;
+  for (let index = from; index < from + length; index++) {
+    const word = sentence.words[index] as Word;
     // Only a word's uses as a noun count: "I think" says nothing about "thinking".
-    const uses = Math.max(all.length, mentions.get(word.term)?.length ?? 0);
-    const weight = word.term < 0 ? 0.5 : weightOf(uses, counts[word.term] ?? 0);
-    score += weight * Math.cbrt(all.length / uses) * (isModifier(word) ? 0.15 : 1);
+    const uses = word.term < 0 ? said : Math.max(said, tallies.said[word.term] as number);
+    const weight = word.term < 0 ? 0.5 : weightOf(uses, counts[word.term] as number);
+    score += weight * (uses === said ? 1 : Math.cbrt(said / uses)) * (isModifier(word) ? 0.15 : 1);
   }
-  // A word that never follows "the", or never stands alone, may well not be a noun.
-  const alone = (0.6 + (0.4 * whole) / all.length) * ((words[0] as Word).bare.length < 4 ? 0.7 : 1);
-  if (words.length === 1) score *= (all.length / (all.length + 1)) * alone * (all.length > 1 ? 1 : 0.5);
-  else score *= all.length > 1 ? 0.9 : words.length > 2 ? 0.3 : 0.45;
-  if (isNumbered(at(all, 0))) score *= reading.isLoose ? 3 : 1.2;
-  else if (words.length > 1) score *= reading.isLoose ? 2 : 1.15;
-  return score * (all.some(({ determiner }) => determiner) ? 1 : 0.8) * (whole ? 1 : 0.6);
+  if (length === 1) {
+    // A word that never follows "the", or never stands alone, may well not be a noun.
+    const alone = (0.6 + (0.4 * whole) / said) * ((sentence.words[from] as Word).bare.length < 4 ? 0.7 : 1);
+    score *= (said / (said + 1)) * alone * (said > 1 ? 1 : 0.5);
+  } else score *= said > 1 ? 0.9 : length > 2 ? 0.3 : 0.45;
+  if (phrase.isNumbered) score *= isLoose ? 3 : 1.2;
+  else if (length > 1) score *= isLoose ? 2 : 1.15;
+  return score * (tallies.determined[key] ? 1 : 0.8) * (whole ? 1 : 0.6);
 }
 
 /** Names and plurals mostly go without "the". Any other noun needs it, unless people also use it bare. */
 function takesArticle(name: string, mentions: readonly Phrase[]): boolean {
   if (/\d$/.test(name)) return false;
-  const share = mentions.filter(({ determiner }) => determiner).length / mentions.length;
+  const share = mentions.filter(({ isDetermined }) => isDetermined).length / mentions.length;
   return share >= (/[^s]s$|^\p{Lu}\p{Ll}|children|people/u.test(name) ? 0.75 : 0.45);
 }
 
@@ -116,16 +114,28 @@ interface Ranked {
   score: number;
 }
 
-/** The phrases of a stretch, by how far they set it apart. */
-function rankedIn(sentences: readonly Sentence[], reading: Reading): Ranked[] {
-  const all = mentionsIn(sentences, reading);
-  const ranked: Ranked[] = [];
-  for (const mentions of all.values()) {
-    // Among so many phrases, one that is said only once has no chance.
-    if (mentions.length > 1 || all.size <= 200 || isNumbered(at(mentions, 0)))
-      ranked.push({ mentions, score: scoreOf(mentions, all, reading) });
+/** Of the phrases of some consecutive sentences, the `most` that set them furthest apart, best first. */
+function rankedIn(sentences: readonly Sentence[], most: number, reading: Reading): Ranked[] {
+  const start = sentences[0]?.index ?? 0;
+  const end = start + sentences.length - 1;
+  const tallies = talliesOf(reading);
+  const { said, whole, determined } = tallies;
+  const firsts: Phrase[] = [];
+  for (const phrase of phrasesIn(start, end, reading)) {
+    const { key } = phrase;
+    if (phrase.lastSaid < start) firsts.push(phrase);
+    said[key] = (said[key] as number) + 1;
+    whole[key] = (whole[key] as number) + +phrase.whole;
+    determined[key] = (determined[key] as number) + +phrase.isDetermined;
   }
-  return ranked.sort((a, b) => b.score - a.score);
+  // Among so many phrases, one that is said only once has no chance.
+  const likely = firsts.length <= 200 ? firsts : firsts.filter(({ key, isNumbered }) => isNumbered || said[key] !== 1);
+  const scored = likely.map((first) => ({ first, score: scoreOf(first, tallies, reading) }));
+  for (const { key } of firsts) said[key] = whole[key] = determined[key] = 0;
+  return highest(scored, most, ({ score }) => score).map(({ first, score }) => ({
+    mentions: mentionsFrom(first, end),
+    score,
+  }));
 }
 
 /** Loose talk repeats its commonest nouns so often that counting is not enough. It matters who says a phrase, and when. */
@@ -133,20 +143,21 @@ export function namingsOf(sentences: readonly Sentence[], reading: Reading): Nam
   const { wordsBefore } = reading;
   const start = at(wordsBefore, sentences[0]?.index ?? 0);
   const length = at(wordsBefore, (sentences.at(-1)?.index ?? -1) + 1) - start + 1;
-  const placeOf = ({ sentence }: Phrase): number => at(wordsBefore, sentence.index) - start;
-  const ranked = rankedIn(sentences, reading).slice(0, SHORTLIST);
+  const placeOf = ({ sentence }: Phrase): number => (wordsBefore[sentence.index] as number) - start;
+  const ranked = rankedIn(sentences, SHORTLIST, reading);
   return ranked.map(({ mentions, score }) => {
-    const first = at(mentions, 0);
+    const first = mentions[0] as Phrase;
+    const usage = usageOf(first, reading);
     const features = {
       apart: Math.log(score / at(ranked, 0).score),
       here: Math.log(mentions.length),
-      onlyHere: mentions.length / (allMentionsOf(reading).get(first.key)?.length ?? 1),
+      onlyHere: mentions.length / usage.count,
       speakers: Math.log(speakersOf(mentions)),
       spread: (placeOf(at(mentions, mentions.length - 1)) - placeOf(first)) / length,
       early: +(placeOf(first) < OPENING_WORDS),
       short: +(length < 250),
     };
-    return { mentions, features, usage: usageOf(first, reading) };
+    return { mentions, features, usage: usage.features };
   });
 }
 
@@ -154,27 +165,25 @@ export function namingsOf(sentences: readonly Sentence[], reading: Reading): Nam
 const aptnessOf = (naming: Naming): number =>
   worthOf(fitted.subjects, naming) * (naming.usage.word ? 0.6 : 1) * (naming.features.onlyHere ?? 1) ** 0.35;
 
+const isNumberedPart = (part: string, name: string): boolean =>
+  /\d/.test(part) && squashed(name).includes(squashed(part));
+
 /** The noun phrases of a stretch, best first. No two share a word. */
 export function subjectsOf(sentences: readonly Sentence[], reading: Reading): Subject[] {
   const ranked = reading.isLoose
     ? namingsOf(sentences, reading)
         .map((naming) => ({ mentions: naming.mentions, score: aptnessOf(naming) }))
         .sort((a, b) => b.score - a.score)
-    : rankedIn(sentences, reading);
+    : rankedIn(sentences, Infinity, reading);
   const subjects: Subject[] = [];
   const used = new Set<number>();
   for (const { mentions, score } of ranked) {
-    const terms = termsOf(at(mentions, 0));
+    const terms = termsOf({ words: wordsIn(at(mentions, 0)) });
     if (terms.some((term) => used.has(term))) continue;
     for (const term of terms) used.add(term);
     const name = usualNameOf(mentions, reading);
-    const repeats = (other: Subject): boolean =>
-      [squashed(name), squashed(other.name)].some(
-        (one, index, both) => /\d/.test(one) && both[1 - index]?.includes(one),
-      );
-    if (subjects.some(repeats)) continue;
-    const whole = mentions.filter(({ whole }) => whole);
-    const definite = takesArticle(name, whole.length ? whole : mentions);
+    if (subjects.some((other) => isNumberedPart(name, other.name) || isNumberedPart(other.name, name))) continue;
+    const definite = takesArticle(name, wholeAmong(mentions));
     const isPassing = reading.isLoose ? score < LEAST_CHANCE : mentions.length === 1 && terms.length === 1;
     if (subjects.push({ name, definite, terms, isPassing, score }) === MOST_SUBJECTS) break;
   }

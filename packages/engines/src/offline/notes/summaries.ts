@@ -6,7 +6,7 @@ import { capitalised, type Reading, unstopped } from '../reading/reading.ts';
 import type { Sentence } from '../reading/sentences.ts';
 import { headlineOf, isBookend, leadsOf, subjectsOfSiblings } from './headlines.ts';
 import { keySentences } from './key-sentences.ts';
-import { type Stretch, stretchOf } from './stretch.ts';
+import { type Stretch, stretchOf, subjectsIn } from './stretch.ts';
 import type { Subject } from './subjects.ts';
 
 const LONGEST_SENTENCE = 400;
@@ -22,7 +22,11 @@ function roomFor(words: number, { style, utterances }: Reading): number {
 
 /** Transcribers put spaces inside quotation marks, and a sentence may hold only one of a pair. */
 const withPairedQuotes = (text: string): string =>
-  text.split('"').length % 2 ? text.replace(/" (.*?) "/g, '"$1"') : text.replace(/ ?" ?/g, ' ').trim();
+  !text.includes('"')
+    ? text
+    : text.split('"').length % 2
+      ? text.replace(/" (.*?) "/g, '"$1"')
+      : text.replace(/ ?" ?/g, ' ').trim();
 
 /** A sentence as it can be printed: with a capital and a stop, and without a preface, or a tail such as "right?". */
 export function polished({ text, said, mark }: Pick<Sentence, 'text' | 'said' | 'mark'>, { cues }: Reading): string {
@@ -123,7 +127,7 @@ export function summaryOfMeeting(whole: Span, topics: Outline['topics'], reading
   // The headings that people wrote name a meeting's business better than any phrase of its talk.
   const headings = parts.flatMap(({ title }) => title?.replace(/^\d[\d.]*[.)]? /, '') ?? []).slice(0, MOST_LEADS);
   const leads = stretches.length > 1 ? leadsOf(stretches, MOST_LEADS) : [];
-  const main = leads.length > 1 ? leads : stretchOf(whole, reading).subjects.slice(0, 3);
+  const main = leads.length > 1 ? leads : subjectsIn(stretchOf(whole, reading)).slice(0, 3);
   const about = headings.length > 1 ? prose.list(headings.map((heading) => `“${heading}”`)) : listed(main, reading);
   const paragraphs = parts.map(({ label, text }) => (label ? `${label}: ${text}` : text));
   return (

@@ -1,4 +1,4 @@
-import { type Kind, memoised, type Word } from '@gistree/core/language';
+import { isSameWord, type Kind, memoised, type Word } from '@gistree/core/language';
 import { trailsOff } from './grouping.ts';
 import type { Reading } from './reading.ts';
 import { formsOf, type SeamWeights, seamScorer } from './seams.ts';
@@ -27,11 +27,12 @@ function smoothnessOf({ words, mark, repairs }: Sentence, seams: SeamWeights, is
 
 /** "We have after lunch we have an hour": words that come again so soon mark a fresh start. */
 function restartsAt(words: readonly Word[], index: number): boolean {
-  const { lower, term, kind } = words[index] as Word;
+  const word = words[index] as Word;
+  const { term, kind } = word;
   for (let earlier = index - 2; earlier >= Math.max(0, index - RESTART_REACH); earlier--) {
     const link = words[earlier + 1] as Word;
     if (link.kind === 'conjunction' || link.mark) return false;
-    if (words[earlier]?.lower !== lower) continue;
+    if (!isSameWord(words[earlier] as Word, word)) continue;
     const isNext = earlier === index - 2 && link.kind !== 'preposition' && (term >= 0 || kind !== 'preposition');
     if (isNext || (link.lower === words[index + 1]?.lower && kind !== 'preposition')) return true;
   }
@@ -39,8 +40,11 @@ function restartsAt(words: readonly Word[], index: number): boolean {
 }
 
 /** A word that no dictionary has, and that nobody says again, was probably broken off: "anybo". */
-export const isBrokenOff = ({ isRare, term, bare, lower }: Word, { style, counts }: Reading): boolean =>
-  style === 'verbatim' && isRare && (counts[term] ?? 0) <= 2 && bare.slice(1) === lower.slice(1);
+export const isBrokenOff = (word: Word, { style, counts }: Reading): boolean =>
+  word.isRare &&
+  style === 'verbatim' &&
+  (word.term < 0 || (counts[word.term] ?? 0) <= 2) &&
+  word.bare.slice(1) === word.lower.slice(1);
 
 function measure(sentence: Sentence, reading: Reading): number {
   const { words, mark, repairs } = sentence;
@@ -53,7 +57,7 @@ function measure(sentence: Sentence, reading: Reading): number {
   else if (CANNOT_END.has(last.kind)) fluency *= mark === '.' || mark === '?' ? 0.75 : 0.1;
   for (let index = 0; isRough && index < words.length; index++) {
     const word = words[index] as Word;
-    const couldBeName = index > 0 && word.bare !== word.lower;
+    const couldBeName = index > 0 && word.isCased;
     const breaks = index < words.length - 1 && trailsOff(word);
     if (breaks || restartsAt(words, index) || (!couldBeName && isBrokenOff(word, reading))) fluency *= 0.45;
   }

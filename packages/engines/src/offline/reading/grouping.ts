@@ -1,5 +1,5 @@
 import { at, type Utterance } from '@gistree/core';
-import type { Kind, Word } from '@gistree/core/language';
+import { type Kind, type Word, wordTest } from '@gistree/core/language';
 import type { TalkCues } from '../cues/cues.ts';
 
 /** The words of a sentence that lie in one utterance. */
@@ -17,11 +17,18 @@ const MOST_INTERJECTIONS = 3;
 const RUN_ON = new Map(Object.entries({ so: 12, and: 16, but: 26 }));
 const ABBREVIATION = /^(?:Mrs?|Ms|Mme|Dr|Prof|Rt|[Hh]on|St|vs|approx|e\.g|i\.e|[ap]\.m|г|гр|напр|т\.е)$/;
 const FUNCTION_WORDS = new Set<Kind>(['subject', 'conjunction', 'determiner', 'auxiliary', 'response', 'filler']);
-const isUpper = (word: Word): boolean => word.bare[0] !== word.lower[0];
+const isUpper = (word: Word): boolean => word.isCased && word.bare[0] !== word.lower[0];
 const isLower = ({ bare }: Word): boolean => bare.charAt(0) !== bare.charAt(0).toUpperCase();
+const isSaid = ({ kind }: Word): boolean => kind !== 'filler';
 const marksClause = ({ kind }: Word): boolean => kind === 'subject' || kind === 'auxiliary';
 
-export const trailsOff = ({ mark, shown }: Word): boolean => mark === '.' && /…|\.\.\./.test(shown);
+const hasEllipsis = wordTest(({ shown }) => /…|\.\.\./.test(shown));
+
+export const trailsOff = (word: Word): boolean => word.mark === '.' && hasEllipsis(word);
+
+const opensAfresh = wordTest(
+  ({ kind, bare, lower }) => FUNCTION_WORDS.has(kind) && bare[0] !== lower[0] && !/^I\b|^A$|^OK$/.test(bare),
+);
 
 function endsSentence(word: Word, next: Word, style: Style, talk: TalkCues | undefined): boolean {
   if (next.kind === 'mark' && next.mark) return false;
@@ -31,13 +38,7 @@ function endsSentence(word: Word, next: Word, style: Style, talk: TalkCues | und
     return !isLower(next) && !ABBREVIATION.test(word.bare) && !/^[A-HJ-Z]\. $/.test(word.text);
   }
   // In a verbatim transcript, a capital is all that marks a fresh start after a broken sentence.
-  return (
-    style === 'verbatim' &&
-    FUNCTION_WORDS.has(next.kind) &&
-    isUpper(next) &&
-    !/^I\b|^A$|^OK$/.test(next.bare) &&
-    word.kind !== 'mark'
-  );
+  return style === 'verbatim' && next.isCased && opensAfresh(next) && word.kind !== 'mark';
 }
 
 /** Whether a sentence is still inside an "if" or a "whether", which would govern whatever is joined to it. */
@@ -83,10 +84,10 @@ function captionContinues(open: readonly Word[], words: readonly Word[], talk: T
 
 /** Whether an utterance goes on with a sentence that its speaker left open. */
 function continues(open: readonly Piece[], words: readonly Word[], talk: TalkCues | undefined): boolean {
-  const [piece, first] = [at(open, open.length - 1), words.find(({ kind }) => kind !== 'filler')];
-  const last = piece.words.findLast(({ kind }) => kind !== 'filler');
-  if (!first || !last || last.mark === '.' || last.mark === '?' || last.kind === 'response') return false;
-  if (open.reduce((total, { words }) => total + words.length, words.length) > MOST_WORDS) return false;
+  const last = at(open, open.length - 1).words.findLast(isSaid);
+  if (!last || last.mark === '.' || last.mark === '?' || last.kind === 'response') return false;
+  const first = words.find(isSaid);
+  if (!first || open.reduce((total, { words }) => total + words.length, words.length) > MOST_WORDS) return false;
   if (!talk) return !isUpper(first) && (last.mark === ',' || isLower(first));
   if (isUpper(first) && first.kind !== 'noun' && !/^I\b/.test(first.bare)) return false;
   const opening = at(open, 0).words.find(({ lower, kind }) => kind !== 'filler' && !talk.leadIns.has(lower));
@@ -132,16 +133,19 @@ export function groupPieces(
     let from = 0;
     const earlier = (to: number) => (): Word[] => [...(open ? wordsOf(open) : []), ...words.slice(from, to)];
     for (let to = 1; to <= words.length; to++) {
-      const [word, next] = [words[to - 1] as Word, words[to]];
+      const word = words[to - 1] as Word;
+      const next = words[to];
       const isLong = next && to - from >= (word.mark || next.kind === 'conjunction' ? MOST_WORDS - 20 : MOST_WORDS);
       const mayRunOn = style === 'captioned' && word.mark === ',' && next?.kind === 'conjunction';
       const ends = !next || isLong || endsSentence(word, next, style, talk);
       if (!ends && !(talk && mayRunOn && runsOn(earlier(to), words, to, talk))) continue;
-      const pieces = open ?? [];
-      if (!open) sentences.push(pieces);
-      pieces.push({ utterance, words: to - from === words.length ? words : words.slice(from, to) });
-      latest.set(said.speaker, { pieces, turn });
-      [open, from] = [undefined, to];
+      const piece = { utterance, words: to - from === words.length ? words : words.slice(from, to) };
+      const pieces = open ?? [piece];
+      if (open) open.push(piece);
+      else sentences.push(pieces);
+      if (!next) latest.set(said.speaker, { pieces, turn });
+      open = undefined;
+      from = to;
     }
     if (words.length > 3) lastSubstance = turn;
   });

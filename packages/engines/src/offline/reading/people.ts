@@ -43,7 +43,7 @@ export function peopleOf(utterances: readonly Utterance[], isTalk: (index: numbe
   return {
     speakers,
     chair,
-    isName: ({ bare, lower }) => bare !== lower && called.has(unaccented(lower).replace(/'s$/, '')),
+    isName: (word) => word.isCased && called.has(unaccented(word.lower).replace(/'s$/, '')),
     find: (name) => called.get(unaccented(name.replace(TITLES, '').toLowerCase())) ?? undefined,
   };
 }

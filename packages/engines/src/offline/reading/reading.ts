@@ -68,7 +68,7 @@ function read(utterances: readonly Utterance[], isRead: (index: number) => boole
     for (const { term } of words) if (term >= 0) counts[term] = (counts[term] ?? 0) + 1;
     wordsBefore.push((wordsBefore[index] ?? 0) + words.length);
   }
-  const written = new Set(speech.words.flatMap((words, index) => (isRead(index) ? [] : termsOf({ words }))));
+  const written = new Set(speech.words.filter((_, index) => !isRead(index)).flatMap((words) => termsOf({ words })));
   const starts = [-1, ...sentences.map(({ utterance }) => utterance)];
   const within = ({ first, last }: Span): Sentence[] =>
     sentences.slice(floorIndex(starts, first - 1), floorIndex(starts, last));
@@ -102,8 +102,9 @@ const UNLIKELY = { actionItems: -9, decisions: -9, summary: -9 };
 
 /** The log odds, by its wording alone, that a sentence is a task, is a decision, and is fit for a summary. */
 export function oddsOf(sentence: Sentence, { cues }: Reading): Record<Role, number> {
+  if (sentence.odds) return sentence.odds;
   const wording = cues?.talk.wording;
-  sentence.odds ??= wording && sentence.words.length > 2 ? scorerOf(wording)(sentence.words) : UNLIKELY;
+  sentence.odds = wording && sentence.words.length > 2 ? scorerOf(wording)(sentence.words) : UNLIKELY;
   return sentence.odds;
 }
 

@@ -1,4 +1,5 @@
 import type { Word } from '@gistree/core/language';
+import { finderOf } from './table.ts';
 
 /**
  * A logistic regression, as bench/fit writes it, for the chance that speech broke off between two words. Its keys are the
@@ -19,7 +20,7 @@ export function formsOf(words: readonly Word[]): string[] {
     forms.push(word.form);
     if (word.mark === ',') forms.push(',');
   }
-  if (forms.at(-1) === ',') forms.pop();
+  if (forms[forms.length - 1] === ',') forms.pop();
   forms.push(EDGE, EDGE);
   return forms;
 }
@@ -28,6 +29,13 @@ export function formsOf(words: readonly Word[]): string[] {
 export function keysAt(forms: readonly string[], index: number): [string, string, string] {
   const pair = `${forms[index - 1]}|${forms[index]}`;
   return [pair, `${forms[index - 2]} ${pair}`, `${pair} ${forms[index + 1]}`];
+}
+
+/** Gives the weight of a key, or 0. */
+function weigherOf(weights: ReadonlyMap<number, number>): (key: number) => number {
+  const placeOf = finderOf([...weights.keys()]);
+  const values = new Float64Array([0, ...weights.values()]);
+  return (key) => values[placeOf(key) + 1] as number;
 }
 
 /** Gives the log odds of a break just before each of some forms. Keys become numbers, which are quicker to look up. */
@@ -44,13 +52,25 @@ export function seamScorer({ bias, weights }: SeamWeights): (forms: readonly str
     const [, before, left, right, after] = /^(?:(\S+) )?(\S+)\|(\S+)(?: (\S+))?$/.exec(key) ?? [];
     (before ? leading : trailing).set(keyOf(numberOf(left), numberOf(right), numberOf(before ?? after)), weight);
   }
+  const [leadingWeight, trailingWeight] = [weigherOf(leading), weigherOf(trailing)];
   return (forms) => {
-    const row = forms.map((form) => numbers.get(form) ?? 0);
-    return row.map((right, index) => {
-      if (index < 2 || index === row.length - 1) return bias;
-      const pair = keyOf(row[index - 1] ?? 0, right, 0);
-      const [before, after] = [leading.get(pair | (row[index - 2] ?? 0)), trailing.get(pair | (row[index + 1] ?? 0))];
-      return bias + (trailing.get(pair | 1) ?? 0) + (before ?? 0) + (after ?? 0);
-    });
+    const scores: number[] = [];
+    let before = 0;
+    let left = 0;
+    let right = numbers.get(forms[0] ?? '') ?? 0;
+    for (let index = 0; index < forms.length - 1; index++) {
+      const after = numbers.get(forms[index + 1] as string) ?? 0;
+      const pair = keyOf(left, right, 0);
+      scores.push(
+        index < 2
+          ? bias
+          : bias + trailingWeight(pair | 1) + leadingWeight(pair | before) + trailingWeight(pair | after),
+      );
+      before = left;
+      left = right;
+      right = after;
+    }
+    scores.push(bias);
+    return scores;
   };
 }

@@ -1,5 +1,5 @@
 import { at, type Evidence, type Utterance } from '@gistree/core';
-import { type Kind, type Lexicon, transitionIn, type Word } from '@gistree/core/language';
+import { type Kind, type Lexicon, rewritten, transitionIn, type Word } from '@gistree/core/language';
 import type { TalkCues } from '../cues/cues.ts';
 import { groupPieces, type Piece, type Style, trailsOff, wordsOf } from './grouping.ts';
 import type { Spellings } from './spellings.ts';
@@ -42,6 +42,13 @@ export function textOf(words: readonly Word[]): string {
   return text.trimEnd();
 }
 
+/** The length of the text of the first `count` words. */
+function lengthOf(words: readonly Word[], count: number): number {
+  let length = 0;
+  for (let index = 0; index < count; index++) length += (words[index] as Word).shown.length;
+  return length;
+}
+
 /** The question mark of a "you know?" or a "huh?" goes with it. */
 function markOf(spoken: readonly Word[], tidied: readonly Word[]): Word['mark'] {
   const last = spoken.findLast(
@@ -68,16 +75,14 @@ export function styleOf(spoken: readonly Word[][], talk: TalkCues | undefined): 
 const NEVER_NAMES = new Set<Kind>(['verb', 'preposition', 'determiner', 'conjunction']);
 
 const respelt = (word: Word, bare: string): Word =>
-  bare === word.bare ? word : { ...word, bare, shown: word.shown.replace(word.bare, () => bare) };
+  bare === word.bare ? word : rewritten(word, { bare, shown: word.shown.replace(word.bare, () => bare) });
 
 /** A word as it should be written after `before`. A captioner puts a capital after any pause, and people drop a label's letters. */
 function spelt(word: Word, before: Word | undefined, spellings: Spellings, style: Style): Word {
   if (word.kind === 'number' && word.term >= 0 && !/^\p{Lu}{2}/u.test(before?.bare ?? ''))
     return respelt(word, spellings.labels.get(word.term) ?? word.bare);
   const followsPause = before?.mark || (before && word.bare.length > 1 && NEVER_NAMES.has(word.kind));
-  return style === 'captioned' && followsPause && word.bare !== word.lower
-    ? respelt(word, spellings.inside(word))
-    : word;
+  return style === 'captioned' && followsPause && word.isCased ? respelt(word, spellings.inside(word)) : word;
 }
 
 /** The words of a sentence without the stops and capitals that its cues' edges put in it. */
@@ -90,7 +95,7 @@ function rejoined(pieces: readonly Piece[], spellings: Spellings): Word[] {
     if (last.mark === '.' && !trailsOff(last)) {
       const pauses = first.kind === 'subject' || first.kind === 'conjunction' || first.lower === 'which';
       const bare = unmarked(last);
-      words[edge - 1] = pauses ? { ...bare, mark: ',', shown: bare.shown.replace(/ ?$/, ', ') } : bare;
+      words[edge - 1] = pauses ? rewritten(bare, { mark: ',', shown: bare.shown.replace(/ ?$/, ', ') }) : bare;
     }
     words[edge] = respelt(first, spellings.inside(first));
   }
@@ -125,7 +130,7 @@ export function sentencesOf(
       utterance,
       pieces,
       said,
-      text: leadIn ? textOf(words) : said,
+      text: leadIn ? said.slice(lengthOf(tidied, leadIn)) : said,
       words,
       mark: markOf(whole, tidied),
       transition: transitionIn(said, words, lexicon),
@@ -143,9 +148,6 @@ export function evidenceOf({ pieces }: Pick<Sentence, 'pieces'>): Evidence[] {
   const telling = pieces.filter(({ words }) => words.length > 3 || words.some(({ term }) => term >= 0));
   return (telling.length ? telling : pieces.slice(0, 1)).map(({ utterance, words }) => ({
     utterance,
-    quote: words
-      .map(({ text }) => text)
-      .join('')
-      .trim(),
+    quote: words.reduce((quote, { text }) => quote + text, '').trim(),
   }));
 }

@@ -20,11 +20,10 @@ export function spellingsOf({ words: all }: Speech, people: People): Spellings {
   for (const words of all) {
     let before: Word | undefined;
     for (const word of words) {
-      const { bare, lower, term, kind } = word;
+      const { bare, lower, term, kind, isCased } = word;
       const opens = !before || before.mark === '.' || before.mark === '?';
-      if (term >= 0 && (!opens || bare === lower))
-        capitals.set(lower, (capitals.get(lower) ?? 0) + (bare === lower ? -1 : 1));
-      if (term >= 0 && (kind === 'number' || bare !== lower)) {
+      if (term >= 0 && (!opens || !isCased)) capitals.set(lower, (capitals.get(lower) ?? 0) + (isCased ? 1 : -1));
+      if (term >= 0 && word.hasDigit && (kind === 'number' || isCased)) {
         const label = kind === 'number' && !before?.mark ? `${before?.bare} ${bare}` : bare;
         if (LABEL.test(label) && !labels.get(term)?.includes('-')) labels.set(term, label);
       }

@@ -1,5 +1,5 @@
 import { at } from '@gistree/core';
-import type { Kind, Word } from '@gistree/core/language';
+import { isSameWord, type Kind, memoised, rewritten, type Word, wordTest } from '@gistree/core/language';
 import type { TalkCues } from '../cues/cues.ts';
 import { type Style, trailsOff } from './grouping.ts';
 
@@ -20,21 +20,30 @@ const AWAITS_MORE = new Set<Kind>([
 const isNoun = ({ kind }: Word): boolean => kind === 'noun' || kind === 'either';
 const isVerb = (word?: Word): boolean => word?.kind === 'verb' || word?.kind === 'participle';
 
-export const unmarked = (word: Word): Word => ({
-  ...word,
-  mark: '',
-  shown: word.shown.replace(/[,.…]{1,9}(?= ?$)/, ''),
+export const unmarked = (word: Word): Word =>
+  rewritten(word, { mark: '', shown: word.shown.replace(/[,.…]{1,9}(?= ?$)/, '') });
+
+const opensNote = ({ shown }: Pick<Word, 'shown'>): boolean => shown[0] === '[';
+
+/** Gives a quick test that a word passes if `emptyWords` can find any from it on. */
+const emptyStartTest = memoised(({ padding, asides }: TalkCues) => {
+  const openers = new Set(['like', ...padding, ...[...asides.keys()].map((aside) => aside.split(' ')[0])]);
+  return wordTest(
+    (word) => word.kind === 'filler' || word.kind === 'mark' || opensNote(word) || openers.has(word.lower),
+  );
 });
 
 /** How many words from `index` on say nothing: a filler, an aside such as "you know", or a stage note. */
 function emptyWords(words: readonly Word[], index: number, talk: TalkCues | undefined): number {
-  const [before, word, next] = [words[index - 1], words[index] as Word, words[index + 1]];
+  const word = words[index] as Word;
   if (word.kind === 'filler' || (word.kind === 'mark' && word.shown[0] === '@')) return 1;
-  if (word.shown[0] === '[') {
+  if (opensNote(word)) {
     const length = words.slice(index, index + 4).findIndex(({ shown }) => /\]\W*$/.test(shown)) + 1;
     if (length) return length;
   }
   if (!talk || word.term >= 0) return 0;
+  const before = index ? words[index - 1] : undefined;
+  const next = words[index + 1];
   if (word.lower === 'like' && before?.kind === 'auxiliary' && /^(?:could|can|have|has)$/.test(before.lower)) return 1;
   if (word.lower === 'like' && word.mark && (!before || before.mark || (word.mark === ',' && before.term < 0)))
     return 1;
@@ -51,52 +60,55 @@ function emptyWords(words: readonly Word[], index: number, talk: TalkCues | unde
     : 0;
 }
 
+const isFragment = wordTest(({ bare }) => /^(?:[b-z]|[b-df-hj-np-tv-xz]{2,3}|wha|tha|thi|ye)$/.test(bare));
+const isArticle = ({ lower }: Word): boolean => lower === 'the' || lower === 'a' || lower === 'an';
+const precedesNoun = wordTest(({ lower }) => /^(?:the|an?|this|these|our|your|some)$/.test(lower));
+const startsOver = ({ lower }: Word, other: Word): boolean =>
+  other.lower.length > lower.length && other.lower.startsWith(lower);
+
+/** "scror scroll": whether one of the next words starts the same way, and is a real one. */
+function isRetried(words: readonly Word[], index: number): boolean {
+  const { lower } = words[index] as Word;
+  return words
+    .slice(index + 1, index + 4)
+    .some((other) => !other.isRare && other.lower.startsWith(lower.slice(0, other === words[index + 1] ? 2 : 3)));
+}
+
 /** Whether a speaker broke off at this word and began again. */
 function isFalseStart(words: readonly Word[], index: number): boolean {
-  const [word, next] = [words[index] as Word, words[index + 1]];
+  const word = words[index] as Word;
+  const next = words[index + 1];
   const { lower, bare, kind } = word;
-  if (bare.length < 4 && /^(?:[b-z]|[b-df-hj-np-tv-xz]{2,3}|wha|tha|thi|ye)$/.test(bare)) return true;
+  if (isFragment(word)) return true;
   if (!next || word.mark === '.') return false;
-  if (index === 0 && /^[B-HJ-Z]$/.test(bare)) return true;
-  if (kind === 'noun' && /^[a-z]{2}$/.test(bare)) return true;
-  // "scror scroll": not a word, and the next ones start the same way.
-  const isRetried = (other: Word): boolean =>
-    !other.isRare && other.lower.startsWith(lower.slice(0, other === next ? 2 : 3));
-  if (
-    word.isRare &&
-    (bare === lower || !index) &&
-    lower.length > 1 &&
-    words.slice(index + 1, index + 4).some(isRetried)
-  )
+  if (index === 0 && bare.length === 1 && /[B-HJ-Z]/.test(bare)) return true;
+  if (kind === 'noun' && bare.length === 2 && /[a-z]{2}/.test(bare)) return true;
+  if (word.isRare && (!word.isCased || !index) && lower.length > 1 && isRetried(words, index)) return true;
+  if (kind === 'noun') {
+    const end = Math.min(words.length, index + (lower.length < 5 ? 5 : 2));
+    for (let place = index + 1; place < end; place++) {
+      const other = words[place] as Word;
+      if (other.term !== word.term && startsOver(word, other)) return true;
+    }
+    return false;
+  }
+  if (bare.length === 1 && bare !== 'I' && startsOver(word, next) && (bare === 'a' || next.bare[0] === bare))
     return true;
-  const startsOver = (other: Word | undefined): boolean =>
-    other !== undefined && other.lower.length > lower.length && other.lower.startsWith(lower);
-  if (kind === 'noun')
-    return (
-      (startsOver(next) && next.term !== word.term) ||
-      (lower.length < 5 &&
-        words.slice(index + 2, index + 5).some((other) => startsOver(other) && other.term !== word.term))
-    );
-  if (bare.length === 1 && bare !== 'I' && startsOver(next) && (bare === 'a' || next.bare[0] === bare)) return true;
   if (kind === 'subject')
-    return (
-      (next.kind === 'subject' && !word.mark && !/^(?:it|you)$/.test(lower)) ||
-      (next.kind === 'subject' && startsOver(next))
-    );
-  return (
-    kind === 'determiner' && /^(?:the|an?)$/.test(lower) && /^(?:the|an?|this|these|our|your|some)$/.test(next.lower)
-  );
+    return next.kind === 'subject' && ((!word.mark && lower !== 'it' && lower !== 'you') || startsOver(word, next));
+  return kind === 'determiner' && isArticle(word) && precedesNoun(next);
 }
 
 /** How many of the last words only repeat those before them. */
 function repeatAtEnd(words: readonly Word[]): number {
   const end = words.length - 1;
-  const { lower, kind } = words[end] as Word;
+  const last = words[end] as Word;
+  if (last.kind === 'number' || last.kind === 'mark') return 0;
   for (let length = 1; length <= LONGEST_REPEAT && 2 * length <= words.length; length++) {
-    if (words[end - length]?.lower !== lower) continue;
+    if (!isSameWord(words[end - length] as Word, last)) continue;
     let same = 1;
-    while (same < length && words[end - same]?.lower === words[end - length - same]?.lower) same++;
-    if (same === length && kind !== 'number' && kind !== 'mark') return length;
+    while (same < length && isSameWord(words[end - same] as Word, words[end - length - same] as Word)) same++;
+    if (same === length) return length;
   }
   return 0;
 }
@@ -127,7 +139,8 @@ function partsPhrase(words: readonly Word[], index: number): boolean {
 
 /** Whether the comma after a word only marks a pause for breath. */
 function isBreath(words: readonly Word[], index: number, style: Style, talk: TalkCues | undefined): boolean {
-  const [word, next] = [at(words, index), words[index + 1]];
+  const word = words[index] as Word;
+  const next = words[index + 1];
   if (style === 'edited' || !next || !word.shown.endsWith(', ')) return false;
   if (style === 'verbatim')
     return word.kind !== 'adjective' && AWAITS_MORE.has(word.kind) && !OPENS_CLAUSE.has(next.kind);
@@ -136,7 +149,7 @@ function isBreath(words: readonly Word[], index: number, style: Style, talk: Tal
       next.kind !== 'response' && !(word.kind === 'preposition' && (next.kind === 'subject' || next.lower === 'which'))
     );
   if (next.kind === 'conjunction' || next.kind === 'response' || next.lower === 'which') return false;
-  const before = words[index - 1];
+  const before = index ? words[index - 1] : undefined;
   if (partsPhrase(words, index) || (word.kind === 'adverb' && before?.kind === 'auxiliary' && !before.mark))
     return true;
   const earlier = words.slice(Math.max(0, index - 5), index);
@@ -157,14 +170,21 @@ function isBreath(words: readonly Word[], index: number, style: Style, talk: Tal
   );
 }
 
+function isUnchanged(spoken: readonly Word[], words: readonly Word[]): boolean {
+  if (spoken.length !== words.length) return false;
+  for (let index = 0; index < words.length; index++) if (spoken[index] !== words[index]) return false;
+  return true;
+}
+
 /** A sentence without fillers, asides, repeats and what its speaker took back. */
-export function tidy(spoken: readonly Word[], talk: TalkCues | undefined, style: Style): Word[] {
+export function tidy(spoken: Word[], talk: TalkCues | undefined, style: Style): Word[] {
+  const mayStartEmpty = talk && emptyStartTest(talk);
   const fluent: Word[] = [];
   for (let index = 0; index < spoken.length; index++) {
-    const empty = emptyWords(spoken, index, talk);
-    const before = fluent.at(-1);
+    const word = spoken[index] as Word;
+    const empty = !mayStartEmpty || mayStartEmpty(word) ? emptyWords(spoken, index, talk) : 0;
+    const before = fluent.length ? fluent[fluent.length - 1] : undefined;
     if (!empty) {
-      const word = spoken[index] as Word;
       if (talk && before && trailsOff(before)) {
         const kept = standing(fluent, word, talk);
         // A break that cannot be mended stays in sight.
@@ -184,14 +204,16 @@ export function tidy(spoken: readonly Word[], talk: TalkCues | undefined, style:
       fluent[fluent.length - 1] = unmarked(before);
   }
   const words: Word[] = [];
-  fluent.forEach((word, index) => {
-    if (style === 'verbatim' && isFalseStart(fluent, index)) return;
+  for (let index = 0; index < fluent.length; index++) {
+    if (style === 'verbatim' && isFalseStart(fluent, index)) continue;
+    const word = fluent[index] as Word;
     words.push(word.mark === ',' && isBreath(fluent, index, style, talk) ? unmarked(word) : word);
     // Other languages repeat words on purpose: "nous nous", "die die".
     const repeated = talk ? repeatAtEnd(words) : 0;
     if (repeated) words.splice(-2 * repeated, repeated);
-  });
-  return words;
+  }
+  // A list that grew has room to spare, and a meeting keeps one for each sentence.
+  return isUnchanged(spoken, words) ? spoken : words.slice();
 }
 
 /** How many words at the start only link a sentence to the talk before it: "Okay, so". */

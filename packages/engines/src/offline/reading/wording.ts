@@ -1,5 +1,6 @@
-import { memoised, type Word, wordSet } from '@gistree/core/language';
+import { memoised, perWord, type Word, wordSet } from '@gistree/core/language';
 import type { Model } from './model.ts';
+import { finderOf } from './table.ts';
 
 export const ROLES = ['actionItems', 'decisions', 'summary'] as const;
 /** What a sentence can be good for. */
@@ -15,52 +16,69 @@ export interface Wording extends Record<Role, Model> {
 export const [START, OTHER] = ['^', '*'];
 /** A run is one number, with this many bits for each token. */
 export const BITS = 10;
+const MASK = 2 ** BITS - 1;
 /** "I'll just quickly check" has the same runs as "I'll check". */
 const SKIPPED = wordSet('just also actually really basically definitely then probably maybe quickly still all both');
 
-export const numbersOf = (vocabulary: string): Map<string, number> =>
+const numbersOf = (vocabulary: string): Map<string, number> =>
   new Map(vocabulary.split(/\s+/).map((token, index) => [token, index + 1]));
 
-/** Calls `visit` with each run in some words. */
-export function visitRuns(words: readonly Word[], numbers: Map<string, number>, visit: (run: number) => void): void {
-  const other = numbers.get(OTHER) ?? 0;
-  let [first, second] = [0, numbers.get(START) ?? 0];
-  for (const { lower, form } of words) {
-    const wide = numbers.get(form) ?? other;
-    const token = form === lower ? wide : (numbers.get(lower) ?? wide);
-    visit(token);
-    if (form === lower && SKIPPED.has(lower)) continue;
-    visit((second << BITS) | token);
-    if (wide !== token) visit((second << BITS) | wide);
-    if (first) visit((((first << BITS) | second) << BITS) | wide);
-    first = second;
-    second = token;
-  }
+/** Gives a function that calls `visit` with each run in some words. A token's number is its place in `vocabulary`, from 1. */
+export function runVisitor(vocabulary: string): (words: readonly Word[], visit: (run: number) => void) => void {
+  const numbers = numbersOf(vocabulary);
+  const start = numbers.get(START) ?? 0;
+  // Whether it is skipped, the token of its class, and its own token.
+  const tokensOf = perWord(({ lower, form }) => {
+    const wide = numbers.get(form) ?? numbers.get(OTHER) ?? 0;
+    return (((+(form === lower && SKIPPED.has(lower)) << BITS) | wide) << BITS) | (numbers.get(lower) ?? wide);
+  });
+  return (words, visit) => {
+    let first = 0;
+    let second = start;
+    for (const word of words) {
+      const tokens = tokensOf(word);
+      const token = tokens & MASK;
+      const wide = (tokens >> BITS) & MASK;
+      visit(token);
+      if (tokens >> (2 * BITS)) continue;
+      visit((second << BITS) | token);
+      if (wide !== token) visit((second << BITS) | wide);
+      if (first) visit((((first << BITS) | second) << BITS) | wide);
+      first = second;
+      second = token;
+    }
+  };
 }
 
 /** Gives a function from a sentence's words to its log odds for each role. A run counts once, however often it comes. */
 export const scorerOf = memoised((wording: Wording): ((words: readonly Word[]) => Record<Role, number>) => {
   const numbers = numbersOf(wording.vocabulary);
-  const runs = new Map<number, Record<Role | 'lastSeen', number>>();
-  for (const role of ROLES) {
-    for (const [name, weight] of Object.entries(wording[role].weights)) {
-      const run = name.split(' ').reduce((before, token) => (before << BITS) | (numbers.get(token) ?? 0), 0);
-      runs.set(run, { actionItems: 0, decisions: 0, summary: 0, lastSeen: 0, ...runs.get(run), [role]: weight });
-    }
-  }
+  const runOf = (name: string): number =>
+    name.split(' ').reduce((before, token) => (before << BITS) | (numbers.get(token) ?? 0), 0);
+  const named = ROLES.flatMap((role, column) =>
+    Object.entries(wording[role].weights).map(([name, weight]) => ({ run: runOf(name), column, weight })),
+  );
+  const runs = [...new Set(named.map(({ run }) => run))];
+  const rowOf = finderOf(runs);
+  // A row for each run: its weight for each role, then the serial of the last sentence that had it.
+  const table = new Float64Array(4 * runs.length);
+  for (const { run, column, weight } of named) table[4 * rowOf(run) + column] = weight;
+
+  const visitRuns = runVisitor(wording.vocabulary);
   let serial = 0;
+  let odds: Record<Role, number>;
+  function add(run: number): void {
+    const row = 4 * rowOf(run);
+    if (row < 0 || table[row + 3] === serial) return;
+    table[row + 3] = serial;
+    odds.actionItems += table[row] as number;
+    odds.decisions += table[row + 1] as number;
+    odds.summary += table[row + 2] as number;
+  }
   return (words) => {
-    const { actionItems, decisions, summary } = wording;
-    const odds = { actionItems: actionItems.bias, decisions: decisions.bias, summary: summary.bias };
+    odds = { actionItems: wording.actionItems.bias, decisions: wording.decisions.bias, summary: wording.summary.bias };
     serial++;
-    visitRuns(words, numbers, (run) => {
-      const weights = runs.get(run);
-      if (!weights || weights.lastSeen === serial) return;
-      weights.lastSeen = serial;
-      odds.actionItems += weights.actionItems;
-      odds.decisions += weights.decisions;
-      odds.summary += weights.summary;
-    });
+    visitRuns(words, add);
     return odds;
   };
 });
