@@ -1,6 +1,6 @@
 import { at } from '@gistree/core';
 import type { Features, Model } from '../../packages/engines/src/offline/reading/model.ts';
-import { readingOf } from '../../packages/engines/src/offline/reading/reading.ts';
+import { oddsOf, readingOf } from '../../packages/engines/src/offline/reading/reading.ts';
 import {
   BITS,
   type Role,
@@ -82,8 +82,7 @@ export function fitWording(real: Labelled[]): Wording[] {
 export function holdOut(meetings: Labelled[], wordings: Wording[]): void {
   const foldOf = foldsOf(meetings);
   for (const meeting of meetings) {
-    const score = scorerOf(at(wordings, foldOf(meeting)));
-    for (const sentence of readingOf(meeting.transcript.utterances).sentences)
-      if (sentence.words.length > 2) sentence.odds = score(sentence.words);
+    const reading = readingOf(meeting.transcript.utterances);
+    scorerOf(at(wordings, foldOf(meeting)))(reading.sentences, oddsOf(reading));
   }
 }

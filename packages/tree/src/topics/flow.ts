@@ -47,6 +47,18 @@ export const measurer =
     return values;
   };
 
+/** For each utterance: the value of the one that comes `offset` after it, or 0 if there is none. */
+export function shifted(values: Float32Array, offset: number): Float32Array {
+  const moved = new Float32Array(values.length);
+  if (offset >= 0) moved.set(values.subarray(offset));
+  else if (-offset < values.length) moved.set(values.subarray(0, offset), -offset);
+  return moved;
+}
+
+/** The same value at each utterance. */
+export const constant = ({ speakers }: Flow, value: number): Float32Array =>
+  new Float32Array(speakers.length).fill(value);
+
 /** How much a running count grows between two places, either of which may be out of range. */
 export function between(counts: Int32Array, from: number, to: number): number {
   const last = counts.length - 1;
@@ -56,13 +68,15 @@ export function between(counts: Int32Array, from: number, to: number): number {
 /** For each value in a row: less the more stretches of the row it is in. */
 export function rarityOf(row: Int32Array, values: number): Float64Array {
   const stretch = Math.max(40, Math.min(200, row.length >> 4));
-  const [stretches, last] = [new Float64Array(values), new Int32Array(values).fill(-1)];
-  row.forEach((value, place) => {
+  const stretches = new Float64Array(values);
+  const last = new Int32Array(values).fill(-1);
+  for (let place = 0; place < row.length; place++) {
+    const value = row[place] ?? -1;
     const current = Math.floor(place / stretch);
-    if (value < 0 || last[value] === current) return;
+    if (value < 0 || last[value] === current) continue;
     last[value] = current;
-    stretches[value] = at(stretches, value) + 1;
-  });
+    stretches[value] = (stretches[value] ?? 0) + 1;
+  }
   return stretches.map((count) => Math.log((row.length / stretch + 2) / (count + 1)));
 }
 
@@ -74,9 +88,13 @@ export function likeness(
   back: number,
   ahead = back,
 ): Float32Array {
-  const [before, after] = [new Float64Array(weights.length), new Float64Array(weights.length)];
+  const before = new Float64Array(weights.length);
+  const after = new Float64Array(weights.length);
   const cosines = new Float32Array(starts.length - 1);
-  let [place, product, squareBefore, squareAfter] = [-ahead, 0, 0, 0];
+  let place = -ahead;
+  let product = 0;
+  let squareBefore = 0;
+  let squareAfter = 0;
   for (let index = 0; index < cosines.length; index++) {
     // At each step one value enters the window after, one crosses to the window before, and one leaves that.
     for (const start = starts[index] ?? 0; place < start; place++) {
@@ -128,7 +146,9 @@ export function countFresh(row: Int32Array, values: number, gap: number, looking
 
 /** For each utterance: the sum of `values` over the utterances that start within `reach` words of it. */
 export function sumNear(values: Float32Array, starts: Int32Array, reach: number): Float32Array {
-  let [low, high, total] = [0, 0, 0];
+  let low = 0;
+  let high = 0;
+  let total = 0;
   const sums = new Float32Array(values.length);
   for (let index = 0; index < sums.length; index++) {
     const start = starts[index] ?? 0;

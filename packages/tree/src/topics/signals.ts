@@ -1,12 +1,25 @@
 import { at, type Utterance } from '@gistree/core';
 import type { Speech } from '@gistree/core/language';
-import { between, countFresh, type Flow, likeness, measurer, rarityOf, type Signals, sumNear } from './flow.ts';
+import {
+  between,
+  constant,
+  countFresh,
+  type Flow,
+  likeness,
+  measurer,
+  rarityOf,
+  type Signals,
+  shifted,
+  sumNear,
+} from './flow.ts';
 import { addressSignals, punctuationSignals, wordingSignals } from './wording.ts';
 
 /** In standard deviations from the meeting's own mean. */
 function standardised(values: Float32Array): Float32Array {
-  let [total, squares] = [0, 0];
-  for (const value of values) {
+  let total = 0;
+  let squares = 0;
+  for (let index = 0; index < values.length; index++) {
+    const value = values[index] ?? 0;
     total += value;
     squares += value * value;
   }
@@ -22,7 +35,7 @@ function vocabularySignals(flow: Flow, termCount: number): Signals {
   const { terms, starts } = flow;
   const each = measurer(flow);
   const rarity = rarityOf(terms, termCount);
-  const ones = each(() => 1);
+  const ones = constant(flow, 1);
   // Near 1 where the two sides have almost no words in common, in a meeting whose stretches usually do.
   const signals: Signals = { cleanBreak: each((_, start) => Math.min(start, terms.length - start) > 120) };
   for (const reach of [60, 150, 400, 1000]) {
@@ -35,7 +48,9 @@ function vocabularySignals(flow: Flow, termCount: number): Signals {
       );
     }
     signals[`cohesion${reach}`] = standardised(cohesion);
-    signals[`dip${reach}`] = standardised(each((index) => at(sums, index) / at(counts, index) - at(cohesion, index)));
+    signals[`dip${reach}`] = standardised(
+      each((index) => (sums[index] ?? 0) / (counts[index] ?? 0) - (cohesion[index] ?? 0)),
+    );
   }
   signals.opensAfresh = standardised(likeness(terms, rarity, starts, 500, 70));
   signals.echoesBack = standardised(likeness(terms, rarity, starts, 70, 500));
@@ -85,15 +100,12 @@ function floorSignals(flow: Flow, utterances: readonly Utterance[]): Signals {
     (index, start) => size(index) > 0 && between(newcomers, start, start + 1) && turnsWithin(index, 1),
   );
   const handover = each((index, start) => between(leavers, start, start + size(index)) && turnsWithin(index, -1));
-  const crowding = sumNear(
-    each(() => 1),
-    starts,
-    40,
-  );
+  const crowding = sumNear(constant(flow, 1), starts, 40);
+  const length = each((index) => Math.log1p(size(index)) / 2);
   return {
     pause,
-    pauseBefore: each((index) => pause[index - 1] ?? 0),
-    pauseAfter: each((index) => pause[index + 1] ?? 0),
+    pauseBefore: shifted(pause, -1),
+    pauseAfter: shifted(pause, 1),
     pausesNear: sumNear(pause, starts, 25).map(Math.log1p),
     sameVoices80: likeness(voices, evenly, starts, 80),
     sameVoices300: likeness(voices, evenly, starts, 300),
@@ -106,8 +118,8 @@ function floorSignals(flow: Flow, utterances: readonly Utterance[]): Signals {
     handover: each((index) => Math.max(handover[index - 1] ?? 0, handover[index - 2] ?? 0, handover[index - 3] ?? 0)),
     newTurn: each((index) => speakers[index] !== speakers[index - 1]),
     opensMeeting: each((index) => speakers[index] === 0),
-    shareOfWords: each((index) => at(words, at(speakers, index)) / (voices.length + 1)),
-    shareOfTurns: each((index) => at(turns, at(speakers, index)) / mostTurns),
+    shareOfWords: each((index) => (words[speakers[index] ?? 0] ?? 0) / (voices.length + 1)),
+    shareOfTurns: each((index) => (turns[speakers[index] ?? 0] ?? 0) / mostTurns),
     holdsFloor: each((index, start) => {
       let held = 0;
       for (let place = start; place < Math.min(voices.length, start + 60); place += 3)
@@ -115,15 +127,15 @@ function floorSignals(flow: Flow, utterances: readonly Utterance[]): Signals {
       return held;
     }),
     turnLength: each((index, start) => Math.log1p(at(turnEnds, index) - start) / 2),
-    length: each((index) => Math.log1p(size(index)) / 2),
-    lengthBefore: each((index) => Math.log1p(size(index - 1)) / 2),
-    lengthAfter: each((index) => Math.log1p(size(index + 1)) / 2),
+    length,
+    lengthBefore: shifted(length, -1),
+    lengthAfter: shifted(length, 1),
     crowding: crowding.map((count) => Math.log(count) / 2),
     place: each((_, start) => start / (voices.length + 1)),
     nearStart: each((_, start) => Math.exp(-start / 150)),
     nearEnd: each((_, start) => Math.exp((start - voices.length) / 150)),
-    utteranceLength: each(() => Math.round(Math.log(voices.length / speakers.length + 1))),
-    meetingLength: each(() => Math.round(Math.log2(voices.length + 1))),
+    utteranceLength: constant(flow, Math.round(Math.log(voices.length / speakers.length + 1))),
+    meetingLength: constant(flow, Math.round(Math.log2(voices.length + 1))),
   };
 }
 

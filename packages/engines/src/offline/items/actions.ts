@@ -164,7 +164,8 @@ function featuresOf(
     supposed: +talk.condition.test(clause.lead),
     midSentence: +(clause.lead.length > 24),
   };
-  Object.assign(features, deliveryOf(sentence, context))[clause.cue] = 1;
+  Object.assign(features, deliveryOf(sentence, context));
+  features[clause.cue] = 1;
   // Somebody is bound to a definite piece of work.
   const isBound =
     clause.cue === 'promise' ||
@@ -179,7 +180,8 @@ function featuresOf(
     !features.toStranger &&
     !(features.now && !features.due);
   const isPlain = !features.hedged && (features.fluent ?? 0) > 0.6 && !features.long;
-  return { ...features, explicit: +Boolean(isBound && isDefinite && isPlain) };
+  features.explicit = +Boolean(isBound && isDefinite && isPlain);
+  return features;
 }
 
 /** Everything in some sentences that has the grammar of a task. */

@@ -32,6 +32,11 @@ export interface Moment<Item> extends Candidate<Item> {
   isFirm(): boolean;
 }
 
+export function lazy<Value>(compute: () => Value): () => Value {
+  let value: Value | undefined;
+  return () => (value ??= compute());
+}
+
 /** What other people say next, up to `most` sentences of it. It is empty if the speaker talks on for long. */
 export function repliesTo({ index, speaker }: Sentence, { sentences }: Reading, most: number): Sentence[] {
   const replies: Sentence[] = [];
@@ -49,8 +54,10 @@ export function repliesTo({ index, speaker }: Sentence, { sentences }: Reading, 
 export const before = ({ index }: Sentence, { sentences }: Reading, most: number): Sentence[] =>
   sentences.slice(Math.max(0, index - most), index).reverse();
 
+type Delivery = 'hedged' | 'conditional' | 'asks' | 'fluent' | 'monologue' | 'long' | 'terms';
+
 /** How a sentence was said, whatever it says. */
-export function deliveryOf(sentence: Sentence, context: Context): Features {
+export function deliveryOf(sentence: Sentence, context: Context): Record<Delivery, number> {
   const { sentences, cues } = context;
   const { index, speaker, words, said, mark } = sentence;
   return {

@@ -72,7 +72,8 @@ function featuresOf(choice: Choice, neighbours: number, context: Context): Featu
     // Decisions tend to be summed up with other decisions.
     inList: Math.min(3, neighbours) / 3,
   };
-  Object.assign(features, deliveryOf(sentence, context))[cue] = 1;
+  Object.assign(features, deliveryOf(sentence, context));
+  features[cue] = 1;
   const isSettled = isDeclared || agreedProposal || (closer !== null && cue !== 'statement');
   const isDoubted =
     opposed ||
@@ -81,7 +82,8 @@ function featuresOf(choice: Choice, neighbours: number, context: Context): Featu
     talk.condition.test(lead) ||
     lead.length > 60;
   const isPlain = !features.hedged && (features.fluent ?? 0) > 0.6 && !features.long && substanceOf(sentence) > 1;
-  return { ...features, explicit: +(isSettled && !isDoubted && isPlain) };
+  features.explicit = +(isSettled && !isDoubted && isPlain);
+  return features;
 }
 
 /** Everything in some sentences that has the grammar of a decision. */

@@ -10,10 +10,13 @@ const LEAST_CONFIDENCE = 0.5;
 /** Suggestions that name something. No corpus labels them, so the confidence is the cue's, less for halting speech. */
 export function findIdeas(sentences: readonly Sentence[], context: Context): Finding[] {
   const { choices, talk } = context.cues;
-  return sentences.flatMap((sentence) => {
+  // The patterns are slow, so they come last.
+  const named = sentences.filter((one) => one.words.length > 4 && !one.transition && termsOf(one).length > 1);
+  return named.flatMap((sentence) => {
     const { text, words } = sentence;
-    const [cue, strength = 0] = (words.length > 4 && choices.ideas.find(([pattern]) => pattern.test(text))) || [];
-    if (!cue || termsOf(sentence).length < 2 || sentence.transition) return [];
+    const idea = choices.ideas.find((one) => one[0].test(text));
+    if (!idea) return [];
+    const [cue, strength] = idea;
     const lead = text.slice(0, text.search(cue));
     if (talk.unreal.test(lead) || talk.smallTalk.test(text)) return [];
     const isClear =

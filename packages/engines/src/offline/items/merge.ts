@@ -1,7 +1,9 @@
 import { at, type Finding, type Findings, type Span, SURE } from '@gistree/core';
+import { memoised } from '@gistree/core/language';
 import type { Cues } from '../cues/cues.ts';
 import { type Reading, sharedCount, stemsOf } from '../reading/reading.ts';
 import type { Sentence } from '../reading/sentences.ts';
+import { lazy } from './context.ts';
 import { answerIn, answerTo } from './questions.ts';
 
 /** An item is compared with this many before it, so that time grows in step with the meeting. */
@@ -22,21 +24,18 @@ function withoutRepeats<Item extends Finding>(
   reading: Reading,
   canMerge: (a: Item, b: Item) => boolean,
 ): Item[] {
-  const kept: { item: Item; words: Set<string> }[] = [];
+  const kept: { item: Item; words(): Set<string> }[] = [];
   for (const item of inOrder(items)) {
-    const words = wordsOf(item, reading);
+    // Most items are never compared, because they cannot merge with any other.
+    const words = lazy(() => wordsOf(item, reading));
     const same = kept.slice(-MOST_COMPARED).findLast((other) => {
-      if (!words.size && reading.cues) return false;
-      const [shared, fewer, more] = [
-        sharedCount(words, other.words),
-        Math.min(words.size, other.words.size),
-        Math.max(words.size, other.words.size),
-      ];
-      const isSame =
-        fewer > 1
-          ? (shared === fewer && 2 * shared >= more) || shared >= 0.75 * more
-          : !reading.cues && item.text === other.item.text;
-      return isSame && canMerge(other.item, item);
+      if (!canMerge(other.item, item)) return false;
+      const fewer = Math.min(words().size, other.words().size);
+      const more = Math.max(words().size, other.words().size);
+      if (fewer < 2) return !reading.cues && item.text === other.item.text;
+      if (2 * fewer < more) return false;
+      const shared = sharedCount(words(), other.words());
+      return shared === fewer || shared >= 0.75 * more;
     });
     if (!same) {
       kept.push({ item, words });
@@ -147,7 +146,7 @@ function inOneBreath(questions: Findings['questions']): Findings['questions'] {
 export function mergeFindings(found: Findings, windows: readonly Span[], reading: Reading): Findings {
   const { cues } = reading;
   const agree = <T>(a: T | null, b: T | null): boolean => a === null || b === null || a === b;
-  const denies = ({ text }: Finding): boolean | undefined => cues?.choices.negation.test(text);
+  const denies = memoised(({ text }: Finding): boolean | undefined => cues?.choices.negation.test(text));
   const questions = withoutRepeats(found.questions, reading, (a, b) => a.askedBy === b.askedBy && !a.answer);
   return {
     actionItems: withoutRepeats(found.actionItems, reading, (a, b) => agree(a.assignee, b.assignee)),

@@ -4,7 +4,7 @@ import type { Features } from '../reading/model.ts';
 import { oddsOf, termsOf } from '../reading/reading.ts';
 import type { Sentence } from '../reading/sentences.ts';
 import { actionCandidates } from './actions.ts';
-import { before, type Candidate, type Context, deliveryOf, type Moment, repliesTo } from './context.ts';
+import { before, type Candidate, type Context, deliveryOf, lazy, type Moment, repliesTo } from './context.ts';
 import { decisionCandidates } from './decisions.ts';
 import { namesIn, standingOf } from './standing.ts';
 
@@ -21,28 +21,31 @@ const RECAP = 10;
 const LONGEST = { reworded: 24, clear: 36 };
 const FLUENT = 0.4;
 
-function lazy<Value>(compute: () => Value): () => Value {
-  let value: Value | undefined;
-  return () => (value ??= compute());
+function strongest(sentences: readonly Sentence[], odds: Float64Array): number {
+  let most = -5;
+  for (const { index } of sentences) most = Math.max(most, odds[index] as number);
+  return most / 4 + 1;
 }
 
 /** Where a sentence stands in the meeting, and what is said around it. */
-function settingOf(sentence: Sentence, kind: Kind, context: Context): Features {
+function settingOf(sentence: Sentence, kind: Kind, isParsed: boolean, context: Context): Features {
   const { sentences, wordsBefore, people, cues } = context;
   const { index, speaker, words, said } = sentence;
-  const [place, total] = [at(wordsBefore, index), at(wordsBefore, sentences.length)];
-  const [earlier, later] = [before(sentence, context, 5), sentences.slice(index + 1, index + 6)];
-  const strongest = (some: Sentence[], role: Kind): number =>
-    Math.max(-5, ...some.map((other) => oddsOf(other, context)[role])) / 4 + 1;
-  const other = kind === 'decisions' ? 'actionItems' : 'decisions';
-  const [reply] = repliesTo(sentence, context, 1);
-  const near = [...earlier, ...later].filter((one) => one.words.length);
+  const place = at(wordsBefore, index);
+  const total = at(wordsBefore, sentences.length);
+  const earlier = before(sentence, context, 5);
+  const later = sentences.slice(index + 1, index + 6);
+  const odds = oddsOf(context)[kind];
+  const otherOdds = oddsOf(context)[kind === 'decisions' ? 'actionItems' : 'decisions'];
+  const reply = repliesTo(sentence, context, 1)[0];
+  const near = earlier.concat(later).filter((one) => one.words.length);
+  const { hedged, conditional, asks, fluent, monologue, long, terms } = deliveryOf(sentence, context);
   return {
-    wording: oddsOf(sentence, context)[kind] / 2 + 1,
-    otherWording: strongest([sentence], other),
-    wordingBefore: strongest(earlier, kind),
-    wordingAfter: strongest(later, kind),
-    otherWordingNear: strongest(near, other),
+    wording: at(odds, index) / 2 + 1,
+    otherWording: strongest([sentence], otherOdds),
+    wordingBefore: strongest(earlier, odds),
+    wordingAfter: strongest(later, odds),
+    otherWordingNear: strongest(near, otherOdds),
     opening: +(place < total / 12),
     early: Math.min(1, Math.max(0, (total - place - 500) / 1500)),
     closing: +(total - place < Math.min(600, total / 6)),
@@ -60,8 +63,15 @@ function settingOf(sentence: Sentence, kind: Kind, context: Context): Features {
     names: Math.min(3, namesIn(sentence, context)) / 3,
     short: +(words.length < 7),
     figures: +words.some(({ hasDigit }) => hasDigit),
-    recurring: Math.min(3, termsOf(sentence).filter((term) => at(context.counts, term) >= 6).length) / 3,
-    ...deliveryOf(sentence, context),
+    recurring: Math.min(3, termsOf(sentence).filter((term) => (context.counts[term] as number) >= 6).length) / 3,
+    hedged,
+    conditional,
+    asks,
+    fluent,
+    monologue,
+    long,
+    terms,
+    parsed: +isParsed,
   };
 }
 
@@ -85,16 +95,24 @@ function momentsOf<Item>(
   context: Context,
   parse: (sentences: Sentence[]) => Candidate<Item>[],
 ): { sentence: Sentence; parsed: Candidate<Item>[]; features: Features }[] {
-  const likely = sentences.filter((sentence) => oddsOf(sentence, context)[kind] > LEAST_ODDS[kind]);
-  const seen = new Set(likely.flatMap(({ index }) => context.sentences.slice(index, index + SEQUEL + 1)));
-  const all = groupBy(parse(sentences.filter((sentence) => seen.has(sentence))), ({ sentence }) => sentence);
+  const odds = oddsOf(context)[kind];
+  const likely: Sentence[] = [];
+  const seen: Sentence[] = [];
+  let lastLikely = -Infinity;
+  for (const sentence of sentences) {
+    if ((odds[sentence.index] as number) > LEAST_ODDS[kind]) {
+      likely.push(sentence);
+      lastLikely = sentence.index;
+    }
+    if (sentence.index - lastLikely <= SEQUEL) seen.push(sentence);
+  }
+  const all = groupBy(parse(seen), ({ sentence }) => sentence);
   const isChairing = ({ text }: Sentence): boolean => context.cues.talk.chairing.test(text.slice(0, 70));
   return likely
     .filter((sentence) => !isChairing(sentence))
     .map((sentence) => {
       const parsed = all.get(sentence) ?? [];
-      const features = settingOf(sentence, kind, context);
-      features.parsed = +!!parsed[0];
+      const features = settingOf(sentence, kind, parsed.length > 0, context);
       for (const [name, value] of Object.entries(parsed[0]?.features ?? {})) if (value) features[name] ??= value;
       return { sentence, parsed, features };
     });

@@ -79,8 +79,11 @@ function shapeOf({ words: { length }, mark, text }: Sentence, { cues }: Reading)
 
 /** A quick guess at `qualityOf`. */
 function promiseOf(sentence: Sentence, reading: Reading): number {
-  const { summary, decisions } = oddsOf(sentence, reading);
-  return shapeOf(sentence, reading) * (chanceOf(summary) + chanceOf(decisions));
+  const { summary, decisions } = oddsOf(reading);
+  return (
+    shapeOf(sentence, reading) *
+    (chanceOf(summary[sentence.index] as number) + chanceOf(decisions[sentence.index] as number))
+  );
 }
 
 /** For each term: room to count it in one stretch, to weigh it there, and to note the last sentence that had it. */
@@ -211,12 +214,12 @@ function tallyOf(words: readonly Word[], { counts, written, people }: Reading, t
 /** What bears on whether a sentence informs somebody who heard nothing else. */
 export function independenceOf(sentence: Sentence, reading: Reading, talk: TalkCues): Features {
   const { words, text, mark, repairs, pieces } = sentence;
-  const { summary, decisions } = oddsOf(sentence, reading);
+  const { summary, decisions } = oddsOf(reading);
   const phrases = phrasesIn(sentence.index, sentence.index, reading).filter(({ whole }) => whole);
   const tally = tallyOf(words, reading, talk);
   return {
-    informs: summary / 2,
-    settles: Math.max(0, decisions + 5) / 3,
+    informs: at(summary, sentence.index) / 2,
+    settles: Math.max(0, at(decisions, sentence.index) + 5) / 3,
     fluent: fluencyOf(sentence, reading),
     mended: Math.min(4, repairs) / 4,
     pieces: Math.log(pieces.length),

@@ -6,7 +6,7 @@ import type { Style } from './grouping.ts';
 import { type People, peopleOf } from './people.ts';
 import { type Sentence, sentencesOf, styleOf } from './sentences.ts';
 import { type Spellings, spellingsOf } from './spellings.ts';
-import { type Role, scorerOf } from './wording.ts';
+import { type Odds, scorerOf } from './wording.ts';
 
 /** A whole meeting, analysed. Every window is read against it, so nothing is missed at a window's edge. */
 export interface Reading {
@@ -98,15 +98,15 @@ export const writingOf = memoised((utterances: readonly Utterance[]) => {
   return read(utterances, (index) => !isTalk(index));
 });
 
-const UNLIKELY = { actionItems: -9, decisions: -9, summary: -9 };
+const UNLIKELY = -9;
 
-/** The log odds, by its wording alone, that a sentence is a task, is a decision, and is fit for a summary. */
-export function oddsOf(sentence: Sentence, { cues }: Reading): Record<Role, number> {
-  if (sentence.odds) return sentence.odds;
-  const wording = cues?.talk.wording;
-  sentence.odds = wording && sentence.words.length > 2 ? scorerOf(wording)(sentence.words) : UNLIKELY;
-  return sentence.odds;
-}
+/** By role, for each sentence: the log odds, by its wording alone, that it is a task, is a decision, or is fit for a summary. */
+export const oddsOf = memoised(({ sentences, cues }: Reading): Odds => {
+  const unlikely = (): Float64Array => new Float64Array(sentences.length).fill(UNLIKELY);
+  const odds = { actionItems: unlikely(), decisions: unlikely(), summary: unlikely() };
+  if (cues?.talk.wording) scorerOf(cues.talk.wording)(sentences, odds);
+  return odds;
+});
 
 /** The distinct content words of a sentence. */
 export function termsOf({ words }: Pick<Sentence, 'words'>): number[] {

@@ -4,7 +4,6 @@ import type { TalkCues } from '../cues/cues.ts';
 import { groupPieces, type Piece, type Style, trailsOff, wordsOf } from './grouping.ts';
 import type { Spellings } from './spellings.ts';
 import { leadInLength, tidy, unmarked } from './tidy.ts';
-import type { Role } from './wording.ts';
 
 /** A sentence may run over several cues, with other people's interjections between them. */
 export interface Sentence {
@@ -28,8 +27,6 @@ export interface Sentence {
   /** Negative until they have been worked out. */
   fluency: number;
   quality: number;
-  /** Null until `oddsOf` has worked them out. */
-  odds: Record<Role, number> | null;
 }
 
 /** What a speech recogniser that learned from subtitled videos writes when it hears nothing. */
@@ -137,7 +134,6 @@ export function sentencesOf(
       repairs: whole.length - tidied.length,
       fluency: -1,
       quality: -1,
-      odds: null,
     });
   }
   return sentences;

@@ -6,6 +6,9 @@ export const ROLES = ['actionItems', 'decisions', 'summary'] as const;
 /** What a sentence can be good for. */
 export type Role = (typeof ROLES)[number];
 
+/** By role: a number for each sentence. */
+export type Odds = Record<Role, Float64Array>;
+
 /** For each role, a regression over runs of up to three tokens, such as "i'll VERB the". */
 export interface Wording extends Record<Role, Model> {
   /** The words and word classes that are tokens, between spaces. Any other word is its class, so no run names a subject. */
@@ -50,35 +53,47 @@ export function runVisitor(vocabulary: string): (words: readonly Word[], visit: 
   };
 }
 
-/** Gives a function from a sentence's words to its log odds for each role. A run counts once, however often it comes. */
-export const scorerOf = memoised((wording: Wording): ((words: readonly Word[]) => Record<Role, number>) => {
-  const numbers = numbersOf(wording.vocabulary);
-  const runOf = (name: string): number =>
-    name.split(' ').reduce((before, token) => (before << BITS) | (numbers.get(token) ?? 0), 0);
-  const named = ROLES.flatMap((role, column) =>
-    Object.entries(wording[role].weights).map(([name, weight]) => ({ run: runOf(name), column, weight })),
-  );
-  const runs = [...new Set(named.map(({ run }) => run))];
-  const rowOf = finderOf(runs);
-  // A row for each run: its weight for each role, then the serial of the last sentence that had it.
-  const table = new Float64Array(4 * runs.length);
-  for (const { run, column, weight } of named) table[4 * rowOf(run) + column] = weight;
+/**
+ * Gives a function that writes into `odds` the log odds of each sentence that has over two words. A run counts once,
+ * however often it comes.
+ */
+export const scorerOf = memoised(
+  (wording: Wording): ((sentences: readonly { words: Word[] }[], odds: Odds) => void) => {
+    const numbers = numbersOf(wording.vocabulary);
+    const runOf = (name: string): number =>
+      name.split(' ').reduce((before, token) => (before << BITS) | (numbers.get(token) ?? 0), 0);
+    const named = ROLES.flatMap((role, column) =>
+      Object.entries(wording[role].weights).map(([name, weight]) => ({ run: runOf(name), column, weight })),
+    );
+    const runs = [...new Set(named.map(({ run }) => run))];
+    const rowOf = finderOf(runs);
+    // A row for each run: its weight for each role, then the serial of the last sentence that had it.
+    const table = new Float64Array(4 * runs.length);
+    for (const { run, column, weight } of named) table[4 * rowOf(run) + column] = weight;
 
-  const visitRuns = runVisitor(wording.vocabulary);
-  let serial = 0;
-  let odds: Record<Role, number>;
-  function add(run: number): void {
-    const row = 4 * rowOf(run);
-    if (row < 0 || table[row + 3] === serial) return;
-    table[row + 3] = serial;
-    odds.actionItems += table[row] as number;
-    odds.decisions += table[row + 1] as number;
-    odds.summary += table[row + 2] as number;
-  }
-  return (words) => {
-    odds = { actionItems: wording.actionItems.bias, decisions: wording.decisions.bias, summary: wording.summary.bias };
-    serial++;
-    visitRuns(words, add);
-    return odds;
-  };
-});
+    const visitRuns = runVisitor(wording.vocabulary);
+    let serial = 0;
+    const sums = { actionItems: 0, decisions: 0, summary: 0 };
+    function add(run: number): void {
+      const row = 4 * rowOf(run);
+      if (row < 0 || table[row + 3] === serial) return;
+      table[row + 3] = serial;
+      sums.actionItems += table[row] as number;
+      sums.decisions += table[row + 1] as number;
+      sums.summary += table[row + 2] as number;
+    }
+    return (sentences, odds) => {
+      sentences.forEach(({ words }, index) => {
+        if (words.length < 3) return;
+        serial++;
+        sums.actionItems = wording.actionItems.bias;
+        sums.decisions = wording.decisions.bias;
+        sums.summary = wording.summary.bias;
+        visitRuns(words, add);
+        odds.actionItems[index] = sums.actionItems;
+        odds.decisions[index] = sums.decisions;
+        odds.summary[index] = sums.summary;
+      });
+    };
+  },
+);

@@ -37,7 +37,7 @@ export const talk: TalkCues = {
     [/\b([Gg])onna\b/g, '$1oing to'],
     [/\b([Ww])anna\b/g, '$1ant to'],
     [
-      /(?<=\b(?:to|be|is|was|can|could|will|should|of|for|with|have)) like(?= (?:make|move|do|get|have|go|use|add|put|try|see|keep|start)\b)/g,
+      / like(?<=\b(?:to|be|is|was|can|could|will|should|of|for|with|have) like)(?= (?:make|move|do|get|have|go|use|add|put|try|see|keep|start)\b)/g,
       '',
     ],
     [/(?<=[^,]) (?:basically|essentially|actually|kinda|literally)(?= \w)/g, ''],
