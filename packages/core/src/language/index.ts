@@ -1,10 +1,10 @@
 export { isInDictionary } from './dictionary.ts';
 export { englishVerbOf, isEnglishVerb } from './english.ts';
 export { type Kind, type Lexicon, pattern, wordSet } from './lexicon.ts';
+export { forget, memoised } from './memoised.ts';
 export {
   isSameWord,
   languageOf,
-  memoised,
   perWord,
   rewritten,
   type Speech,

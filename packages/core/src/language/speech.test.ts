@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { speechOf } from './speech.ts';
+import { forget } from './memoised.ts';
+import { rewritten, speechOf, wordTest } from './speech.ts';
 
 const said = (...texts) => texts.map((text) => ({ speaker: null, start: null, end: null, text }));
 
@@ -45,4 +46,20 @@ test('the words of any text join to it', () => {
 test('one list of utterances is analysed once', () => {
   const utterances = said('Hello there.');
   expect(speechOf(utterances)).toBe(speechOf(utterances));
+});
+
+test('a list that was forgotten is analysed again, with the same result', () => {
+  const utterances = said('Hello there.');
+  const first = speechOf(utterances);
+  forget(utterances);
+  expect(speechOf(utterances)).not.toBe(first);
+  expect(speechOf(utterances)).toEqual(first);
+});
+
+test('a test that remembers its answers tells a word from its rewritten copy', () => {
+  const [[word]] = speechOf(said('Budget, then.')).words;
+  const pauses = wordTest(({ mark }) => mark === ',');
+  const copy = rewritten(word, { bare: 'budget', mark: '' });
+  expect([word, copy, word].map(pauses)).toEqual([true, false, true]);
+  expect([word.isCased, copy.isCased]).toEqual([true, false]);
 });

@@ -2,6 +2,7 @@ import type { Utterance } from '../model/conversation.ts';
 import { UNSPACED, unspacedWords } from '../text/words.ts';
 import { lexiconFor } from './detect.ts';
 import type { Kind, Lexicon, Steering } from './lexicon.ts';
+import { memoised } from './memoised.ts';
 
 /** A word with the punctuation and space around it. Equal words share one object. */
 export interface Word {
@@ -88,10 +89,19 @@ function kindOf({ bare, lower }: Pick<Word, 'bare' | 'lower'>, lexicon: Lexicon)
   return /^(?:US|IT|ER|WHO)$/.test(bare) || (!lexicon.code && /^\p{Lu}{2,}$/u.test(bare)) ? 'noun' : kind;
 }
 
+const classNames = new Map<string, string>();
+
+/** One string for all the words of a class, which is quicker to look up than a copy for each. */
+function className(kind: Kind, ending = ''): string {
+  const name = kind.toUpperCase() + ending;
+  if (!classNames.has(name)) classNames.set(name, name);
+  return classNames.get(name) ?? name;
+}
+
 function formOf(lower: string, kind: Kind): string {
-  if (kind === 'number' || kind === 'mark' || (kind === 'adverb' && lower.endsWith('ly'))) return kind.toUpperCase();
+  if (kind === 'number' || kind === 'mark' || (kind === 'adverb' && lower.endsWith('ly'))) return className(kind);
   if (!CONTENT.has(kind) && kind !== 'vague') return lower;
-  return kind.toUpperCase() + (/'s$|(?<!s)s$/.exec(lower)?.[0] ?? '');
+  return className(kind, /'s$|(?<!s)s$/.exec(lower)?.[0]);
 }
 
 /** Every word is made here, because code that meets objects of only one shape is far quicker. */
@@ -238,19 +248,6 @@ export function talkOf(utterances: readonly Utterance[]): (index: number) => boo
     if (!channel) talk += text.length;
   }
   return (index) => talk < LEAST_TALK * all || !utterances[index]?.channel;
-}
-
-/** `compute`, run once for each object for as long as that object lives. */
-export function memoised<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const values = new WeakMap<Key, Value>();
-  return (key) => {
-    let value = values.get(key);
-    if (value === undefined && !values.has(key)) {
-      value = compute(key);
-      values.set(key, value);
-    }
-    return value as Value;
-  };
 }
 
 /** The language and the words of a conversation. Callers that pass the same list share one analysis. */

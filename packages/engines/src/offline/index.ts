@@ -1,4 +1,5 @@
 import { type Engine, joinFindings, type Meeting, type Note, nodesOf, type OutlineNode } from '@gistree/core';
+import { forget } from '@gistree/core/language';
 import { hasCues } from './items/context.ts';
 import { findItems } from './items/find.ts';
 import { mergeFindings } from './items/merge.ts';
@@ -71,7 +72,7 @@ export const offlineEngine: Engine = {
 
     const topicAt = siblingNotes(topics, topics, reading);
     const searched = notes.flatMap(({ findings }) => findings ?? []);
-    return {
+    const whole = {
       summary: summaryOfMeeting(root, topics, reading),
       nodes,
       topics: topics.map((_, index) => topicAt(index)),
@@ -79,5 +80,9 @@ export const offlineEngine: Engine = {
       gaps: [],
       warnings: [],
     };
+    // Nothing reads a meeting after this.
+    forget(reading);
+    forget(meeting.utterances);
+    return whole;
   },
 };

@@ -10,13 +10,12 @@ const LEAST_CONFIDENCE = 0.5;
 /** Suggestions that name something. No corpus labels them, so the confidence is the cue's, less for halting speech. */
 export function findIdeas(sentences: readonly Sentence[], context: Context): Finding[] {
   const { choices, talk } = context.cues;
-  // The patterns are slow, so they come last.
-  const named = sentences.filter((one) => one.words.length > 4 && !one.transition && termsOf(one).length > 1);
-  return named.flatMap((sentence) => {
+  const hasCue = ({ text, words }: Sentence): boolean =>
+    words.length > 4 && choices.ideas.some((idea) => idea[0].test(text));
+  return sentences.filter(hasCue).flatMap((sentence) => {
     const { text, words } = sentence;
-    const idea = choices.ideas.find((one) => one[0].test(text));
-    if (!idea) return [];
-    const [cue, strength] = idea;
+    const [cue, strength = 0] = choices.ideas.find(([pattern]) => pattern.test(text)) ?? [];
+    if (!cue || termsOf(sentence).length < 2 || sentence.transition) return [];
     const lead = text.slice(0, text.search(cue));
     if (talk.unreal.test(lead) || talk.smallTalk.test(text)) return [];
     const isClear =

@@ -1,5 +1,4 @@
 import { at, type Finding, type Findings, type Span, SURE } from '@gistree/core';
-import { memoised } from '@gistree/core/language';
 import type { Cues } from '../cues/cues.ts';
 import { type Reading, sharedCount, stemsOf } from '../reading/reading.ts';
 import type { Sentence } from '../reading/sentences.ts';
@@ -146,7 +145,8 @@ function inOneBreath(questions: Findings['questions']): Findings['questions'] {
 export function mergeFindings(found: Findings, windows: readonly Span[], reading: Reading): Findings {
   const { cues } = reading;
   const agree = <T>(a: T | null, b: T | null): boolean => a === null || b === null || a === b;
-  const denies = memoised(({ text }: Finding): boolean | undefined => cues?.choices.negation.test(text));
+  const denials = new Set(found.decisions.map(({ text }) => text).filter((text) => cues?.choices.negation.test(text)));
+  const denies = ({ text }: Finding): boolean => denials.has(text);
   const questions = withoutRepeats(found.questions, reading, (a, b) => a.askedBy === b.askedBy && !a.answer);
   return {
     actionItems: withoutRepeats(found.actionItems, reading, (a, b) => agree(a.assignee, b.assignee)),

@@ -11,7 +11,7 @@ import { type Stretch, subjectsIn } from './stretch.ts';
 import { weightOf } from './subjects.ts';
 
 /** A sentence that may be chosen, with the worth of each of its terms in its own stretch. */
-interface Offer {
+export interface Offer {
   sentence: Sentence;
   stretch: Stretch;
   terms: number[];
@@ -101,7 +101,7 @@ function tellingOf({ term, kind, isCased }: Word, first: Word, { isLoose, counts
   return (isName ? 1.4 : kind === 'noun' || kind === 'either' ? 1 : 0.5) * (isStray ? 0.4 : 1);
 }
 
-const offersOf = memoised((stretch: Stretch): Offer[] => {
+function shortlistOf(stretch: Stretch): Offer[] {
   const { sentences, announced, reading } = stretch;
   const subjects = subjectsIn(stretch);
   const { here, weights, lastSaid } = scratch(reading);
@@ -154,7 +154,12 @@ const offersOf = memoised((stretch: Stretch): Offer[] => {
     const { quality } = sentence;
     return { sentence, stretch, base, terms, worths, quality, scale: quality * fit };
   });
-});
+}
+
+function offersOf(stretch: Stretch): Offer[] {
+  stretch.offers ??= shortlistOf(stretch);
+  return stretch.offers;
+}
 
 const LISTS = { times: 1, listeners: 2, furniture: 4, pointers: 8 };
 

@@ -2,6 +2,7 @@ import type { Span } from '@gistree/core';
 import { memoised } from '@gistree/core/language';
 import { type Reading, writingOf } from '../reading/reading.ts';
 import type { Sentence } from '../reading/sentences.ts';
+import type { Offer } from './key-sentences.ts';
 import { announcedBy, type Subject, subjectsOf } from './subjects.ts';
 
 /** What a node or a topic is about. */
@@ -13,10 +14,16 @@ export interface Stretch {
   words: number;
   /** The subject that a speaker announced at its start. */
   announced: Subject | null;
+  /** Null until `subjectsIn` and `keySentences` need them, which for most inner nodes is never. */
+  subjects: Subject[] | null;
+  offers: Offer[] | null;
 }
 
-/** Best first. Most inner nodes never need them. */
-export const subjectsIn = memoised(({ sentences, reading }: Stretch): Subject[] => subjectsOf(sentences, reading));
+/** Best first. */
+export function subjectsIn(stretch: Stretch): Subject[] {
+  stretch.subjects ??= subjectsOf(stretch.sentences, stretch.reading);
+  return stretch.subjects;
+}
 
 /** An announcement counts if it comes this soon. */
 const OPENING_WORDS = 60;
@@ -41,7 +48,7 @@ function study(span: Span, talk: Reading): Stretch {
     if (sentence.utterance === all[0]?.utterance) sentences = all.slice(sentence.index - start);
     break;
   }
-  return { span, reading, sentences, words, announced };
+  return { span, reading, sentences, words, announced, subjects: null, offers: null };
 }
 
 const studied = memoised((_: Reading) => new Map<number, Stretch>());

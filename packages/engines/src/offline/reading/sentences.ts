@@ -144,6 +144,9 @@ export function evidenceOf({ pieces }: Pick<Sentence, 'pieces'>): Evidence[] {
   const telling = pieces.filter(({ words }) => words.length > 3 || words.some(({ term }) => term >= 0));
   return (telling.length ? telling : pieces.slice(0, 1)).map(({ utterance, words }) => ({
     utterance,
-    quote: words.reduce((quote, { text }) => quote + text, '').trim(),
+    quote: words
+      .map(({ text }) => text)
+      .join('')
+      .trim(),
   }));
 }

@@ -53,47 +53,43 @@ export function runVisitor(vocabulary: string): (words: readonly Word[], visit: 
   };
 }
 
-/**
- * Gives a function that writes into `odds` the log odds of each sentence that has over two words. A run counts once,
- * however often it comes.
- */
-export const scorerOf = memoised(
-  (wording: Wording): ((sentences: readonly { words: Word[] }[], odds: Odds) => void) => {
-    const numbers = numbersOf(wording.vocabulary);
-    const runOf = (name: string): number =>
-      name.split(' ').reduce((before, token) => (before << BITS) | (numbers.get(token) ?? 0), 0);
-    const named = ROLES.flatMap((role, column) =>
-      Object.entries(wording[role].weights).map(([name, weight]) => ({ run: runOf(name), column, weight })),
-    );
-    const runs = [...new Set(named.map(({ run }) => run))];
-    const rowOf = finderOf(runs);
-    // A row for each run: its weight for each role, then the serial of the last sentence that had it.
-    const table = new Float64Array(4 * runs.length);
-    for (const { run, column, weight } of named) table[4 * rowOf(run) + column] = weight;
+/** Writes into `odds` the log odds of each sentence that has over two words. */
+type Scorer = (sentences: readonly { words: Word[] }[], odds: Odds) => void;
 
-    const visitRuns = runVisitor(wording.vocabulary);
-    let serial = 0;
-    const sums = { actionItems: 0, decisions: 0, summary: 0 };
-    function add(run: number): void {
-      const row = 4 * rowOf(run);
-      if (row < 0 || table[row + 3] === serial) return;
-      table[row + 3] = serial;
-      sums.actionItems += table[row] as number;
-      sums.decisions += table[row + 1] as number;
-      sums.summary += table[row + 2] as number;
-    }
-    return (sentences, odds) => {
-      sentences.forEach(({ words }, index) => {
-        if (words.length < 3) return;
-        serial++;
-        sums.actionItems = wording.actionItems.bias;
-        sums.decisions = wording.decisions.bias;
-        sums.summary = wording.summary.bias;
-        visitRuns(words, add);
-        odds.actionItems[index] = sums.actionItems;
-        odds.decisions[index] = sums.decisions;
-        odds.summary[index] = sums.summary;
-      });
-    };
-  },
-);
+/** A run counts once in a sentence, however often it comes. */
+export const scorerOf = memoised((wording: Wording): Scorer => {
+  const numbers = numbersOf(wording.vocabulary);
+  const runOf = (name: string): number =>
+    name.split(' ').reduce((before, token) => (before << BITS) | (numbers.get(token) ?? 0), 0);
+  const named = ROLES.flatMap((role, column) =>
+    Object.entries(wording[role].weights).map(([name, weight]) => ({ run: runOf(name), column, weight })),
+  );
+  const runs = [...new Set(named.map(({ run }) => run))];
+  const rowOf = finderOf(runs);
+  // A row for each run: its weight for each role, then the serial of the last sentence that had it.
+  const table = new Float64Array(4 * runs.length);
+  for (const { run, column, weight } of named) table[4 * rowOf(run) + column] = weight;
+
+  const visitRuns = runVisitor(wording.vocabulary);
+  const biases = ROLES.map((role) => wording[role].bias);
+  const sums = new Float64Array(ROLES.length);
+  let serial = 0;
+  function add(run: number): void {
+    const row = 4 * rowOf(run);
+    if (row < 0 || table[row + 3] === serial) return;
+    table[row + 3] = serial;
+    for (let column = 0; column < 3; column++)
+      sums[column] = (sums[column] as number) + (table[row + column] as number);
+  }
+  return (sentences, odds) => {
+    sentences.forEach(({ words }, index) => {
+      if (words.length < 3) return;
+      serial++;
+      for (let column = 0; column < 3; column++) sums[column] = biases[column] as number;
+      visitRuns(words, add);
+      odds.actionItems[index] = sums[0] as number;
+      odds.decisions[index] = sums[1] as number;
+      odds.summary[index] = sums[2] as number;
+    });
+  };
+});
