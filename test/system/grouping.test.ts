@@ -108,6 +108,56 @@ test('a removed meeting does not come back through any of its files', async () =
   expect(brief(await run())).toEqual(['skipped', 'skipped', 'skipped']);
   expect(brief(await archive.run(join(sources, CHAT)))).toEqual(['skipped']);
   expect(brief(await run({ restore: true })).at(-1)).toBe(`completed ${ID}`);
+  expect((await archive.meeting(ID)).sources).toHaveLength(3);
+});
+
+test('a chat that comes after its meeting was removed stays out when the transcript expires', async () => {
+  const { run, archive, sources } = await setUp(only(CORRECTED));
+  await run();
+  await archive.remove(ID);
+  writeFiles(sources, only(CHAT));
+  await run();
+  rmSync(join(sources, CORRECTED));
+  expect(brief(await run())).toEqual(['skipped']);
+});
+
+test.for([
+  [CHAT, CORRECTED, '\n00:09:00.000 --> 00:09:04.000\n<v Ana Ruiz>And the ladders.</v>\n'],
+  [CORRECTED, CHAT, '00:01:00\tDana Wu:\tAnd the ladders.\n'],
+])('when %s has expired and %s changes, the meeting has both until it is removed', async ([gone, changed, more]) => {
+  const { run, archive, sources, out, read, speechOf, expectSound } = await setUp(only(CHAT, CORRECTED));
+  await run();
+  const before = (await speechOf(ID)).split('\n');
+  rmSync(join(sources, gone));
+  appendFileSync(join(sources, changed), more);
+  expect(brief(await run())).toEqual([`completed ${ID}`]);
+  expect((await speechOf(ID)).split('\n').sort()).toEqual([...before, 'And the ladders.'].sort());
+  await expectSound();
+  await archive.remove(ID);
+  expect(filesIn(out).filter((path) => /slate|gutters/.test(read(path)))).toEqual([]);
+});
+
+test('copies of a transcript with different chats are one meeting with both, in one batch or in two', async () => {
+  const files = {
+    ...only(CHAT, CORRECTED),
+    [`backup/${CORRECTED}`]: FILES[CORRECTED],
+    [`backup/${CHAT}`]: '00:00:40\tEli Park:\tThe plumber comes on Monday.\n',
+  };
+  for (const batches of [['.'], ['ops', 'backup']]) {
+    const { archive, sources, speechOf } = await setUp(files);
+    for (const folder of batches) expect((await archive.run(join(sources, folder))).counts.completed).toBe(1);
+    expect([await idsIn(archive), await speechOf(ID)]).toEqual([[ID], expect.stringMatching(/slate.*plumber/s)]);
+  }
+});
+
+test('a chat that is left over does not join the next meeting under its name', async () => {
+  const { run, sources, speechOf } = await setUp(only(CHAT, CORRECTED));
+  await run();
+  writeFiles(sources, { [CORRECTED]: EXPORTS.vtt(remarks(300, 2)) });
+  const [chat, { sessionId }] = (await run()).items;
+  expect([chat.partOf, await speechOf(sessionId)]).toEqual([ID, expect.not.stringContaining('slate')]);
+  writeFiles(sources, { [CHAT]: '00:00:40\tEli Park:\tThe plumber comes on Monday.\n' });
+  expect(brief(await run())).toEqual([`skipped in ${sessionId}`, `completed ${sessionId}`]);
 });
 
 test('two meetings may have the same chat and the same agenda', async () => {

@@ -303,9 +303,10 @@ describe('a meeting that was cut short', () => {
     expect((await archive.run(cut)).items).toMatchObject([{ status: 'skipped' }]);
   });
 
-  test('adds nothing to the whole one', async () => {
+  test.each(['Pie orders', 'Pie orders (1)'])('adds nothing to the whole one, as %s', async (name) => {
     const archive = await open();
     const [{ sessionId }] = (await archive.run(whole)).items;
-    expect((await archive.run(cut)).items).toMatchObject([{ status: 'unchanged', sessionId }]);
+    const late = scratch({ [`2026-05-05 ${name}.json`]: readFileSync(join(cut, '2026-05-05 Pie orders.json')) });
+    expect((await archive.run(late)).items).toMatchObject([{ status: 'unchanged', sessionId }]);
   });
 });

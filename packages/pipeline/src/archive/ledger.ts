@@ -1,5 +1,5 @@
 import { failureSchema, readOptionsSchema, type Store } from '@gistree/core';
-import { surveySchema } from '@gistree/readers/grouping';
+import { joiningSchema, surveySchema } from '@gistree/readers/grouping';
 import { z } from 'zod';
 import { readJson, readReplaceable, unlessDamaged } from '../store/json.ts';
 import { KEYS } from '../store/keys.ts';
@@ -45,6 +45,8 @@ export const ledgerSchema = z.object({
   conditions: z.string(),
   /** Taken while the file was at hand, so that it is not fetched again when a neighbour turns up. */
   survey: keptSurveySchema.optional(),
+  /** If it was last one of the other files of a transcript's meeting. */
+  joining: joiningSchema.optional(),
   parts: z.array(partSchema),
   /** Kept when a conversation is gone or unreadable, so that it gets its id back. */
   meetings: z.array(knownMeetingSchema),
@@ -54,6 +56,12 @@ export type KeptSurvey = z.infer<typeof keptSurveySchema>;
 export type Part = z.infer<typeof partSchema>;
 export type KnownMeeting = z.infer<typeof knownMeetingSchema>;
 export type Ledger = z.infer<typeof ledgerSchema>;
+
+/** By key. One of a meeting's other files is known by its own trace, and not by the meeting's. */
+export function knownMeetingsOf(ledger: Ledger | null): Map<string, KnownMeeting> {
+  const own = ledger?.joining && traceSchema.parse(ledger.joining.own);
+  return new Map(ledger?.meetings.map((meeting) => [meeting.key, { ...meeting, ...own }]));
+}
 
 export const readLedger = (store: Store, place: string): Promise<Ledger | null> =>
   unlessDamaged(readJson(store, KEYS.ledger(place), ledgerSchema), null);

@@ -61,7 +61,7 @@ export async function readStoredText(store: Store, sessionId: string): Promise<s
 
 /** A meeting's files outside its packet. */
 export const sideKeysOf = (sessionId: string): string[] =>
-  [KEYS.record, KEYS.tree, KEYS.hierarchy, KEYS.picture].map((keyOf) => keyOf(sessionId));
+  [KEYS.record, KEYS.tree, KEYS.hierarchy, KEYS.picture, KEYS.pieces].map((keyOf) => keyOf(sessionId));
 
 /** Deletes all of a meeting but its state, the index first. */
 export async function eraseMeeting(store: Store, sessionId: string): Promise<void> {

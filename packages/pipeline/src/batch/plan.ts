@@ -2,7 +2,7 @@
 import type { Outcome } from '@gistree/core';
 import type { Survey } from '@gistree/readers/grouping';
 import pMap from 'p-map';
-import { directLookup } from '../archive/lookup.ts';
+import { directLookup, type Lookup } from '../archive/lookup.ts';
 import { readState } from '../archive/state.ts';
 import { Summary } from '../archive/summary.ts';
 import type { Judged } from '../knowledge/judged.ts';
@@ -10,7 +10,7 @@ import { recall } from '../meetings/recall.ts';
 import { outdatedStages } from '../models/versions.ts';
 import { type Batch, batchOf, type Run } from '../run/run.ts';
 import { groupInputs } from '../sources/group.ts';
-import type { FileInput, Input } from '../sources/input.ts';
+import { type FileInput, type Input, placesOf } from '../sources/input.ts';
 import { portionsOf } from '../sources/portions.ts';
 import { listKeys } from '../store/json.ts';
 import { KEYS, periodOf, sessionOfKey } from '../store/keys.ts';
@@ -31,6 +31,12 @@ export interface Planned {
   outcomes: Outcome[] | null;
 }
 
+async function noteLastMeeting(lookup: Lookup, input: Input): Promise<void> {
+  if (input.kind !== 'file') return;
+  for (const place of placesOf(input))
+    input.lastMeeting ??= (await lookup.ledger(place))?.meetings.find(({ key }) => !key)?.sessionId ?? undefined;
+}
+
 /** First come the files that were found or sent, a portion at a time. */
 export async function* planFiles(
   run: Run,
@@ -44,6 +50,8 @@ export async function* planFiles(
     const inputs = await groupInputs(run, lookup, files, (file) => steps.surveyInput(batchOf(run), file));
     const plan = async (input: FileInput): Promise<Planned> => ({ input, outcomes: await recall(run, lookup, input) });
     const planned = await pMap(inputs, plan, { concurrency: 32 });
+    const open = planned.filter(({ outcomes }) => !outcomes);
+    if (open.length > 1) await pMap(open, ({ input }) => noteLastMeeting(lookup, input), { concurrency: 32 });
     await summary?.save();
     yield planned;
   }
@@ -55,7 +63,7 @@ const hasLedger = (input: Input): boolean => input.kind === 'file' && !input.ref
 export async function summarizeInputs({ store }: Run, worked: AsyncIterable<Input> | Iterable<Input>): Promise<void> {
   let summary: Summary | null = null;
   for await (const portion of portionsOf(worked)) {
-    const places = portion.filter(hasLedger).map(({ place }) => place);
+    const places = portion.filter(hasLedger).flatMap(placesOf);
     summary ??= await Summary.openFor(store, places.length);
     await summary?.catchUp(places);
   }

@@ -27,7 +27,7 @@ import {
   stopBatch,
   throwIfStopped,
 } from '../run/run.ts';
-import type { FileInput, Input } from '../sources/input.ts';
+import { type FileInput, type Input, turnsOf } from '../sources/input.ts';
 import { portionsOf } from '../sources/portions.ts';
 import { outcomesByFile } from '../sources/report.ts';
 import { checkReading, findInputs } from '../sources/scan.ts';
@@ -76,23 +76,19 @@ async function carryOut(
 ): Promise<Pick<RunReport, 'items' | 'error'>> {
   const waits = parseBucketAddress(run.store.location) !== null || usesModel(run.options);
   const order = new Map(files.map(({ place }, index) => [place, index]));
-  const lastOfSize = new Map<number, Promise<unknown>>();
+  const lastInTurn = new Map<string | number, Promise<unknown>>();
   let [items, done, total] = [[] as Outcome[], 0, 0];
   let error: Failure | undefined;
 
-  async function outcomesOf(input: Input, twin: Promise<unknown> | undefined): Promise<Outcome[]> {
+  async function outcomesOf(input: Input): Promise<Outcome[]> {
+    await Promise.all(turnsOf(input).map((turn) => lastInTurn.get(turn)));
     throwIfStopped(run);
-    await twin;
     return steps.processInput(batchOf(run), input);
   }
 
   async function processOne({ input, outcomes: known }: Planned): Promise<[place: string, outcomes: Outcome[]][]> {
-    // Files of one size may be copies. They go in order, so that the same one always names the meeting.
-    const size = 'size' in input ? input.size : 0;
-    const work =
-      known ??
-      outcomesOf(input, lastOfSize.get(size)).catch((cause) => [outcomeOfFailure(input.shown, failureOf(cause))]);
-    if (size && work instanceof Promise) lastOfSize.set(size, work);
+    const work = known ?? outcomesOf(input).catch((cause) => [outcomeOfFailure(input.shown, failureOf(cause))]);
+    if (work instanceof Promise) for (const turn of turnsOf(input)) lastInTurn.set(turn, work);
     const outcomes = await work;
     // No queue retries here: when the store is out of reach after the SDK's own tries, the rest is left for the next run.
     error ??= outcomes.find((one) => one.status === 'pending' && one.error && reachOf(one.error) !== 'item')?.error;

@@ -5,6 +5,7 @@ import { failureOfJudging } from '../knowledge/judged.ts';
 import { spentBy } from '../models/budget.ts';
 import { usesModel } from '../models/engines.ts';
 import { batchOf, type Run } from '../run/run.ts';
+import { turnsOf } from '../sources/input.ts';
 import { deleteAll } from '../store/json.ts';
 import { KEYS } from '../store/keys.ts';
 import { noteContents } from './forget.ts';
@@ -52,6 +53,17 @@ function feed(progress: Progress, size: number): Progress {
   const length = Math.max(0, Math.min(inputs - cursor, size - inFlight.length));
   const next = Array.from({ length }, (_, offset) => cursor + offset);
   return { ...progress, cursor: cursor + length, inFlight: [...inFlight, ...next] };
+}
+
+/** Those of the inputs that were taken on that need not wait for an earlier one. */
+async function whoseTurnItIs({ archive }: Run, { id, progress }: StartedJob): Promise<number[]> {
+  const [taken, free] = [new Set<string | number>(), [] as number[]];
+  for (const index of progress.inFlight) {
+    const turns = turnsOf(await inputAt(archive, id, progress, index));
+    if (!turns.some((turn) => taken.has(turn))) free.push(index);
+    for (const turn of turns) taken.add(turn);
+  }
+  return free;
 }
 
 async function addLeftovers(run: Run, job: StartedJob): Promise<StartedJob> {
@@ -116,13 +128,14 @@ async function advance(run: Run, before: StartedJob, fleet: Fleet, steps: JobSte
 
   // The store learns first. If this tick dies before the queue does, the next finds these inputs lost, and launches them.
   if (JSON.stringify(job) !== JSON.stringify(before) && !(await save(run, before, job)))
-    return before.progress.inFlight;
+    return whoseTurnItIs(run, before);
+  const launched = await whoseTurnItIs(run, job);
   await fleet.launch(
-    job.progress.inFlight.filter((index) => !stages.has(index)),
+    launched.filter((index) => !stages.has(index)),
     job,
   );
   await fleet.forget(landed);
-  return job.progress.inFlight;
+  return launched;
 }
 
 /**

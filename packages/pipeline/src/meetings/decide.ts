@@ -34,7 +34,7 @@ export interface Seen {
   pieces?: Relative | undefined;
   /** A meeting that broke off after the same opening, and is shorter. */
   fragment?: Relative | undefined;
-  /** If the conversation itself broke off: a whole meeting of the same name and date. */
+  /** If the conversation itself broke off: a whole meeting of the same day. */
   whole?: Relative | undefined;
   /** Its place holds what it held last time, and the meeting has since been read from elsewhere. */
   isLeftBehind?: boolean;

@@ -8,6 +8,7 @@ import { STAGE_VERSIONS } from '../models/versions.ts';
 import type { Batch } from '../run/run.ts';
 import { KEYS } from '../store/keys.ts';
 import { type Assembly, assemble } from './assemble.ts';
+import { holdsTalk } from './pieces.ts';
 import type { Analysis, Task } from './task.ts';
 
 /** All that is stored of a meeting, rendered before anything is written. */
@@ -50,6 +51,7 @@ export function editionOf({ id, attempt, timezone }: Batch, task: Task, analysis
     files
       .set(KEYS.picture(sessionId), drawChart(chart))
       .set(KEYS.hierarchy(sessionId), formatHierarchy(chart.hierarchy));
+  if (task.pieces && !task.pieces.every(holdsTalk)) files.set(KEYS.pieces(sessionId), JSON.stringify(task.pieces));
   const written = {
     ...{ at: now.toISOString(), by: id, attempt, options },
     details: detailsOf(transcript),

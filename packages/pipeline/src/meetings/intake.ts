@@ -10,6 +10,7 @@ import type { Run } from '../run/run.ts';
 import { readJson } from '../store/json.ts';
 import { KEYS } from '../store/keys.ts';
 import { decide, type Need, optionsFor, outcomeOfWritten, type Seen, type Wish } from './decide.ts';
+import { readKeptPieces } from './kept-pieces.ts';
 import { type Arrival, observe, sessionIdOf } from './observe.ts';
 import { restamp } from './publish.ts';
 import { needNow } from './recall.ts';
@@ -41,7 +42,8 @@ export async function admitArchived(run: Run & Wish, state: MeetingState, source
   if (need === 'nothing') return { outcome: outcomeOfWritten(run, source, '', state) };
   const { identity, origin, readAt } = state;
   const transcript = await recoverTranscript(run.store, state);
-  return taskFor(run, state, { source, identity, origin, readAt, transcript }, need);
+  const pieces = state.pieces && (await readKeptPieces(run.store, state.sessionId));
+  return taskFor(run, state, { source, identity, origin, readAt, transcript, pieces }, need);
 }
 
 /** The text is the meeting's. Only the file that it came from can change its title, its times or the note of its source. */

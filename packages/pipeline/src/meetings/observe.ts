@@ -1,5 +1,6 @@
-import { digest, inTimeZone, slugOf, type Transcript } from '@gistree/core';
+import { dayOfSession, digest, inTimeZone, slugOf, type Transcript } from '@gistree/core';
 import { fitsTrace, isRevision, openingOf } from '@gistree/readers';
+import pMap from 'p-map';
 import type { KnownMeeting } from '../archive/ledger.ts';
 import {
   readCutPointer,
@@ -12,6 +13,8 @@ import { noSuchMeeting, peekRecord, sourcesOf } from '../archive/records.ts';
 import { type MeetingState, readState } from '../archive/state.ts';
 import type { Run } from '../run/run.ts';
 import type { FileInput } from '../sources/input.ts';
+import { listKeys } from '../store/json.ts';
+import { KEYS, sessionOfKey } from '../store/keys.ts';
 import type { Relative, Seen } from './decide.ts';
 import type { Past } from './pieces.ts';
 import type { Subject } from './task.ts';
@@ -24,6 +27,8 @@ export interface Arrival extends Subject {
   hasSameBytes: boolean;
   /** What its files were before, if it has several. */
   past?: Past | undefined;
+  /** It has all of a meeting's pieces, and one of them is new. */
+  hasNews?: boolean | undefined;
 }
 
 /** A long title is cut before the meeting's number, and not after it. */
@@ -45,15 +50,16 @@ const isReadFrom = ({ written }: MeetingState, { source }: Transcript): boolean 
   written?.sourceSha256 === source.sha256;
 
 async function compare({ store }: Run, state: MeetingState, arrival: Arrival): Promise<Relative> {
-  const { identity, origin, transcript, pieces = [identity] } = arrival;
+  const { identity, origin, transcript, hasNews } = arrival;
   if (state.identity === identity) return { state, text: 'same' };
   const record = await peekRecord(store, state.sessionId);
+  const pieces = arrival.pieces ?? [arrival];
   const hasFewer = pieces.length < (record?.sources?.length ?? 1);
-  const isKnown = pieces.every((piece) => state.pieces?.includes(piece));
+  const isKnown = pieces.every((piece) => state.pieces?.includes(piece.identity));
   const isSubset =
     hasFewer &&
     sourcesOf(transcript).sources.every(({ sha256 }) => record?.sources?.some((one) => one.sha256 === sha256));
-  if (isSubset || (isKnown && (hasFewer || state.origin !== origin))) return { state, text: 'part' };
+  if (!hasNews && (isSubset || (isKnown && (hasFewer || state.origin !== origin)))) return { state, text: 'part' };
   const isAkin = record ? isRevision(record, transcript) : !state.trace || fitsTrace(transcript, state.trace);
   return { state, text: !isAkin ? 'other' : state.formerIdentities.includes(identity) ? 'former' : 'revision' };
 }
@@ -67,6 +73,15 @@ async function isRemovedNamesake(run: Run, arrival: Arrival): Promise<boolean> {
   if (!fits(arrival, await readTombstone(run.archive, run.id, digest(sessionId)))) return false;
   const restored = await readState(run.store, sessionId);
   return !restored || !!restored.isRemoved;
+}
+
+/** The meeting that a fragment may be of: a whole one of its day that has its speech, or else its namesake. */
+async function wholeOf(run: Run, arrival: Arrival): Promise<string> {
+  const namesake = sessionIdOf(run, arrival);
+  const ofDay = await listKeys(run.store, KEYS.states + dayOfSession(namesake));
+  const states = await pMap(ofDay, (key) => readState(run.store, sessionOfKey(key)), { concurrency: 16 });
+  const whole = states.find((state) => state?.trace && !state.cutAt && fitsTrace(arrival.transcript, state.trace));
+  return whole?.sessionId ?? namesake;
 }
 
 /**
@@ -114,7 +129,7 @@ export async function observe(run: Run, arrival: Arrival, glance: boolean): Prom
         ({ cutAt = Infinity }) => cutAt < transcript.text.length,
       ),
     ),
-    transcript.cutShort ? meetingAt(sessionIdOf(run, arrival)) : undefined,
+    transcript.cutShort ? wholeOf(run, arrival).then(meetingAt) : undefined,
     here && here.text !== 'other'
       ? null
       : known?.sessionId === null

@@ -1,21 +1,21 @@
 // A meeting of several files, each of which may have been a meeting of its own.
-import type { SourceRole, Store, Transcript } from '@gistree/core';
+import type { Store } from '@gistree/core';
 import { fitsTrace, isRevision } from '@gistree/readers';
 import pMap from 'p-map';
 import type { KnownMeeting } from '../archive/ledger.ts';
 import { readTextPointer } from '../archive/pointers.ts';
 import { eraseMeeting, peekRecord } from '../archive/records.ts';
-import { identityOf, type MeetingState, readState } from '../archive/state.ts';
+import { type MeetingState, readState } from '../archive/state.ts';
 import type { Run } from '../run/run.ts';
 import { listKeys, readAll, writeJson } from '../store/json.ts';
 import { KEYS } from '../store/keys.ts';
 import { handOverMarks } from '../told/marks.ts';
 import { rescueEdits } from './rescue.ts';
+import type { Piece } from './task.ts';
 
-/** One of a meeting's files as it reads alone, with what the ledger says was at its place. */
-export interface KnownPiece {
-  role: SourceRole;
-  transcript: Transcript;
+/** A piece that is at hand, with what the ledger says was at its place. */
+export interface KnownPiece extends Piece {
+  place: string;
   known: KnownMeeting | undefined;
 }
 
@@ -32,7 +32,7 @@ export interface Past {
   wasRemoved: boolean;
 }
 
-export const holdsTalk = ({ role }: KnownPiece): boolean => role === 'transcript' || role === 'copy';
+export const holdsTalk = ({ role }: Piece): boolean => role === 'transcript' || role === 'copy';
 
 /** Only a meeting whose own transcript the file was counts: two meetings can have the same agenda, or the same short chat. */
 async function meetingOf(store: Store, sessionId: string, piece: KnownPiece): Promise<MeetingState[]> {
@@ -49,7 +49,7 @@ export async function pastOf({ store }: Run, pieces: readonly KnownPiece[]): Pro
   const pasts = await pMap(
     [...pieces.filter(holdsTalk), ...pieces.filter((piece) => !holdsTalk(piece))],
     async (piece) => {
-      const { sessionId } = await readTextPointer(store, identityOf(piece.transcript));
+      const { sessionId } = await readTextPointer(store, piece.identity);
       const sessionIds = [...new Set([piece.known?.sessionId, sessionId])].filter((id) => typeof id === 'string');
       const meetings = (await pMap(sessionIds, (id) => meetingOf(store, id, piece))).flat();
       return { meetings, wasRemoved: holdsTalk(piece) && (sessionId === null || wasRemoved(piece)) };
@@ -59,8 +59,8 @@ export async function pastOf({ store }: Run, pieces: readonly KnownPiece[]): Pro
   return { meetings: [...meetings.values()], wasRemoved: pasts.some((past) => past.wasRemoved) };
 }
 
-export const wasRemoved = ({ known, transcript }: KnownPiece): boolean =>
-  known?.sessionId === null && (known.identity === identityOf(transcript) || fitsTrace(transcript, known));
+export const wasRemoved = ({ known, identity, transcript }: KnownPiece): boolean =>
+  known?.sessionId === null && (known.identity === identity || fitsTrace(transcript, known));
 
 /** Moves what a person or a model added to a meeting over to the one that takes it in, and leaves its id leading there. */
 function absorb({ archive, store }: Run, sessionId: string, taker: string): Promise<void> {
@@ -84,6 +84,11 @@ function absorb({ archive, store }: Run, sessionId: string, taker: string): Prom
     await eraseMeeting(store, sessionId);
     await store.delete([KEYS.state(sessionId)]);
   });
+}
+
+/** Keeps out the files that came to a meeting after its removal, wherever they turn up, unless another meeting has them. */
+export async function bar({ store }: Run, { pieces }: Gathering): Promise<void> {
+  await pMap(pieces, (identity) => store.putIf(KEYS.identity(identity), JSON.stringify({ sessionId: null }), null));
 }
 
 /**

@@ -5,7 +5,8 @@ import { outcomeOfFailure } from '../run/outcomes.ts';
 import { type Run, stopBatch } from '../run/run.ts';
 import type { Input } from '../sources/input.ts';
 import { analyse } from './analyse.ts';
-import { closeInput, type Entry, type Found, openInput } from './inputs.ts';
+import { closeInput } from './close-input.ts';
+import { type Entry, type Found, openInput } from './open-input.ts';
 import { publish } from './publish.ts';
 import type { Task } from './task.ts';
 

@@ -93,7 +93,7 @@ export async function publish(run: Run, task: Task, analysis: Analysis): Promise
     const marks = [...found]
       .map(([key, { bytes }]) => markAt(sessionId, key, bytes))
       .filter((mark) => ours.includes(mark));
-    const pieces = [...new Set([...(before.pieces ?? []), ...(task.pieces ?? [])])];
+    const pieces = [...new Set([...(before.pieces ?? []), ...(task.pieces ?? []).map((piece) => piece.identity)])];
     const state: MeetingState = {
       ...{ sessionId, identity, origin, readAt: Math.max(readAt, before.readAt), trace: before.trace },
       formerIdentities: [...new Set([...before.formerIdentities, before.identity])].filter((old) => old !== identity),

@@ -1,12 +1,21 @@
 // From an input's files to its conversations.
-import { at, errorOf, failureOf, reachOf, sha256 } from '@gistree/core';
-import { joinPieces, type Reading, readSource, readWhole, type SourceFile, surveyOf } from '@gistree/readers';
+import { at, errorOf, failureOf, reachOf, sha256, type Transcript } from '@gistree/core';
+import {
+  joinPieces,
+  type Piece,
+  type Reading,
+  readSource,
+  readWhole,
+  type SourceFile,
+  surveyOf,
+} from '@gistree/readers';
 import pMap from 'p-map';
-import { type KeptSurvey, type Ledger, readLedger } from '../archive/ledger.ts';
+import { type KeptSurvey, type KnownMeeting, knownMeetingsOf, type Ledger, readLedger } from '../archive/ledger.ts';
+import { identityOf } from '../archive/state.ts';
 import type { Run } from '../run/run.ts';
 import { fetchInput } from '../sources/fetch.ts';
-import { surveyStampOf } from '../sources/group.ts';
-import type { FileInput } from '../sources/input.ts';
+import { type FileInput, originOf, tellingPath } from '../sources/input.ts';
+import { surveyStampOf } from '../sources/surveys.ts';
 import { holdsTalk, type KnownPiece, wasRemoved } from './pieces.ts';
 import { isGrouping, readOptionsFor } from './recall.ts';
 
@@ -19,11 +28,26 @@ export interface FetchedInput {
   read(): AsyncIterable<KnownReading> | Iterable<KnownReading>;
 }
 
+function knownPieceOf(
+  { role, transcript }: Piece,
+  place: string,
+  key: string,
+  meetings: Map<string, KnownMeeting>,
+): KnownPiece {
+  const known = meetings.get(key);
+  return { role, transcript, place, known, origin: originOf({ place }, key), identity: identityOf(transcript) };
+}
+
 /** A chat or notes that were removed as a meeting of their own do not come back as part of another. */
 function meetingOf({ options }: Run, key: string, all: KnownPiece[]): KnownReading {
   const knownPieces = all.filter((piece) => options.restore || holdsTalk(piece) || !wasRemoved(piece));
   return { key, transcript: joinPieces(knownPieces), knownPieces };
 }
+
+const keptSurveyOf = (run: Run, input: FileInput, ledger: Ledger | null, transcript: Transcript): KeptSurvey => ({
+  stamp: surveyStampOf(input, { ...run.options, ...readOptionsFor(run, ledger) }),
+  survey: surveyOf(transcript, tellingPath(input)),
+});
 
 async function* readSingle(
   run: Run,
@@ -32,16 +56,13 @@ async function* readSingle(
   ledger: Ledger | null,
   options: Run['options'],
 ): AsyncIterable<KnownReading> {
-  const meetings = new Map(ledger?.meetings.map((meeting) => [meeting.key, meeting]));
+  const meetings = knownMeetingsOf(ledger);
   for await (const reading of readSource(file, options)) {
     const pieces =
-      'pieces' in reading && reading.pieces?.map((piece) => ({ ...piece, known: meetings.get(piece.key) }));
+      'pieces' in reading && reading.pieces?.map((piece) => knownPieceOf(piece, input.place, piece.key, meetings));
     if (pieces) yield meetingOf(run, reading.key, pieces);
     else if (reading.key || !('transcript' in reading) || input.kind === 'upload') yield reading;
-    else {
-      const stamp = surveyStampOf(input, { ...run.options, ...readOptionsFor(run, ledger) });
-      yield { ...reading, survey: { stamp, survey: surveyOf(reading.transcript, file.path) } };
-    }
+    else yield { ...reading, survey: keptSurveyOf(run, input, ledger, reading.transcript) };
   }
 }
 
@@ -66,9 +87,12 @@ export async function fetchAll(run: Run, input: FileInput, ledger: Ledger | null
           error: { code: 'unreadable', message: `${shown} changed while it was read: run again` },
         };
       const its = role === 'transcript' || kind === 'upload' ? ledger : await readLedger(run.store, place);
-      pieces.push({ role, transcript, known: its?.meetings.find(({ key }) => key === '') });
+      pieces.push(knownPieceOf({ role, transcript }, place, '', knownMeetingsOf(its)));
     }
-    yield meetingOf(run, '', pieces);
+    yield {
+      ...meetingOf(run, '', pieces),
+      survey: ledger?.joining && keptSurveyOf(run, input, ledger, at(pieces, 0).transcript),
+    };
   }
   return {
     sha256: options.group && files.length > 1 ? sha256(digests.join()) : at(digests, 0),

@@ -1,7 +1,7 @@
 // What is known of an input without fetching it, which is all that most of a nightly run needs.
 import { digest, limitsOf, type Outcome, type ReadOptions, readOptionsSchema, withoutUndefined } from '@gistree/core';
 import pMap from 'p-map';
-import type { Ledger, Part } from '../archive/ledger.ts';
+import { knownMeetingsOf, type Ledger, type Part } from '../archive/ledger.ts';
 import { directLookup, type Lookup } from '../archive/lookup.ts';
 import type { BriefState } from '../archive/state.ts';
 import { STAGE_VERSIONS } from '../models/versions.ts';
@@ -62,7 +62,7 @@ export async function recallParts(
     input.direct &&
     ledger.parts.some(({ key, skipped, partOf, betterPlace }) => !key && skipped && !partOf && !betterPlace);
   if (!readsTheSame || isAskedFor || (isNamedAnew && isGrouping(run, input))) return null;
-  const meetings = new Map(ledger.meetings.map((meeting) => [meeting.key, meeting]));
+  const meetings = knownMeetingsOf(ledger);
 
   async function recallPart(part: Part): Promise<Outcome | null> {
     if (part.error && (run.options.force || PASSING_FAILURES.includes(part.error.code))) return null;

@@ -1,5 +1,20 @@
-import { meetingNotesSchema, noteOptionsSchema, outlineSchema, remarkSchema, transcriptSchema } from '@gistree/core';
+import {
+  meetingNotesSchema,
+  noteOptionsSchema,
+  outlineSchema,
+  remarkSchema,
+  sourceRoleSchema,
+  transcriptSchema,
+} from '@gistree/core';
 import { z } from 'zod';
+
+/** One of a meeting's files, as it reads alone. */
+export const pieceSchema = z.object({
+  role: sourceRoleSchema,
+  origin: z.string(),
+  identity: z.string(),
+  transcript: transcriptSchema,
+});
 
 /** A conversation, wherever it was read from. */
 const subjectSchema = z.object({
@@ -10,8 +25,8 @@ const subjectSchema = z.object({
   /** When its text was taken from its source. */
   readAt: z.number().default(0),
   transcript: transcriptSchema,
-  /** The identity of each of its files alone, if it has several. */
-  pieces: z.array(z.string()).optional(),
+  /** If it has several files. */
+  pieces: z.array(pieceSchema).optional(),
 });
 
 /** One that has its session id and needs work. */
@@ -36,6 +51,7 @@ export const analysisSchema = z.object({
   sentiment: z.array(remarkSchema).nullable(),
 });
 
+export type Piece = z.infer<typeof pieceSchema>;
 export type Subject = z.infer<typeof subjectSchema>;
 export type Task = z.infer<typeof taskSchema>;
 export type Analysis = z.infer<typeof analysisSchema>;

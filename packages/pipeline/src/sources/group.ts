@@ -1,26 +1,20 @@
-import { digest, type Options, readOptionsSchema } from '@gistree/core';
-import { groupFiles, type Member, neighboursAmong, recurringNames, type Survey } from '@gistree/readers/grouping';
+import { groupBy } from '@gistree/core';
+import {
+  groupFiles,
+  type Joining,
+  joinCopies,
+  joiningOf,
+  type Member,
+  markOfSurvey,
+  neighboursAmong,
+  recurringNames,
+  type Survey,
+} from '@gistree/readers/grouping';
 import pMap from 'p-map';
 import type { Lookup } from '../archive/lookup.ts';
-import { STAGE_VERSIONS } from '../models/versions.ts';
 import type { Run } from '../run/run.ts';
 import { type FileInput, type MemberFile, pathOf } from './input.ts';
-
-type Look = (file: FileInput) => Promise<Survey | null>;
-
-/** A file this big is an export of many conversations, and belongs with no other. */
-const LARGEST_SURVEYED_BYTES = 32 * 2 ** 20;
-
-export const surveyStampOf = ({ stamp }: FileInput, options: Options): string =>
-  digest(JSON.stringify([stamp, readOptionsSchema.parse(options), STAGE_VERSIONS.read]));
-
-/** Kept until the file, or the way to read it, changes, so that a rerun downloads nothing. */
-async function surveyOf({ options }: Run, lookup: Lookup, file: FileInput, look: Look): Promise<Survey | null> {
-  if (file.kind === 'upload') return look(file);
-  const stamp = surveyStampOf(file, options);
-  const noted = (await lookup.ledger(file.place))?.survey;
-  return (noted?.stamp === stamp ? noted : await lookup.survey(file.place, stamp, () => look(file))).survey;
-}
+import { Files, type Look, surveyOf } from './surveys.ts';
 
 /** Whether the archive took these files in one by one, and none has joined them since. */
 async function isHeldApart({ options }: Run, lookup: Lookup, files: FileInput[]): Promise<boolean> {
@@ -32,28 +26,78 @@ async function isHeldApart({ options }: Run, lookup: Lookup, files: FileInput[])
   return true;
 }
 
+/** For each transcript, by its path: the other files of its meeting. */
+type Meetings = Map<string, Member[]>;
+
+const pathsOf = (members: Member[]): string[] => members.map(({ path }) => path);
+
+/** Takes out of each meeting what is left over from the one that had its file name before. Gives how the others join. */
+async function dropLeftovers(lookup: Lookup, files: Files, meetings: Meetings): Promise<Map<string, Joining>> {
+  const joinings = new Map<string, Joining>();
+  async function lastJoiningOf(path: string): Promise<Joining | undefined> {
+    const file = files.byPath.get(path);
+    return file?.kind === 'file' ? (await lookup.ledger(file.place))?.joining : undefined;
+  }
+  async function sift(host: { path: string; survey: Survey }): Promise<void> {
+    const [members, before] = [meetings.get(host.path) ?? [], await lastJoiningOf(host.path)];
+    for (const { path, role, survey } of members.flatMap((member) => files.surveyed(member))) {
+      const joining = joiningOf(survey, role === 'copy' ? undefined : await lastJoiningOf(path), host, before);
+      if (joining) joinings.set(path, joining);
+    }
+    meetings.set(
+      host.path,
+      members.filter(({ path }) => joinings.has(path)),
+    );
+  }
+  await pMap(
+    [...meetings.keys()].flatMap((path) => files.surveyed({ path })),
+    sift,
+    { concurrency: 16 },
+  );
+  return joinings;
+}
+
+/** Joins copies of a transcript wherever they are, so that their meeting does not depend on which is taken first. */
+async function joinAcrossFolders(files: Files, meetings: Meetings, held: Set<string>): Promise<void> {
+  const joined = new Set(pathsOf([...meetings.values()].flat()));
+  const sizes = new Set(files.at([...meetings.keys()]).map(({ size }) => size));
+  const hosts = [...files.byPath].filter(([path, { size }]) => sizes.has(size) && !joined.has(path) && !held.has(path));
+  await files.survey(hosts.map(([path]) => path));
+  const groups = hosts.flatMap(([path, { size }]) =>
+    files.surveyed({ path, size, members: meetings.get(path)?.flatMap((one) => files.surveyed(one)) ?? [] }),
+  );
+  for (const copies of groupBy(
+    groups,
+    ({ size, survey }) => `${size} ${survey.date} ${markOfSurvey(survey)}`,
+  ).values()) {
+    const meeting = joinCopies(copies);
+    if (!meeting) continue;
+    for (const { path } of copies) meetings.delete(path);
+    meetings.set(...meeting);
+  }
+}
+
 /** Makes one input of each meeting's files, before any is processed. The other files stay as they are, in their order. */
 export async function groupInputs(run: Run, lookup: Lookup, inputs: FileInput[], look: Look): Promise<FileInput[]> {
-  const isWanted = ({ refusal, size }: FileInput): boolean => !refusal && size <= LARGEST_SURVEYED_BYTES;
-  const byPath = new Map(inputs.filter(isWanted).map((file) => [pathOf(file), file]));
-  const filesAt = (paths: string[]): FileInput[] => paths.flatMap((path) => byPath.get(path) ?? []);
+  const files = new Files(inputs, (file) => surveyOf(run, lookup, file, look));
+  const { byPath } = files;
   const neighbours = neighboursAmong([...byPath.keys()]);
-  const surveyed = filesAt([...neighbours.keys()].map(({ path }) => path));
-  const surveys = new Map(
-    await pMap(surveyed, async (file) => [pathOf(file), await surveyOf(run, lookup, file, look)] as const, {
-      concurrency: 16,
-    }),
-  );
+  await files.survey([...neighbours.keys()].map(({ path }) => path));
 
-  const meetings = groupFiles(neighbours, surveys, run.options.group === false);
+  const meetings = groupFiles(neighbours, files.surveys, run.options.group === false);
   const held = new Set<string>();
   async function hold([path, members]: [string, Member[]]): Promise<void> {
-    const paths = [path, ...members.map((member) => member.path)];
-    if (await isHeldApart(run, lookup, filesAt(paths))) for (const one of paths) held.add(one);
+    const paths = [path, ...pathsOf(members)];
+    if (await isHeldApart(run, lookup, files.at(paths))) for (const one of paths) held.add(one);
   }
-  if (run.options.group !== false) await pMap(meetings, hold, { concurrency: 16 });
-  for (const path of held) meetings.delete(path);
-  for (const [path, members] of held.size ? groupFiles(neighbours, surveys, true) : [])
+  let joinings: Map<string, Joining> | undefined;
+  if (run.options.group !== false) {
+    await pMap(meetings, hold, { concurrency: 16 });
+    for (const path of held) meetings.delete(path);
+    joinings = await dropLeftovers(lookup, files, meetings);
+    await joinAcrossFolders(files, meetings, held);
+  }
+  for (const [path, members] of held.size ? groupFiles(neighbours, files.surveys, true) : [])
     if (held.has(path))
       meetings.set(
         path,
@@ -61,9 +105,11 @@ export async function groupInputs(run: Run, lookup: Lookup, inputs: FileInput[],
       );
 
   const names = recurringNames([...byPath.keys()]);
-  const joined = new Set([...meetings.values()].flat().map(({ path }) => path));
+  const joined = new Set(pathsOf([...meetings.values()].flat()));
   const membersOf = ({ path, role, original = '' }: Member): MemberFile[] =>
-    filesAt([path]).map((file) => ({ ...file, role, original: byPath.get(original)?.shown }));
+    files
+      .at([path])
+      .map((file) => ({ ...file, role, joining: joinings?.get(path), original: byPath.get(original)?.shown }));
   return inputs.flatMap((input) => {
     const path = pathOf(input);
     if (byPath.get(path) !== input) return input;

@@ -1,5 +1,5 @@
 import { digest, sourceRoleSchema } from '@gistree/core';
-import { foldersOf } from '@gistree/readers/grouping';
+import { foldersOf, joiningSchema } from '@gistree/readers/grouping';
 import { sourceSchema } from '@gistree/storage';
 import { z } from 'zod';
 import { labelOf } from '../run/outcomes.ts';
@@ -8,6 +8,7 @@ import { labelOf } from '../run/outcomes.ts';
 const memberSchema = sourceSchema.extend({
   role: sourceRoleSchema.exclude(['transcript']),
   original: z.string().optional(),
+  joining: joiningSchema.optional(),
 });
 
 const withBytes = sourceSchema.extend({
@@ -22,6 +23,8 @@ const withBytes = sourceSchema.extend({
   series: z.string().optional(),
   /** It would be grouped, but the archive has it apart, and leaves it so until `refresh`. */
   isHeld: z.boolean().optional(),
+  /** The meeting that its files were last read into. */
+  lastMeeting: z.string().optional(),
 });
 
 /** Its `place` is outside the store, and has a ledger. */
@@ -50,8 +53,15 @@ export type MemberFile = z.infer<typeof memberSchema>;
 export const placesOf = (input: Input): string[] =>
   [input, ...(('members' in input && input.members) || [])].map(({ place }) => place);
 
+/**
+ * Inputs that have one of these in common may be one meeting: files of one size may be copies. They take turns, in the
+ * plan's order, so that the result does not depend on which is quicker.
+ */
+export const turnsOf = (input: Input): (string | number)[] =>
+  input.kind === 'archived' || input.refusal ? [] : [input.size, input.lastMeeting].flatMap((turn) => turn || []);
+
 /** Names one conversation of one source, without giving its path away. */
-export const originOf = ({ place }: FileInput, key: string): string => digest(labelOf(place, key));
+export const originOf = ({ place }: Pick<FileInput, 'place'>, key: string): string => digest(labelOf(place, key));
 
 /** With `/` between folders. An upload has only the path that its sender gave. */
 export const pathOf = ({ kind, place, relative }: FileInput): string =>

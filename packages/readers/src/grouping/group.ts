@@ -56,6 +56,10 @@ function overlapOf({ sketch: a }: Survey, { sketch: b }: Survey): { ofBoth: numb
 
 const leastOverlapOf = ({ words }: Survey): number => (words < 200 ? LEAST_OVERLAP_WHEN_SHORT : LEAST_OVERLAP);
 
+/** Whether the shorter is mostly in the longer. */
+export const isSameSpeech = (a: Survey, b: Survey): boolean =>
+  `${a.sketch}` === `${b.sketch}` || overlapOf(a, b).ofShorter >= leastOverlapOf(a.words < b.words ? a : b);
+
 /** Another tool's export, whatever its name. Copies and revisions in one format are left to the ledger. */
 function isExportOf({ survey: worse, folder }: File, { survey: kept, ...other }: File): boolean {
   return (

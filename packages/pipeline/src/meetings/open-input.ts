@@ -1,9 +1,10 @@
-// The first and the last step for an input, whether one thread or many workers take the steps between.
+// The first step for an input, whether one thread or many workers take the steps after it.
 import { at, failureOf, type Outcome, reachOf, type Transcript } from '@gistree/core';
+import { joinPieces } from '@gistree/readers';
 import {
-  changeLedger,
   type KeptSurvey,
   type KnownMeeting,
+  knownMeetingsOf,
   type Ledger,
   type Part,
   readLedger,
@@ -14,9 +15,11 @@ import { labelOf, outcomeOfFailure } from '../run/outcomes.ts';
 import { type Run, throwIfStopped } from '../run/run.ts';
 import { type FileInput, type Input, originOf } from '../sources/input.ts';
 import { admitArchived, intake } from './intake.ts';
-import { type Gathering, gather, pastOf } from './pieces.ts';
+import { completePieces, keptFormOf } from './kept-pieces.ts';
+import type { Arrival } from './observe.ts';
+import { type Gathering, pastOf } from './pieces.ts';
 import { fetchAll, type KnownReading } from './read-input.ts';
-import { conditionsOf, isGrouping, outcomeOfPart, readOptionsFor, recallParts, stampOf } from './recall.ts';
+import { outcomeOfPart, recallParts } from './recall.ts';
 import type { Task } from './task.ts';
 
 /** One part of an input, with what the ledger is to learn from it. */
@@ -24,6 +27,8 @@ export interface Entry {
   part: Part;
   meeting?: KnownMeeting | undefined;
   gathering?: Gathering | undefined;
+  /** By place, the identity of each file that its meeting was read from. */
+  members?: Record<string, string> | undefined;
   survey?: KeptSurvey | undefined;
   outcome: Outcome;
 }
@@ -56,13 +61,42 @@ async function inPlaceOf({ store }: Run, sessionId: string, transcript: Transcri
   return { ...transcript, date, series: record?.series ?? transcript.series };
 }
 
+/** A conversation, with those files of its meeting that are no longer at hand. */
+async function arrivalOf(
+  run: Run,
+  input: FileInput,
+  { key, transcript: read, knownPieces }: Extract<KnownReading, { transcript: Transcript }>,
+  known: KnownMeeting | undefined,
+): Promise<Omit<Arrival, 'source' | 'readAt' | 'hasSameBytes'>> {
+  const own = {
+    role: 'transcript' as const,
+    origin: originOf(input, key),
+    identity: identityOf(read),
+    transcript: read,
+  };
+  const past = knownPieces && (await pastOf(run, knownPieces));
+  const earlier = [known?.sessionId ?? [], past?.meetings.map(({ sessionId }) => sessionId) ?? []].flat();
+  const completed = input.replaces ? undefined : await completePieces(run.store, earlier, knownPieces ?? [own]);
+  const transcript = input.replaces
+    ? await inPlaceOf(run, input.replaces, read)
+    : completed
+      ? joinPieces(completed.pieces)
+      : read;
+  const pieces = completed?.pieces ?? knownPieces;
+  return {
+    ...{ input, known, past, transcript, origin: own.origin, hasNews: completed?.hasNews },
+    identity: transcript === read ? own.identity : identityOf(transcript),
+    pieces: pieces && keptFormOf(pieces),
+  };
+}
+
 async function* takeIn(
   run: Run,
   { input, ledger, readAt, hasSameBytes }: Fetched,
   readings: AsyncIterable<KnownReading> | Iterable<KnownReading>,
 ): AsyncIterable<Found> {
   const errors = new Map(ledger?.parts.map(({ key, error }) => [key, JSON.stringify(error)]));
-  const meetings = new Map(ledger?.meetings.map((meeting) => [meeting.key, meeting]));
+  const meetings = knownMeetingsOf(ledger);
   const sessionIds = new Map<string | undefined, string | null>();
   let replaces = input.replaces;
   for await (const reading of readings) {
@@ -72,29 +106,27 @@ async function* takeIn(
       const part: Part = { ...reading };
       const former = meetings.get(key)?.sessionId;
       if (part.partOf) part.partOf = sessionIds.get(part.partOf) ?? undefined;
-      else if (part.skipped && former)
+      else if (part.skipped && former && !ledger?.joining)
         part.skipped += `. To delete the meeting that was made of it: gistree remove ${former}`;
       yield { part, outcome: outcomeOfPart(input, part, isKnown) };
       continue;
     }
-    const { knownPieces, survey } = reading;
-    const transcript = replaces ? await inPlaceOf(run, replaces, reading.transcript) : reading.transcript;
-    const [source, origin, identity] = [labelOf(input.shown, key), originOf(input, key), identityOf(transcript)];
-    const arrival = { source, origin, identity, transcript, readAt, hasSameBytes, known: meetings.get(key) };
+    const source = labelOf(input.shown, key);
     try {
       throwIfStopped(run);
-      const past = knownPieces && (await pastOf(run, knownPieces));
-      const pieces = knownPieces?.map((piece) => identityOf(piece.transcript));
-      const { meeting, ...admission } = await intake(run, { ...arrival, input: { ...input, replaces }, past, pieces });
+      const arrival = await arrivalOf(run, { ...input, replaces }, reading, meetings.get(key));
+      const { meeting, ...admission } = await intake(run, { ...arrival, source, readAt, hasSameBytes });
+      const { past, pieces } = arrival;
       const absorbed = past?.meetings.map(({ sessionId }) => sessionId).filter((id) => id !== meeting.sessionId) ?? [];
-      const gathering = pieces && !meeting.yieldsTo ? { pieces, absorbed } : undefined;
       const { partOf, reason: skipped }: Partial<Outcome> = 'outcome' in admission ? admission.outcome : {};
       sessionIds.set(key, meeting.sessionId);
       yield {
         part: partOf ? { key, skipped, partOf } : { key },
         meeting: { key, ...meeting },
-        gathering,
-        survey,
+        gathering:
+          pieces && !meeting.yieldsTo ? { pieces: pieces.map(({ identity }) => identity), absorbed } : undefined,
+        members: reading.knownPieces && Object.fromEntries(reading.knownPieces.map((one) => [one.place, one.identity])),
+        survey: reading.survey,
         ...admission,
       };
     } catch (error) {
@@ -123,7 +155,7 @@ export async function openInput(run: Run, input: Input): Promise<OpenedInput> {
   // Only touched: an upgraded reader must not turn the same bytes into an edit.
   const recalled = hasSameBytes && (await recallParts(run, input, ledger));
   if (recalled) {
-    const meetings = new Map(ledger.meetings.map((meeting) => [meeting.key, meeting]));
+    const meetings = knownMeetingsOf(ledger);
     const parts = ledger.parts.map((part, index) => ({
       part,
       meeting: meetings.get(part.key),
@@ -132,40 +164,4 @@ export async function openInput(run: Run, input: Input): Promise<OpenedInput> {
     return { sha256, parts };
   }
   return { sha256, isNew: !ledger, parts: takeIn(run, { input, ledger, readAt, hasSameBytes }, read()) };
-}
-
-/** Whether the archive now holds what the ledger would say. A removal or a newer text may have overtaken the work. */
-const isDone = ({ meeting, outcome: { status, reason } }: Entry): boolean =>
-  meeting !== undefined && status !== 'pending' && status !== 'failed' && !(meeting.sessionId && reason);
-
-/** Notes in the ledger what became of an input. Uploads have no place, and so no ledger. */
-export async function closeInput(
-  run: Run,
-  input: Input,
-  { sha256, isNew }: Opening,
-  entries: Entry[],
-): Promise<Outcome[]> {
-  for (const { meeting, gathering, outcome } of entries.filter(isDone)) {
-    if (!gathering || !meeting?.sessionId) continue;
-    const absorbed = await gather(run, meeting.sessionId, gathering);
-    if (absorbed.length) outcome.absorbed = absorbed;
-  }
-  function ledgerAfter(input: FileInput, before: Ledger | null): Ledger {
-    const isSettled = entries.every((entry) => isDone(entry) || entry.part.error || entry.part.skipped);
-    const meetings = [...(before?.meetings ?? []), ...entries.filter(isDone).flatMap(({ meeting }) => meeting ?? [])];
-    return {
-      place: input.place,
-      stamp: isSettled ? stampOf(run, input) : '',
-      sha256: isSettled ? sha256 : '',
-      isGrouped: before?.isGrouped || (isSettled && isGrouping(run, input)) || undefined,
-      series: input.series ?? before?.series,
-      options: entries.every(({ part }) => part.error) ? (before?.options ?? {}) : readOptionsFor(run, before),
-      conditions: conditionsOf(run, before),
-      survey: entries[0]?.survey ?? before?.survey,
-      parts: entries.map(({ part }) => part),
-      meetings: [...new Map(meetings.map((meeting) => [meeting.key, meeting])).values()],
-    };
-  }
-  if (input.kind === 'file') await changeLedger(run.store, input.place, (before) => ledgerAfter(input, before), isNew);
-  return entries.map(({ outcome }) => outcome);
 }
