@@ -35,11 +35,12 @@ async function play(changes: string[][]) {
   const sources = scratch();
   const [archive, served] = [await open(), await open()];
   await served.prepare();
-  let [meeting, moves, versions] = [0, 0, {}];
+  let [meeting, moves, versions, isStrayed] = [0, 0, {}, false];
   const pathOf = (kind, folder = `live ${moves}`) => join(folder, '2026-03-02', NAMES[kind]);
   const has = (kind) => owners[kind] === meeting && existsSync(join(sources, pathOf(kind)));
-  /** By meeting: its id, and the newest sentences of each kind. */
-  const wanted = new Map<number, { sessionId?: string; lines: Record<string, string[]> }>();
+  const expire = (kind) => rmSync(join(sources, pathOf(kind)), { force: true });
+  /** By meeting: the newest sentences of each kind. */
+  const wanted = new Map<number, Record<string, string[]>>();
   const removed = new Set<number>();
   const owners = {};
 
@@ -50,7 +51,7 @@ async function play(changes: string[][]) {
     const lines = linesOf(meeting, kind, versions[kind]);
     writeFiles(sources, { [pathOf(kind)]: WRITERS[kind](lines) });
     owners[kind] = meeting;
-    wanted.set(meeting, { lines: { ...wanted.get(meeting)?.lines, [kind]: lines.map(({ text }) => text) } });
+    wanted.set(meeting, { ...wanted.get(meeting), [kind]: lines.map(({ text }) => text) });
   }
   const brief = (items) =>
     items
@@ -78,7 +79,7 @@ async function play(changes: string[][]) {
     );
     const expected = [...wanted]
       .filter(([one]) => !removed.has(one))
-      .map(([, { lines }]) => Object.values(lines).flat().sort());
+      .map(([, lines]) => Object.values(lines).flat().sort());
     expect(held.toSorted()).toEqual(expected.sort());
     return records.find((_, index) => held[index].includes(linesOf(meeting, 'talk', 0)[0].text))?.sessionId;
   }
@@ -87,20 +88,21 @@ async function play(changes: string[][]) {
   let sessionId = await night();
   for (const [action, kind, other] of changes) {
     if (action === 'write') write(kind);
-    if (action.startsWith('expire')) rmSync(join(sources, pathOf(kind)), { force: true });
+    if (action.startsWith('expire')) expire(kind);
     if (other) write(other);
     if (action === 'export' && has('talk'))
       writeFiles(sources, { [pathOf('export')]: EXPORTS.meet(linesOf(meeting, 'talk', versions.talk)) });
     if (action === 'back up' && has(kind))
       cpSync(join(sources, pathOf(kind)), join(sources, pathOf(kind, `backup ${meeting}`)));
     if (action === 'move') {
-      // In a new place, nothing tells an earlier meeting's leftover from this one's own file.
-      for (const one of KINDS) if (!has(one)) rmSync(join(sources, pathOf(one)), { force: true });
+      // Nothing tells a leftover from a meeting's own file, in a place where it never lay beside its transcript.
+      for (const one of KINDS) if (!has(one)) expire(one);
+      isStrayed = !has('talk');
       renameSync(join(sources, `live ${moves}`), join(sources, `live ${++moves}`));
     }
     if (action === 'next meeting') {
       [meeting, versions] = [meeting + 1, {}];
-      rmSync(join(sources, pathOf('export')), { force: true });
+      for (const one of ['export', ...(isStrayed ? KINDS : [])]) expire(one);
       write('talk');
     }
     if (action === 'remove' && sessionId) {
@@ -116,8 +118,10 @@ const ONCE_WRONG = [
   'back up:talk, force',
   'write:chat, expire:chat, write:notes, back up:talk, write:talk',
   'write:notes, next meeting, write:chat, expire:talk, write:chat',
-  'write:notes, expire:talk, move, write:notes, next meeting',
+  'write:notes, expire:talk, move, write:notes',
+  'write:notes, expire:talk, write:notes, next meeting',
   'remove, write:chat, back up:chat',
+  'write:chat, remove, write:chat, back up:chat',
   'remove, write:notes, expire and write:talk:notes',
 ];
 

@@ -38,7 +38,8 @@ test('the cost of a batch follows its work, and not the archive', async () => {
 
   const first = await job();
   expect(first.value.counts).toMatchObject({ completed: MEETINGS, skipped: 100 });
-  expect(first.total).toBeLessThanOrEqual(60 + 32 * MEETINGS);
+  // Some of these have one size, and so take turns, each of which is a step of the job.
+  expect(first.total).toBeLessThanOrEqual(100 + 32 * MEETINGS);
 
   const night = await job();
   expect(night.value.counts).toMatchObject({ unchanged: MEETINGS, total: MEETINGS + 100 });

@@ -57,6 +57,7 @@ function feed(progress: Progress, size: number): Progress {
 
 /** Those of the inputs that were taken on that need not wait for an earlier one. */
 async function whoseTurnItIs({ archive }: Run, { id, progress }: StartedJob): Promise<number[]> {
+  if (progress.inFlight.length < 2) return progress.inFlight;
   const [taken, free] = [new Set<string | number>(), [] as number[]];
   for (const index of progress.inFlight) {
     const turns = turnsOf(await inputAt(archive, id, progress, index));
