@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { forget } from './memoised.ts';
-import { rewritten, speechOf, wordTest } from './speech.ts';
+import { speechOf } from './speech.ts';
+import { rewritten, wordTest } from './word.ts';
 
 const said = (...texts) => texts.map((text) => ({ speaker: null, start: null, end: null, text }));
 
@@ -62,4 +63,10 @@ test('a test that remembers its answers tells a word from its rewritten copy', (
   const copy = rewritten(word, { bare: 'budget', mark: '' });
   expect([word, copy, word].map(pauses)).toEqual([true, false, true]);
   expect([word.isCased, copy.isCased]).toEqual([true, false]);
+});
+
+test('equal words share one object, even in a meeting with more distinct words than are remembered', () => {
+  const others = Array.from({ length: 61_000 }, (_, index) => `w${index}`).join(' ');
+  const [[first], , [last]] = speechOf(said('Budget', others, 'Budget')).words;
+  expect(last).toBe(first);
 });

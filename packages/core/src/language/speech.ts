@@ -1,35 +1,9 @@
 import type { Utterance } from '../model/conversation.ts';
 import { UNSPACED, unspacedWords } from '../text/words.ts';
 import { lexiconFor } from './detect.ts';
-import type { Kind, Lexicon, Steering } from './lexicon.ts';
+import type { Kind, Lexicon } from './lexicon.ts';
 import { memoised } from './memoised.ts';
-
-/** A word with the punctuation and space around it. Equal words share one object. */
-export interface Word {
-  /** An utterance's words join to its text, apart from white space at its ends. */
-  text: string;
-  /** `text` as it should be shown, with at most one space after it. */
-  shown: string;
-  /** Without the punctuation around it. */
-  bare: string;
-  lower: string;
-  kind: Kind;
-  steering: Steering | null;
-  isRare: boolean;
-  hasDigit: boolean;
-  /** Whether `bare` differs from `lower`, which nearly always means that it has a capital. */
-  isCased: boolean;
-  /** What grammar sees of it: a function word is itself, and any other is its kind. A form never names a subject. */
-  form: string;
-  /** A number that the forms of one content word share, counted from 0; -1 for any other word. */
-  term: number;
-  /** The punctuation after it: none, a pause, a full stop or a question mark. */
-  mark: '' | ',' | '.' | '?';
-  /** Words with the same serial differ at most in their term, whatever meetings they are from. */
-  serial: number;
-  /** A hash of `lower`. */
-  hash: number;
-}
+import { hashOf, nextSerial, type Word, wordFrom } from './word.ts';
 
 export interface Speech {
   lexicon: Lexicon;
@@ -47,7 +21,8 @@ const CONTENT = new Set<Kind>(['noun', 'either', 'gerund', 'participle', 'verb',
 /** "RFC-4417" and "4417" are forms of one word. A year or a round number names nothing. */
 const NUMBERED = /^(?:\p{L}{2,5}-?)?(?!(?:19|20)\d\d$|\d+00$)(\d{4,6})$/u;
 const [SAMPLED_UTTERANCES, SAMPLED_WORDS] = [150, 250];
-const MOST_REMEMBERED = 60_000;
+const MOST_REMEMBERED = { words: 60_000, characters: 2_000_000 };
+const RECENT_BITS = 16;
 
 function runsOf(text: string, run: RegExp): string[] {
   const runs = `${text} `.match(run) ?? [];
@@ -104,73 +79,63 @@ function formOf(lower: string, kind: Kind): string {
   return className(kind, /'s$|(?<!s)s$/.exec(lower)?.[0]);
 }
 
-/** Every word is made here, because code that meets objects of only one shape is far quicker. */
-function wordFrom(from: Omit<Word, 'term'>, term: number): Word {
-  const { kind, mark, isCased, serial, hash, isRare, steering, hasDigit, lower, bare, shown, form, text } = from;
-  return { kind, term, mark, isCased, serial, hash, isRare, steering, hasDigit, lower, bare, shown, form, text };
+/** What is known about a word from earlier meetings. */
+interface Entry extends Omit<Word, 'term'> {
+  stem: string | null;
+  /** The serial of the last analysis that met it, and its place among the distinct words there. */
+  analysis: number;
+  place: number;
 }
-
-let lastSerial = 0;
-
-function nextSerial(): number {
-  lastSerial = (lastSerial % 2 ** 30) + 1;
-  return lastSerial;
-}
-
-/** A word in another case, or with other punctuation. */
-export function rewritten(word: Word, changes: Partial<Pick<Word, 'bare' | 'shown' | 'mark'>>): Word {
-  const copy = Object.assign(wordFrom(word, word.term), changes);
-  copy.isCased = copy.bare !== copy.lower;
-  copy.serial = nextSerial();
-  return copy;
-}
-
-function hashOf(text: string): number {
-  let hash = 0;
-  for (let index = 0; index < text.length; index++) hash = (Math.imul(hash, 31) + text.charCodeAt(index)) & 0x3fffffff;
-  return hash;
-}
-
-/** Whether two words are the same, apart from case and punctuation. */
-export const isSameWord = (a: Word, b: Word): boolean => a.hash === b.hash && a.lower === b.lower;
-
-const REMEMBERED_SERIALS = 2 ** 16;
-
-/** `compute`, which gives a 32-bit integer, run about once for each distinct word of all meetings. */
-export function perWord(compute: (word: Omit<Word, 'term'>) => number): (word: Word) => number {
-  // Each serial, then its value.
-  const known = new Int32Array(2 * REMEMBERED_SERIALS);
-  return (word) => {
-    const slot = 2 * (word.serial & (REMEMBERED_SERIALS - 1));
-    if (known[slot] !== word.serial) {
-      known[slot + 1] = compute(word);
-      known[slot] = word.serial;
-    }
-    return known[slot + 1] as number;
-  };
-}
-
-/** The same for a test. */
-export function wordTest(test: (word: Omit<Word, 'term'>) => boolean): (word: Word) => boolean {
-  const passes = perWord((word) => +test(word));
-  return (word) => passes(word) === 1;
-}
-
-type Entry = Omit<Word, 'term'> & { stem: string | null };
-
-const entries = memoised((_: Lexicon) => new Map<string, Entry>());
 
 /** Meetings share most of their words, so what is worked out about one is kept for the next. */
-function entryOf(text: string, lexicon: Lexicon): Entry {
-  const remembered = entries(lexicon);
-  let entry = remembered.get(text);
-  if (entry) return entry;
+interface Memory {
+  lexicon: Lexicon;
+  entries: Map<string, Entry>;
+  /** By hash: the entry that was last looked up. A look-up in so large a `Map` misses the processor's cache far oftener. */
+  recent: (Entry | null)[];
+  characters: number;
+}
+
+const memoryOf = memoised(
+  (lexicon: Lexicon): Memory => ({
+    lexicon,
+    entries: new Map(),
+    recent: new Array(2 ** RECENT_BITS).fill(null),
+    characters: 0,
+  }),
+);
+
+/** Never in the middle of an analysis, where equal words must find one entry. */
+function keepSmall(memory: Memory): void {
+  if (memory.entries.size < MOST_REMEMBERED.words && memory.characters < MOST_REMEMBERED.characters) return;
+  memory.entries.clear();
+  memory.recent.fill(null);
+  memory.characters = 0;
+}
+
+function entryOf(text: string, memory: Memory): Entry {
+  const slot = Math.imul(hashOf(text), 0x9e3779b1) >>> (32 - RECENT_BITS);
+  const recent = memory.recent[slot];
+  if (recent && recent.text === text) return recent;
+  let entry = memory.entries.get(text);
+  if (!entry) {
+    entry = newEntry(text, memory.lexicon);
+    memory.entries.set(entry.text, entry);
+    memory.characters += text.length;
+  }
+  memory.recent[slot] = entry;
+  return entry;
+}
+
+function newEntry(text: string, lexicon: Lexicon): Entry {
   // A copy, because a slice would keep the whole text that it came from in memory.
   const spelled = spell(` ${text}`.slice(1));
   const kind = kindOf(spelled, lexicon);
   const { shown, bare, lower, mark } = spelled;
   const stem = NUMBERED.exec(lower)?.[1] ?? (CONTENT.has(kind) ? lexicon.stemOf(lower) : null);
-  entry = {
+  return {
+    analysis: 0,
+    place: 0,
     text: spelled.text,
     shown,
     bare,
@@ -182,17 +147,20 @@ function entryOf(text: string, lexicon: Lexicon): Entry {
     isRare: lexicon.isRare?.(lower) ?? false,
     hasDigit: /\d/.test(bare),
     isCased: bare !== lower,
+    hasLead: !shown.startsWith(bare),
     form: formOf(lower, kind),
     serial: nextSerial(),
     hash: hashOf(lower),
   };
-  if (remembered.size >= MOST_REMEMBERED) remembered.clear();
-  if (text.length < 100) remembered.set(entry.text, entry);
-  return entry;
 }
 
 /** What the forms of a content word share; null for any other word. */
-export const stemOf = (word: string, lexicon: Lexicon): string | null => entryOf(word, lexicon).stem;
+export function stemOf(word: string, lexicon: Lexicon): string | null {
+  const memory = memoryOf(lexicon);
+  const { stem } = entryOf(word, memory);
+  keepSmall(memory);
+  return stem;
+}
 
 function lexiconOf(sample: string): Lexicon {
   const sampled = runsOf(sample, RUN);
@@ -203,6 +171,8 @@ function lexiconOf(sample: string): Lexicon {
 /** The language of a passage, if it has a table. */
 export const languageOf = (text: string): Lexicon['code'] => lexiconOf(text.slice(0, 1000)).code;
 
+let analyses = 0;
+
 function analyse(utterances: readonly Utterance[]): Speech {
   const said = utterances.filter(({ text }) => text);
   const stride = Math.ceil(said.length / SAMPLED_UTTERANCES);
@@ -211,19 +181,24 @@ function analyse(utterances: readonly Utterance[]): Speech {
   // Some transcribers put spaces around every hyphen. Elsewhere such a hyphen is a dash.
   const spacesHyphens = (sample.match(/\w - \w/g)?.length ?? 0) > 4 && !/[a-z]-[a-z]/.test(sample);
 
-  const known = new Map<string, Word>();
+  const memory = memoryOf(lexicon);
+  const analysis = ++analyses;
+  const distinct: Word[] = [];
   const terms = new Map<string, number>();
-  function learn(text: string): Word {
-    const entry = entryOf(text, lexicon);
-    const term = entry.stem === null ? -1 : (terms.get(entry.stem) ?? terms.size);
-    if (entry.stem !== null && term === terms.size) terms.set(entry.stem, term);
-    const word = wordFrom(entry, term);
-    known.set(text, word);
-    return word;
+  function wordOf(text: string): Word {
+    const entry = entryOf(text, memory);
+    if (entry.analysis !== analysis) {
+      const term = entry.stem === null ? -1 : (terms.get(entry.stem) ?? terms.size);
+      if (entry.stem !== null && term === terms.size) terms.set(entry.stem, term);
+      entry.analysis = analysis;
+      entry.place = distinct.push(wordFrom(entry, term)) - 1;
+    }
+    return distinct[entry.place] as Word;
   }
 
   const run = spacesHyphens ? RUN_WITH_SPACED_HYPHENS : RUN;
-  const words = utterances.map(({ text }) => runsOf(text, run).map((piece) => known.get(piece) ?? learn(piece)));
+  const words = utterances.map(({ text }) => runsOf(text, run).map(wordOf));
+  keepSmall(memory);
   return { lexicon, words, terms: terms.size };
 }
 

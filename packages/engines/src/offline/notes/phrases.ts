@@ -47,8 +47,6 @@ export const isAddress = ({ bare }: Pick<Word, 'bare'>): boolean => bare.length 
 
 const introduces = wordTest(({ kind, lower }) => BEFORE_NOUN.has(kind) && !PRONOUN_TOO.test(lower));
 const precedesVerb = wordTest(({ lower }) => BEFORE_VERB.test(lower));
-const isPossessive = wordTest(({ lower }) => lower.endsWith("'s"));
-const opensWithMark = wordTest(({ shown, bare }) => !shown.startsWith(bare));
 const isTitle = wordTest(({ bare }) => /^M(?:rs?|s)$/.test(bare));
 
 /** Gives a test for the words that are in no phrase, wherever they stand. In loose talk, those include the slight ones. */
@@ -71,7 +69,7 @@ function roleOf(words: readonly Word[], index: number, inPhrase: boolean): 'head
   switch (word.kind) {
     case 'noun':
       if (!word.isCased && before && precedesVerb(before)) return null;
-      return isPossessive(word) ? 'modifier' : 'head';
+      return word.form === "NOUN's" ? 'modifier' : 'head';
     case 'either':
     case 'gerund': {
       const takesObject = AFTER_VERB.has(after?.kind) && after?.lower !== 'that';
@@ -175,7 +173,7 @@ function findPhrases(reading: Reading): Phrases {
             ? null
             : 'head';
       heads[index] = role === 'head';
-      if (start < index && (!role || (role === 'modifier' && heads[index - 1]) || opensWithMark(word))) {
+      if (start < index && (!role || (role === 'modifier' && heads[index - 1]) || word.hasLead)) {
         addPhrases(sentence, start, index);
         start = index;
       }

@@ -28,13 +28,22 @@ export function pullOf(model: Model, features: Features): number {
 /** Where people think aloud, the same words bind them less. There each feature has a second weight, named with this. */
 export const HALTING = 'halting ';
 
-const haltingPartOf = memoised(({ weights }: Model): Model => {
-  const own = Object.entries(weights).filter(([name]) => name.startsWith(HALTING));
-  const renamed = own.map(([name, weight]) => [name.slice(HALTING.length), weight]);
-  return { bias: weights[`${HALTING}any`] ?? 0, weights: Object.fromEntries(renamed) };
+/** By feature: its weight, and its second one. */
+const pairsOf = memoised(({ weights }: Model) => {
+  const names = Object.keys(weights).map((name) => name.replace(HALTING, ''));
+  return new Map(names.map((name) => [name, { always: weights[name] ?? 0, halting: weights[HALTING + name] ?? 0 }]));
 });
 
 export function probabilityOf(model: Model, features: Features, halting = 0): number {
-  const oddsBy = (part: Model): number => part.bias + pullOf(part, features);
-  return chanceOf(oddsBy(model) + (halting && halting * oddsBy(haltingPartOf(model))));
+  const pairs = pairsOf(model);
+  let pull = 0;
+  let haltingPull = 0;
+  for (const name in features) {
+    const value = features[name];
+    const pair = value && pairs.get(name);
+    if (!pair) continue;
+    pull += value * pair.always;
+    haltingPull += value * pair.halting;
+  }
+  return chanceOf(model.bias + pull + (halting && halting * ((pairs.get('any')?.halting ?? 0) + haltingPull)));
 }

@@ -109,7 +109,7 @@ export function sentencesOf(
 ): Sentence[] {
   const sentences: Sentence[] = [];
   for (const pieces of groupPieces(utterances, spoken, talk, style)) {
-    const { utterance, words: first } = at(pieces, 0);
+    const { utterance, words: first } = pieces[0] as Piece;
     const joined = pieces.length > 1 ? rejoined(pieces, spellings) : first;
     const isRespelt = style === 'captioned' || spellings.labels.size > 0;
     const whole = isRespelt

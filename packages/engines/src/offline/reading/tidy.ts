@@ -23,21 +23,17 @@ const isVerb = (word?: Word): boolean => word?.kind === 'verb' || word?.kind ===
 export const unmarked = (word: Word): Word =>
   rewritten(word, { mark: '', shown: word.shown.replace(/[,.…]{1,9}(?= ?$)/, '') });
 
-const opensNote = ({ shown }: Pick<Word, 'shown'>): boolean => shown[0] === '[';
-
-/** Gives a quick test that a word passes if `emptyWords` can find any from it on. */
-const emptyStartTest = memoised(({ padding, asides }: TalkCues) => {
+/** Gives a test for the words that may be padding or open an aside. */
+const asideTest = memoised(({ padding, asides }: TalkCues) => {
   const openers = new Set(['like', ...padding, ...[...asides.keys()].map((aside) => aside.split(' ')[0])]);
-  return wordTest(
-    (word) => word.kind === 'filler' || word.kind === 'mark' || opensNote(word) || openers.has(word.lower),
-  );
+  return wordTest(({ lower }) => openers.has(lower));
 });
 
 /** How many words from `index` on say nothing: a filler, an aside such as "you know", or a stage note. */
 function emptyWords(words: readonly Word[], index: number, talk: TalkCues | undefined): number {
   const word = words[index] as Word;
   if (word.kind === 'filler' || (word.kind === 'mark' && word.shown[0] === '@')) return 1;
-  if (opensNote(word)) {
+  if (word.shown[0] === '[') {
     const length = words.slice(index, index + 4).findIndex(({ shown }) => /\]\W*$/.test(shown)) + 1;
     if (length) return length;
   }
@@ -79,7 +75,7 @@ function isFalseStart(words: readonly Word[], index: number): boolean {
   const word = words[index] as Word;
   const next = words[index + 1];
   const { lower, bare, kind } = word;
-  if (isFragment(word)) return true;
+  if (bare.length < 4 && isFragment(word)) return true;
   if (!next || word.mark === '.') return false;
   if (index === 0 && bare.length === 1 && /[B-HJ-Z]/.test(bare)) return true;
   if (kind === 'noun' && bare.length === 2 && /[a-z]{2}/.test(bare)) return true;
@@ -178,11 +174,14 @@ function isUnchanged(spoken: readonly Word[], words: readonly Word[]): boolean {
 
 /** A sentence without fillers, asides, repeats and what its speaker took back. */
 export function tidy(spoken: Word[], talk: TalkCues | undefined, style: Style): Word[] {
-  const mayStartEmpty = talk && emptyStartTest(talk);
+  const mayBeAside = talk && asideTest(talk);
   const fluent: Word[] = [];
   for (let index = 0; index < spoken.length; index++) {
     const word = spoken[index] as Word;
-    const empty = !mayStartEmpty || mayStartEmpty(word) ? emptyWords(spoken, index, talk) : 0;
+    // Most words are ruled out without a look at their letters.
+    const mayBeEmpty =
+      word.kind === 'filler' || word.kind === 'mark' || word.hasLead || (word.term < 0 && mayBeAside?.(word));
+    const empty = mayBeEmpty ? emptyWords(spoken, index, talk) : 0;
     const before = fluent.length ? fluent[fluent.length - 1] : undefined;
     if (!empty) {
       if (talk && before && trailsOff(before)) {
