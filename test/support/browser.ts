@@ -79,7 +79,7 @@ function takeLock(): boolean {
 }
 
 /** A Chromium's path. Even the search holds the lock, so that nobody starts a browser that is half installed. */
-async function chromiumPath(): Promise<string> {
+export async function chromiumPath(): Promise<string> {
   while (!takeLock()) await setTimeout(200);
   try {
     if (!find()) install();
