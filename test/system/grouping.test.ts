@@ -1,5 +1,6 @@
 import { appendFileSync, cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { KEYS } from '@gistree/pipeline';
 import { describe, expect, test, vi } from 'vitest';
 import { EXPORTS, remarks, zip } from '../../packages/readers/src/testing/exports.ts';
 import { filesIn, scratch, snapshot, writeFiles } from '../support/cli.ts';
@@ -158,6 +159,89 @@ test('a chat that is left over does not join the next meeting under its name', a
   expect([chat.partOf, await speechOf(sessionId)]).toEqual([ID, expect.not.stringContaining('slate')]);
   writeFiles(sources, { [CHAT]: '00:00:40\tEli Park:\tThe plumber comes on Monday.\n' });
   expect(brief(await run())).toEqual([`skipped in ${sessionId}`, `completed ${sessionId}`]);
+});
+
+test('a chat stays with its meeting when its transcript expires beside another', async () => {
+  const { run, sources, speechOf } = await setUp({
+    '2026-03-02/Roof.vtt': FILES[RAW],
+    '2026-03-02/chat.txt': FILES[CHAT],
+  });
+  const [{ sessionId: roof }] = (await run()).items;
+  rmSync(join(sources, '2026-03-02/Roof.vtt'));
+  writeFiles(sources, { '2026-03-02/Budget.vtt': EXPORTS.vtt(remarks(300, 2)) });
+  const [budget, chat] = (await run()).items;
+  expect([chat.partOf, await speechOf(budget.sessionId)]).toEqual([roof, expect.not.stringContaining('slate quote')]);
+});
+
+test('two stretches of one chat give each message once, whatever the line endings of their transcripts', async () => {
+  const messages = remarks(144, 3).map(({ text }, index) => `00:${10 + index}:00\tDana Wu:\t${text}\n`);
+  const { run, archive } = await setUp({
+    [CORRECTED]: FILES[CORRECTED],
+    [CHAT]: messages.slice(0, 9).join(''),
+    [`tom/${CORRECTED}`]: FILES[CORRECTED].replaceAll('\n', '\r\n'),
+    [`tom/${CHAT}`]: messages.slice(3).join(''),
+  });
+  expect((await run()).counts.completed).toBe(1);
+  const typed = (await archive.meeting(ID)).utterances.filter(({ channel }) => channel === 'chat');
+  expect(typed.map(({ text }) => text)).toEqual(remarks(144, 3).map(({ text }) => text));
+});
+
+test('a dry run knows a lone copy of a chat for a part of the meeting that it would write', async () => {
+  const { run } = await setUp({ ...only(CHAT, CORRECTED), 'saved/2026-02-02 chat.txt': FILES[CHAT] });
+  expect(brief(await run({ dryRun: true }))).toEqual([`skipped in ${ID}`, `pending ${ID}`, `skipped in ${ID}`]);
+  expect(brief(await run())).toEqual([`skipped in ${ID}`, `completed ${ID}`, `skipped in ${ID}`]);
+});
+
+test('verify names a damaged copy of the texts of a meeting’s files', async () => {
+  const { run, archive, out } = await setUp(FILES);
+  await run();
+  writeFiles(out, { [KEYS.pieces(ID)]: '[{' });
+  expect((await archive.verify()).faults).toMatchObject([{ path: KEYS.pieces(ID) }]);
+});
+
+describe('after a removal', () => {
+  const MINUTES = 'ops/2026-02-02_068/minutes.md';
+  const minutesOf = (news) =>
+    `# Minutes\n\n## Decisions\n\n${remarks(240, 4)
+      .map(({ text }) => `- ${text}\n`)
+      .join('')}- ${news}\n`;
+  async function removed(more = only(CHAT)) {
+    const made = await setUp({ ...only(CORRECTED), ...more });
+    await made.run();
+    await made.archive.remove(ID);
+    return made;
+  }
+
+  test('the next meeting under its names has its minutes, though they follow one pattern', async () => {
+    const { run, sources, speechOf } = await removed({ [MINUTES]: minutesOf('Hire a crane.') });
+    writeFiles(sources, { [CORRECTED]: EXPORTS.vtt(remarks(300, 2)), [MINUTES]: minutesOf('Sell the van.') });
+    expect(await speechOf((await run()).items[1].sessionId)).toContain('Sell the van.');
+  });
+
+  test('an edit of its chat stays out in any folder', async () => {
+    const { run, sources } = await removed();
+    rmSync(join(sources, CORRECTED));
+    const edited = `${FILES[CHAT]}00:01:00\tDana Wu:\tThanks.\n`;
+    writeFiles(sources, { [CHAT]: edited });
+    await run();
+    writeFiles(sources, { [`backup/${CHAT}`]: edited });
+    expect(brief(await run())).toEqual(['skipped', 'skipped']);
+  });
+
+  test('a transcript that is restored alone gets its chat back at the next run', async () => {
+    const { run, archive, sources, speechOf } = await removed();
+    await archive.run(join(sources, CORRECTED), { restore: true });
+    expect([brief(await run()), await speechOf(ID)]).toEqual([
+      [`skipped in ${ID}`, `completed ${ID}`],
+      expect.stringContaining('slate'),
+    ]);
+  });
+
+  test('files that are restored apart stay so', async () => {
+    const { run } = await removed();
+    await run({ restore: true, group: false });
+    expect((await run()).counts).toMatchObject({ unchanged: 2, skipped: 0 });
+  });
 });
 
 test('two meetings may have the same chat and the same agenda', async () => {

@@ -54,12 +54,12 @@ export const ledgerSchema = z.object({
 
 export type KeptSurvey = z.infer<typeof keptSurveySchema>;
 export type Part = z.infer<typeof partSchema>;
-export type KnownMeeting = z.infer<typeof knownMeetingSchema>;
+export type KnownMeeting = z.infer<typeof knownMeetingSchema> & { isMember?: boolean };
 export type Ledger = z.infer<typeof ledgerSchema>;
 
 /** By key. One of a meeting's other files is known by its own trace, and not by the meeting's. */
 export function knownMeetingsOf(ledger: Ledger | null): Map<string, KnownMeeting> {
-  const own = ledger?.joining && traceSchema.parse(ledger.joining.own);
+  const own = ledger?.joining && { ...traceSchema.parse(ledger.joining.own), isMember: true };
   return new Map(ledger?.meetings.map((meeting) => [meeting.key, { ...meeting, ...own }]));
 }
 

@@ -2,13 +2,17 @@ import { type Account, addUsage, type EngineName, inTimeZone, NO_USAGE, type Out
 import { readCatalogueHead } from '../archive/catalogue.ts';
 import { meetingListOf } from '../archive/meeting-list.ts';
 import type { OpenArchive } from '../archive/open-archive.ts';
+import { detailsOf, readState } from '../archive/state.ts';
 import { analyse } from '../meetings/analyse.ts';
 import { processInput } from '../meetings/process.ts';
+import { stateAfter } from '../meetings/publish.ts';
 import type { Task } from '../meetings/task.ts';
 import { rememberIn } from '../models/account.ts';
 import { engineNameOf, modelAccessOf, usesModel } from '../models/engines.ts';
+import { STAGE_VERSIONS } from '../models/versions.ts';
 import { type Run, runOf } from '../run/run.ts';
 import { surveyInput } from '../sources/fetch.ts';
+import { writeJson } from '../store/json.ts';
 import { KEYS } from '../store/keys.ts';
 import { DraftStore } from './draft-store.ts';
 import type { Steps } from './plan.ts';
@@ -34,6 +38,42 @@ async function estimate(run: Run, task: Task, followsAnother: boolean): Promise<
   if (model) await (await import('../knowledge/judge.ts')).rehearseJudging(model, task.transcript.utterances);
   return usage;
 }
+
+/** Notes a meeting as written, without its text, so that the batch's later inputs find what they would in a run. */
+async function pretendToPublish({ id, attempt, store, timezone }: Run, task: Task): Promise<void> {
+  const { sessionId, options, transcript } = task;
+  const { title, date, cutShort, source } = transcript;
+  const before = await readState(store, sessionId);
+  if (!before) return;
+  const state = stateAfter(before, task, {
+    ...{ at: new Date().toISOString(), by: id, attempt, options, versions: STAGE_VERSIONS, hasGaps: false, marks: [] },
+    ...{ details: detailsOf(transcript), sourceSha256: source.sha256 },
+    listing: {
+      ...{
+        sessionId,
+        title,
+        date: date && inTimeZone(date, timezone),
+        cutShort,
+        status: cutShort ? 'partial' : 'complete',
+      },
+      ...{
+        engine: '',
+        headline: '',
+        duration: null,
+        speakers: 0,
+        decisions: null,
+        actionItems: null,
+        summaryTokens: 0,
+        tokens: 0,
+      },
+    },
+  });
+  await writeJson(store, KEYS.state(sessionId), state);
+  await store.put(KEYS.packetIndex(sessionId), '');
+}
+
+const asPending = (outcome: Outcome): Outcome =>
+  outcome.planned ? { ...outcome, status: 'pending', reason: 'would be written' } : outcome;
 
 /** The steps of a dry run: the real intake, on a `draft` that keeps its changes to itself, and estimates for the rest. */
 export function rehearsal(draft: OpenArchive): Steps {
@@ -66,11 +106,12 @@ export function rehearsal(draft: OpenArchive): Steps {
     const { title, date, series = null } = task.transcript;
     const meeting = { title, series: task.options.series ?? series, date: date && inTimeZone(date, run.timezone) };
     const usage = await estimate(run, task, usesModel(task.options) && (await followsAnother(task, meeting.series)));
-    return { source, status: 'pending', sessionId, reason: 'would be written', planned: meeting, usage };
+    await pretendToPublish(run, task);
+    return { source, status: 'completed', sessionId, planned: meeting, usage };
   }
   return {
     surveyInput: (batch, input) => surveyInput(runOf(draft, batch), input),
-    processInput: (batch, input) => processInput(runOf(draft, batch), input, plan),
+    processInput: async (batch, input) => (await processInput(runOf(draft, batch), input, plan)).map(asPending),
     async updateCatalogue() {},
     judgeWaiting: async () => ({ cursor: null, failed: 0 }),
   };

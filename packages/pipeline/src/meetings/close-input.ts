@@ -21,12 +21,13 @@ function joiningAfter({ meeting, survey }: Partial<Entry> = {}, before: Ledger |
 
 function ledgerAfter(run: Run, input: FileInput, sha256: string, entries: Entry[], before: Ledger | null): Ledger {
   const isSettled = entries.every((entry) => isDone(entry) || entry.part.error || entry.part.skipped);
+  const isSplit = run.options.restore && run.options.group === false;
   const meetings = [...(before?.meetings ?? []), ...entries.filter(isDone).flatMap(({ meeting }) => meeting ?? [])];
   return {
     place: input.place,
     stamp: isSettled ? stampOf(run, input) : '',
     sha256: isSettled ? sha256 : '',
-    isGrouped: before?.isGrouped || (isSettled && isGrouping(run, input)) || undefined,
+    isGrouped: (before?.isGrouped && !isSplit) || (isSettled && isGrouping(run, input)) || undefined,
     series: input.series ?? before?.series,
     options: entries.every(({ part }) => part.error) ? (before?.options ?? {}) : readOptionsFor(run, before),
     conditions: conditionsOf(run, before),
@@ -53,7 +54,7 @@ async function noteMember(run: Run, { place, joining }: MemberFile, { meeting, m
 export async function closeInput(run: Run, input: Input, opening: Opening, entries: Entry[]): Promise<Outcome[]> {
   for (const entry of entries.filter(isDone)) {
     const { meeting, gathering, outcome } = entry;
-    if (gathering && meeting?.sessionId === null) await bar(run, gathering);
+    if (meeting?.sessionId === null) await bar(run, gathering?.pieces ?? [meeting.identity]);
     const absorbed = gathering && meeting?.sessionId ? await gather(run, meeting.sessionId, gathering) : [];
     if (absorbed.length) outcome.absorbed = absorbed;
     if (input.kind === 'file' && isGrouping(run, input))

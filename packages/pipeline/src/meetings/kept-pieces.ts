@@ -5,11 +5,13 @@ import { z } from 'zod';
 import { type MeetingState, readState } from '../archive/state.ts';
 import { readJson, unlessDamaged } from '../store/json.ts';
 import { KEYS } from '../store/keys.ts';
-import { holdsTalk } from './pieces.ts';
+import { holdsTalk, type KnownPiece } from './pieces.ts';
 import { type Piece, pieceSchema } from './task.ts';
 
+export const keptPiecesSchema = z.array(pieceSchema);
+
 export const readKeptPieces = async (store: Store, sessionId: string): Promise<Piece[] | undefined> =>
-  (await unlessDamaged(readJson(store, KEYS.pieces(sessionId), z.array(pieceSchema)), null)) ?? undefined;
+  (await unlessDamaged(readJson(store, KEYS.pieces(sessionId), keptPiecesSchema), null)) ?? undefined;
 
 /** As a meeting keeps them. A copy adds only its name, so its speech is left out. */
 export const keptFormOf = (pieces: readonly Piece[]): Piece[] =>
@@ -21,6 +23,8 @@ export const keptFormOf = (pieces: readonly Piece[]): Piece[] =>
 const isVersionOf = (kept: Piece, { transcript }: Piece): boolean =>
   kept.role !== 'copy' && isRevision(kept.transcript, transcript);
 
+type AtHand = Omit<KnownPiece, 'place'>;
+
 const has = (pieces: Piece[], { identity }: Piece): boolean => pieces.some((piece) => piece.identity === identity);
 
 /** All the pieces of a meeting, with the newest text of each. */
@@ -31,7 +35,7 @@ export interface Completion {
 }
 
 /** Nothing if the pieces at hand are another meeting's, or are a mere part of this one, from another place. */
-function complete(atHand: Piece[], kept: Piece[], state: MeetingState): Completion | undefined {
+function complete(atHand: AtHand[], kept: Piece[], state: MeetingState): Completion | undefined {
   const main = at(atHand, 0);
   const versions = kept.filter((old) => old.identity === main.identity || isVersionOf(old, main));
   const was = versions.find(({ origin }) => origin === main.origin) ?? versions[0];
@@ -48,8 +52,11 @@ function complete(atHand: Piece[], kept: Piece[], state: MeetingState): Completi
   const talk = current.find(({ role }) => role === 'transcript');
   const leads = !!talk && (news.includes(talk) || has(current, at(kept, 0)));
 
-  const replaces = (piece: Piece, old: Piece): boolean =>
-    piece.origin === old.origin || (piece.role === old.role && isVersionOf(old, piece));
+  // Another chat is added however alike it is, since a message that both have counts once.
+  const replaces = (piece: AtHand, old: Piece): boolean =>
+    piece.origin === old.origin ||
+    piece.known?.identity === old.identity ||
+    (piece.role === 'notes' && old.role === 'notes' && isVersionOf(old, piece));
   const absent = kept.filter((old) => !has(current, old) && !news.some((piece) => replaces(piece, old)));
   if (news.length) {
     const first = leads ? current : [...kept.filter(holdsTalk), ...current.filter((piece) => !holdsTalk(piece))];
@@ -65,7 +72,7 @@ function complete(atHand: Piece[], kept: Piece[], state: MeetingState): Completi
 export async function completePieces(
   store: Store,
   sessionIds: string[],
-  atHand: Piece[],
+  atHand: AtHand[],
 ): Promise<Completion | undefined> {
   for (const sessionId of new Set(sessionIds)) {
     const kept = await readKeptPieces(store, sessionId);

@@ -137,8 +137,9 @@ export async function observe(run: Run, arrival: Arrival, glance: boolean): Prom
         : readTombstone(run.archive, run.id, origin),
   ]);
   if (input.replaces && !named) throw noSuchMeeting(input.replaces);
+  const isTalkRestored = !!past?.meetings.length && !past.wasRemoved;
   const isRemovedElsewhere =
-    pointer.sessionId === null ||
+    (pointer.sessionId === null && !isTalkRestored) ||
     (past?.wasRemoved && !past.meetings.length) ||
     (!here && !holder && (await isRemovedNamesake(run, arrival)));
   return {

@@ -73,6 +73,7 @@ async function arrivalOf(
     origin: originOf(input, key),
     identity: identityOf(read),
     transcript: read,
+    known,
   };
   const past = knownPieces && (await pastOf(run, knownPieces));
   const earlier = [known?.sessionId ?? [], past?.meetings.map(({ sessionId }) => sessionId) ?? []].flat();

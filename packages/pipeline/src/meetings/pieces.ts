@@ -86,9 +86,9 @@ function absorb({ archive, store }: Run, sessionId: string, taker: string): Prom
   });
 }
 
-/** Keeps out the files that came to a meeting after its removal, wherever they turn up, unless another meeting has them. */
-export async function bar({ store }: Run, { pieces }: Gathering): Promise<void> {
-  await pMap(pieces, (identity) => store.putIf(KEYS.identity(identity), JSON.stringify({ sessionId: null }), null));
+/** Keeps out the texts that came to a meeting after its removal, wherever they turn up, unless another meeting has them. */
+export async function bar({ store }: Run, identities: string[]): Promise<void> {
+  await pMap(identities, (identity) => store.putIf(KEYS.identity(identity), JSON.stringify({ sessionId: null }), null));
 }
 
 /**

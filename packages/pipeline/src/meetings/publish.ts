@@ -2,7 +2,7 @@ import type { Outcome, Store, StoredObject, Transcript } from '@gistree/core';
 import { openingOf } from '@gistree/readers';
 import pMap from 'p-map';
 import { eraseMeeting, formatRecord, peekRecord, sideKeysOf, sourcesOf } from '../archive/records.ts';
-import { type MeetingState, markAt, parseState, readState } from '../archive/state.ts';
+import { type MeetingState, markAt, parseState, readState, type Written } from '../archive/state.ts';
 import { usesModel } from '../models/engines.ts';
 import { REMOVED } from '../run/outcomes.ts';
 import type { Run } from '../run/run.ts';
@@ -57,10 +57,22 @@ function isOvertaken({ origin, readAt, transcript: { cutShort = false }, basedOn
   return isRace ? cutShort : held.readAt > readAt;
 }
 
+export function stateAfter(before: MeetingState, task: Task, written: Written): MeetingState {
+  const { sessionId, identity, origin, readAt, transcript } = task;
+  const pieces = [...new Set([...(before.pieces ?? []), ...(task.pieces ?? []).map((piece) => piece.identity)])];
+  return {
+    ...{ sessionId, identity, origin, readAt: Math.max(readAt, before.readAt), trace: before.trace },
+    formerIdentities: [...new Set([...before.formerIdentities, before.identity])].filter((old) => old !== identity),
+    ...(pieces.length && { pieces }),
+    ...(transcript.cutShort && { cutAt: transcript.text.length }),
+    written,
+  };
+}
+
 /** Writes a meeting's files as the holder of its lease, unless a removal, a newer text or the same work came first. */
 export async function publish(run: Run, task: Task, analysis: Analysis): Promise<Outcome> {
   const { store } = run;
-  const { sessionId, source, identity, origin, readAt, transcript } = task;
+  const { sessionId, source, identity, origin, transcript } = task;
   const edition = editionOf(run, task, analysis);
   const warnings = [...edition.warnings];
   /** What a try had found before it lost the lease. */
@@ -93,14 +105,10 @@ export async function publish(run: Run, task: Task, analysis: Analysis): Promise
     const marks = [...found]
       .map(([key, { bytes }]) => markAt(sessionId, key, bytes))
       .filter((mark) => ours.includes(mark));
-    const pieces = [...new Set([...(before.pieces ?? []), ...(task.pieces ?? []).map((piece) => piece.identity)])];
-    const state: MeetingState = {
-      ...{ sessionId, identity, origin, readAt: Math.max(readAt, before.readAt), trace: before.trace },
-      formerIdentities: [...new Set([...before.formerIdentities, before.identity])].filter((old) => old !== identity),
-      ...(pieces.length && { pieces }),
-      ...(transcript.cutShort && { cutAt: transcript.text.length }),
-      written: { ...edition.written, marks: [...new Set([...edition.written.marks, ...marks])] },
-    };
+    const state = stateAfter(before, task, {
+      ...edition.written,
+      marks: [...new Set([...edition.written.marks, ...marks])],
+    });
     if (transcript.cutShort) await writeJson(store, KEYS.cutShort(openingOf(transcript)), { sessionId });
     else if (before.cutAt) await store.delete([KEYS.cutShort(openingOf(transcript))]);
     if (usesModel(task.options)) await store.put(KEYS.unjudged(sessionId), '');

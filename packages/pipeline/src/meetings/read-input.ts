@@ -40,8 +40,8 @@ function knownPieceOf(
 
 /** A chat or notes that were removed as a meeting of their own do not come back as part of another. */
 function meetingOf({ options }: Run, key: string, all: KnownPiece[]): KnownReading {
-  const sharesOneFate = options.restore || wasRemoved(at(all, 0));
-  const knownPieces = all.filter((piece) => sharesOneFate || holdsTalk(piece) || !wasRemoved(piece));
+  const isKeptOut = (piece: KnownPiece): boolean => !holdsTalk(piece) && !piece.known?.isMember && wasRemoved(piece);
+  const knownPieces = all.filter((piece) => options.restore || !isKeptOut(piece));
   return { key, transcript: joinPieces(knownPieces), knownPieces };
 }
 

@@ -1,11 +1,10 @@
-import { groupBy } from '@gistree/core';
+import { digest, groupBy } from '@gistree/core';
 import {
   groupFiles,
   type Joining,
   joinCopies,
   joiningOf,
   type Member,
-  markOfSurvey,
   neighboursAmong,
   recurringNames,
   type Survey,
@@ -31,17 +30,23 @@ type Meetings = Map<string, Member[]>;
 
 const pathsOf = (members: Member[]): string[] => members.map(({ path }) => path);
 
-/** Takes out of each meeting what is left over from the one that had its file name before. Gives how the others join. */
+/** Takes out of each meeting what is left over from another. Gives how the others join. */
 async function dropLeftovers(lookup: Lookup, files: Files, meetings: Meetings): Promise<Map<string, Joining>> {
   const joinings = new Map<string, Joining>();
+  let places: Set<string> | undefined;
+  function isGone(place: string): boolean {
+    places ??= new Set([...files.surveys.keys()].map(digest));
+    return !places.has(place);
+  }
   async function lastJoiningOf(path: string): Promise<Joining | undefined> {
     const file = files.byPath.get(path);
     return file?.kind === 'file' ? (await lookup.ledger(file.place))?.joining : undefined;
   }
   async function sift(host: { path: string; survey: Survey }): Promise<void> {
-    const [members, before] = [meetings.get(host.path) ?? [], await lastJoiningOf(host.path)];
+    const [members, hostBefore] = [meetings.get(host.path) ?? [], await lastJoiningOf(host.path)];
     for (const { path, role, survey } of members.flatMap((member) => files.surveyed(member))) {
-      const joining = joiningOf(survey, role === 'copy' ? undefined : await lastJoiningOf(path), host, before);
+      const before = role === 'copy' ? undefined : await lastJoiningOf(path);
+      const joining = joiningOf({ path, survey, before }, { ...host, before: hostBefore }, isGone);
       if (joining) joinings.set(path, joining);
     }
     meetings.set(
@@ -61,15 +66,13 @@ async function dropLeftovers(lookup: Lookup, files: Files, meetings: Meetings): 
 async function joinAcrossFolders(files: Files, meetings: Meetings, held: Set<string>): Promise<void> {
   const joined = new Set(pathsOf([...meetings.values()].flat()));
   const sizes = new Set(files.at([...meetings.keys()]).map(({ size }) => size));
-  const hosts = [...files.byPath].filter(([path, { size }]) => sizes.has(size) && !joined.has(path) && !held.has(path));
-  await files.survey(hosts.map(([path]) => path));
-  const groups = hosts.flatMap(([path, { size }]) =>
-    files.surveyed({ path, size, members: meetings.get(path)?.flatMap((one) => files.surveyed(one)) ?? [] }),
-  );
-  for (const copies of groupBy(
-    groups,
-    ({ size, survey }) => `${size} ${survey.date} ${markOfSurvey(survey)}`,
-  ).values()) {
+  await files.survey([...files.byPath].flatMap(([path, { size }]) => (sizes.has(size) ? path : [])));
+  const groups = [...files.surveys.keys()]
+    .filter((path) => !joined.has(path) && !held.has(path))
+    .flatMap((path) =>
+      files.surveyed({ path, members: meetings.get(path)?.flatMap((one) => files.surveyed(one)) ?? [] }),
+    );
+  for (const copies of groupBy(groups, ({ survey }) => `${survey.date} ${survey.text}`).values()) {
     const meeting = joinCopies(copies);
     if (!meeting) continue;
     for (const { path } of copies) meetings.delete(path);

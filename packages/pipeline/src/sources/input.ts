@@ -58,7 +58,9 @@ export const placesOf = (input: Input): string[] =>
  * plan's order, so that the result does not depend on which is quicker.
  */
 export const turnsOf = (input: Input): (string | number)[] =>
-  input.kind === 'archived' || input.refusal ? [] : [input.size, input.lastMeeting].flatMap((turn) => turn || []);
+  input.kind === 'archived' || input.refusal
+    ? []
+    : [input.lastMeeting, ...[input, ...(input.members ?? [])].map(({ size }) => size)].flatMap((turn) => turn || []);
 
 /** Names one conversation of one source, without giving its path away. */
 export const originOf = ({ place }: Pick<FileInput, 'place'>, key: string): string => digest(labelOf(place, key));

@@ -43,6 +43,7 @@ export const KEYS = {
   states: '.gistree/meetings/',
   state: (sessionId: string): string => `.gistree/meetings/${sessionId}.json`,
   identity: (identity: string): string => `.gistree/texts/${identity}.json`,
+  allPieces: '.gistree/pieces/',
   pieces: (sessionId: string): string => `.gistree/pieces/${sessionId}.json`,
   tombstones: '.gistree/removed/',
   /** Under the meeting's origin, and under its id's digest. */

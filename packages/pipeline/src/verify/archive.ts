@@ -2,8 +2,9 @@ import { posix } from 'node:path';
 import { hasCode, messageOf, type Store } from '@gistree/core';
 import pMap from 'p-map';
 import { findDialogues, folderNameOf } from '../documents/dialogues/run.ts';
+import { keptPiecesSchema } from '../meetings/kept-pieces.ts';
 import { describeStore } from '../store/format.ts';
-import { listKeys } from '../store/json.ts';
+import { listKeys, readJson } from '../store/json.ts';
 import { KEYS, sessionOfKey } from '../store/keys.ts';
 import { readAliases } from '../told/aliases.ts';
 import { readMarks } from '../told/marks.ts';
@@ -40,8 +41,8 @@ async function checkHierarchies(store: Store): Promise<Problem[]> {
   return (await pMap(names, (name) => checkStoredHierarchy(store, name), { concurrency: 4 })).flat();
 }
 
-/** Marks and aliases, which nothing can make again. */
-async function checkTold(store: Store): Promise<Problem[]> {
+/** Marks, aliases and the texts of expired files, which nothing can make again. */
+async function checkKept(store: Store): Promise<Problem[]> {
   const faultIn = (key: string, reading: Promise<unknown>): Promise<Problem[]> =>
     reading.then(
       () => [],
@@ -52,7 +53,9 @@ async function checkTold(store: Store): Promise<Problem[]> {
     (key) => faultIn(key, readMarks(store, sessionOfKey(key))),
     { concurrency: 4 },
   );
-  return [...ofMarks.flat(), ...(await faultIn(KEYS.people, readAliases(store)))];
+  const checkPieces = (key: string): Promise<Problem[]> => faultIn(key, readJson(store, key, keptPiecesSchema));
+  const ofPieces = await pMap(await listKeys(store, KEYS.allPieces), checkPieces, { concurrency: 4 });
+  return [...ofMarks.flat(), ...ofPieces.flat(), ...(await faultIn(KEYS.people, readAliases(store)))];
 }
 
 export async function checkDialogues(store: Store, prefixes: string[]): Promise<Problem[]> {
@@ -76,7 +79,7 @@ export async function verifyArchive(store: Store): Promise<Verdict> {
     faults: [
       ...faults.flat(),
       ...(await checkCatalogue(store, finished)),
-      ...(await checkTold(store)),
+      ...(await checkKept(store)),
       ...(await checkHierarchies(store)),
       ...(await checkDialogues(store, await findDialogues(store, KEYS.dialogues))),
     ],

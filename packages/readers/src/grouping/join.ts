@@ -67,14 +67,23 @@ function withChat(talk: Row[], messages: Utterance[]): Row[] {
   return inSequence([...runs, ...messages.slice(next).map(chatRun)]);
 }
 
+/** Two people may each have saved a stretch of one chat, so a message that an earlier file has is left out. */
+function messagesOf(chats: Transcript[]): Utterance[] {
+  const keyOf = ({ speaker, start, text }: Utterance): string => JSON.stringify([speaker, start, text]);
+  const messages = chats.reduce<Utterance[]>((earlier, { utterances }) => {
+    const known = new Set(earlier.map(keyOf));
+    return earlier.concat(utterances.filter((message) => !known.has(keyOf(message))));
+  }, []);
+  return chats.length > 1 ? messages.sort((a, b) => (a.start ?? 0) - (b.start ?? 0)) : messages;
+}
+
 /** The first piece is the transcript. A copy adds only its name to the meeting. */
 export function joinPieces(pieces: readonly Piece[]): Transcript {
   const main = at(pieces, 0).transcript;
   const having = (wanted: SourceRole): Transcript[] =>
     pieces.flatMap(({ role, transcript }) => (role === wanted ? transcript : []));
   const [notes, chats] = [having('notes'), having('chat')];
-  const messages = chats.flatMap(({ utterances }) => utterances);
-  if (chats.length > 1) messages.sort((a, b) => (a.start ?? 0) - (b.start ?? 0));
+  const messages = messagesOf(chats);
 
   // A plain text is kept as it was written, in one piece.
   const talk =

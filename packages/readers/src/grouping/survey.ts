@@ -1,4 +1,4 @@
-import { speakersOf, type Transcript, turnsOf } from '@gistree/core';
+import { digest, speakersOf, type Transcript, turnsOf } from '@gistree/core';
 import { z } from 'zod';
 import { phraseHashes, SHINGLE_WORDS, smallest, wordHashes } from '../likeness/phrases.ts';
 import { KINDS, kindOf } from './kinds.ts';
@@ -8,6 +8,8 @@ export const surveySchema = z.object({
   format: z.string(),
   date: z.string().nullable(),
   words: z.int(),
+  /** A hash of its whole text. */
+  text: z.string(),
   /** 4 for named speakers, or 2 for numbered ones; 1 for times; 0.5 for end times. */
   richness: z.number(),
   /** The smallest hashes of its three-word phrases, ascending: a sample that is the same for the same speech. */
@@ -38,5 +40,14 @@ export function surveyOf(transcript: Transcript, path: string): Survey {
     return [...phraseHashes(hashes, hashes.length)];
   });
   const sketch = smallest(phraseHashes(words, SHINGLE_WORDS));
-  return { kind: kindOf(transcript, path), format: source.format, date, words: words.length, richness, sketch, people };
+  return {
+    kind: kindOf(transcript, path),
+    format: source.format,
+    date,
+    words: words.length,
+    text: digest(transcript.text),
+    richness,
+    sketch,
+    people,
+  };
 }
