@@ -120,6 +120,7 @@ const ONCE_WRONG = [
   'write:notes, next meeting, write:chat, expire:talk, write:chat',
   'write:notes, expire:talk, move, write:notes',
   'write:notes, expire:talk, write:notes, next meeting',
+  'write:notes, back up:talk, back up:notes, write:notes',
   'remove, write:chat, back up:chat',
   'write:chat, remove, write:chat, back up:chat',
   'remove, write:notes, expire and write:talk:notes',

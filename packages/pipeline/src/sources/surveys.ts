@@ -45,8 +45,8 @@ export class Files {
   }
 
   /** Empty for a file that has no survey. */
-  surveyed<File extends { path: string }>(file: File): (File & { survey: Survey })[] {
-    const survey = this.surveys.get(file.path);
-    return survey ? [{ ...file, survey }] : [];
+  surveyed<File extends { path: string }>(file: File): (File & { survey: Survey; modified: number })[] {
+    const [survey, input] = [this.surveys.get(file.path), this.byPath.get(file.path)];
+    return survey && input ? [{ ...file, survey, modified: input.modified }] : [];
   }
 }

@@ -6,7 +6,7 @@ import { isSameSpeech, type Member } from './group.ts';
 import { type Survey, surveySchema } from './survey.ts';
 
 type Surveyed = { path: string; survey: Survey };
-type Group = Surveyed & { members: (Member & Surveyed)[] };
+type Group = Surveyed & { members: (Member & Surveyed & { modified: number })[] };
 
 const isBeside = ({ role }: Member): boolean => role !== 'copy';
 
@@ -20,10 +20,11 @@ export function joinCopies(groups: readonly Group[]): [path: string, members: Me
     (a, b) => b.members.length - a.members.length || compareText(a.path, b.path),
   );
   if (!host || others.every((other) => textsOf(other) === textsOf(host))) return undefined;
-  const all = [host, ...others].flatMap(({ members }) => members);
-  const members = all.map(({ survey, ...member }, index): Member => {
-    const first = all.slice(0, index).find((one) => isBeside(one) && one.survey.text === survey.text);
-    return first ? { path: member.path, role: 'copy', original: first.path } : member;
+  const all = [host, ...others].flatMap(({ members }) => members).sort((a, b) => b.modified - a.modified);
+  const members = all.map(({ survey, modified: _, ...member }, index): Member => {
+    // Every chat counts, since two may be stretches of one. Of notes that are alike, the newest do.
+    const newer = all.slice(0, index).find((one) => one.role === 'notes' && isSameSpeech(one.survey, survey));
+    return newer && member.role === 'notes' ? { path: member.path, role: 'copy', original: newer.path } : member;
   });
   const copies = others.map(({ path }): Member => ({ path, role: 'copy', original: host.path }));
   return [host.path, [...members, ...copies].sort((a, b) => compareText(a.path, b.path))];
