@@ -136,15 +136,17 @@ export function drawOrgChart(root: Shown): string | null {
     const smallest = Math.min(...cards.map(({ label }) => label.lines.at(-1)?.size ?? SIZE));
     const depths = Math.max(...cards.map(({ depth }) => depth)) + 1;
     for (let listDepth = depths; listDepth > 0; listDepth--) {
+      // Rows show rank better than lists do, so they are worth somewhat smaller text.
+      const worthAt = (scale: number): number =>
+        Math.min(scale, 1.35) * 0.88 ** (depths - listDepth) * (listDepth === 1 ? 0.85 : 1);
+      const beatsBest = (scale: number): boolean => worthAt(scale) > (best?.worth ?? 0) * 1.02;
+      if (!beatsBest(LARGEST_SCALE)) break;
       for (const rows of listDepth === depths
         ? [Infinity]
         : [Infinity, ...[16, 11, 7, 4].filter((most) => most < cards.length - 1)]) {
         const block = arrange(top, { listDepth, rows });
         const scale = Math.min(STAGE.width / block.width, STAGE.height / block.bottom, LARGEST_SCALE);
-        // Rows show rank better than lists do, so they are worth somewhat smaller text.
-        const worth = Math.min(scale, 1.35) * 0.88 ** (depths - listDepth) * (listDepth === 1 ? 0.85 : 1);
-
-        if (smallest * scale >= SMALLEST_TEXT && worth > (best?.worth ?? 0) * 1.02) best = { block, scale, worth };
+        if (smallest * scale >= SMALLEST_TEXT && beatsBest(scale)) best = { block, scale, worth: worthAt(scale) };
       }
     }
   }

@@ -54,6 +54,19 @@ function isWorthThreads(files: FileInput[]): boolean {
   return sizes.length > 1 && sum(sizes) >= WORTH_THREADS_BYTES;
 }
 
+/** The catalogue needs the tokenizer, which a thread that has worked has loaded. It is not worth starting one. */
+function whereWarm(here: Steps, onThreads: Steps): Steps {
+  let warm = here;
+  return {
+    ...onThreads,
+    processInput(batch, input) {
+      warm = onThreads;
+      return onThreads.processInput(batch, input);
+    },
+    updateCatalogue: (periods) => warm.updateCatalogue(periods),
+  };
+}
+
 /** Gives what kept the model from judging them all. */
 async function judgeFollowUps(run: Run, steps: Steps): Promise<Failure | undefined> {
   if (!usesModel(run.options) || isCancelled(run)) return undefined;
@@ -145,7 +158,9 @@ export async function runBatch(
   const usesThreads = !isDryRun && (!sources.length || isWorthThreads(files));
   const steps = isDryRun
     ? (await import('./dry-run.ts')).rehearsal(target)
-    : { ...(usesThreads ? onThreads : here), updateCatalogue: here.updateCatalogue };
+    : usesThreads
+      ? whereWarm(here, onThreads)
+      : here;
   const stop = (): void => cancelBatch(run);
   if (signal?.aborted) stop();
   signal?.addEventListener('abort', stop);

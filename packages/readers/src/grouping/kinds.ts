@@ -21,6 +21,7 @@ function isSpoken({ utterances }: Transcript, headings: number): boolean {
   const isSaid = (one: Utterance): boolean => isTalk(one) && (one.speaker !== null || one.start !== null);
   const spoken = utterances.filter(isSaid);
   const turns = turnsOf(spoken).length;
+  if (headings < 2 && spoken.length === utterances.length) return spoken.some(({ text }) => countWords(text) > 0);
   const words = wordsIn(spoken);
   return (
     words > 0 &&

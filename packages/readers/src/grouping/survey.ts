@@ -1,6 +1,6 @@
 import { digest, speakersOf, type Transcript, turnsOf } from '@gistree/core';
 import { z } from 'zod';
-import { phraseHashes, SHINGLE_WORDS, smallest, wordHashes } from '../likeness/phrases.ts';
+import { phraseHashes, sampleOf, wordHashes } from '../likeness/phrases.ts';
 import { KINDS, kindOf } from './kinds.ts';
 
 export const surveySchema = z.object({
@@ -26,7 +26,7 @@ const MOST_PEOPLE = 24;
 /** What grouping needs to know of a file's content: a few hundred bytes, and no speech. */
 export function surveyOf(transcript: Transcript, path: string): Survey {
   const { utterances, source, date } = transcript;
-  const words = wordHashes(utterances);
+  const { words, sketch } = sampleOf(utterances);
   const speakers = speakersOf(utterances);
   const richness =
     (speakers.some((speaker) => !PLACEHOLDER.test(speaker)) ? 4 : speakers.length ? 2 : 0) +
@@ -39,12 +39,11 @@ export function surveyOf(transcript: Transcript, path: string): Survey {
     const hashes = wordHashes([{ text: name }]);
     return [...phraseHashes(hashes, hashes.length)];
   });
-  const sketch = smallest(phraseHashes(words, SHINGLE_WORDS));
   return {
     kind: kindOf(transcript, path),
     format: source.format,
     date,
-    words: words.length,
+    words,
     text: digest(transcript.text),
     richness,
     sketch,

@@ -1,6 +1,6 @@
 // Whether a new text is a revision of a known meeting, or another meeting.
 import { type Conversation, isTalk, type Utterance } from '@gistree/core';
-import { phraseHashes, SHINGLE_WORDS, SKETCH_SIZE, smallest, wordHashes } from './phrases.ts';
+import { phraseHashes, SHINGLE_WORDS, SKETCH_SIZE, sampleOf, wordHashes } from './phrases.ts';
 
 type Talk = Pick<Conversation, 'date' | 'utterances'>;
 
@@ -47,7 +47,7 @@ export function sharesSpeech(a: readonly Utterance[], b: readonly Utterance[]): 
 
 /** Its chat and its notes come and go, and leave a meeting the same. */
 const talkOf = (utterances: Utterance[]): Utterance[] =>
-  utterances.some(isTalk) ? utterances.filter(isTalk) : utterances;
+  utterances.some(isTalk) && !utterances.every(isTalk) ? utterances.filter(isTalk) : utterances;
 
 export function isRevision(a: Talk, b: Talk): boolean {
   const [one = [], other = []] = [a, b].map(({ utterances }) =>
@@ -58,7 +58,7 @@ export function isRevision(a: Talk, b: Talk): boolean {
 
 export const traceOf = ({ date, utterances }: Talk): { date: string | null; sketch: number[] } => ({
   date,
-  sketch: smallest(phraseHashes(wordHashes(talkOf(utterances)), SHINGLE_WORDS)),
+  sketch: sampleOf(talkOf(utterances)).sketch,
 });
 
 /** Whether a conversation is the one that left a trace, however much it has grown or shrunk. */

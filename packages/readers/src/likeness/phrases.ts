@@ -51,7 +51,7 @@ export function phraseHashes(words: number[], length: number): Uint32Array {
   });
 }
 
-export function smallest(hashes: Uint32Array): number[] {
+function smallest(hashes: Uint32Array): number[] {
   const kept: number[] = [];
   for (const hash of hashes) {
     if (hash >= (kept[SKETCH_SIZE - 1] ?? Infinity) || kept.includes(hash)) continue;
@@ -59,4 +59,17 @@ export function smallest(hashes: Uint32Array): number[] {
     kept.length = Math.min(kept.length, SKETCH_SIZE);
   }
   return kept;
+}
+
+const samples = new WeakMap<readonly Utterance[], { words: number; sketch: number[] }>();
+
+/** How many words there are, and the smallest hashes of their phrases. A file's survey and its meeting's trace share it. */
+export function sampleOf(utterances: readonly Utterance[]): { words: number; sketch: number[] } {
+  let sample = samples.get(utterances);
+  if (!sample) {
+    const words = wordHashes(utterances);
+    sample = { words: words.length, sketch: smallest(phraseHashes(words, SHINGLE_WORDS)) };
+    samples.set(utterances, sample);
+  }
+  return sample;
 }
