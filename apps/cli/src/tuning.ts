@@ -5,8 +5,6 @@ export function tuneForStages(): void {
   // Each thread compiles the same large, flat code, on cores that are already busy. With less inlining that takes far
   // less work, and a run about a seventh less time.
   setFlagsFromString('--max-inlined-bytecode-size-cumulative=100 --no-turbo-inline-array-builtins');
-  // Waiting longer before compiling saves another third of that work. Later versions of Node lack this flag.
-  if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=400000');
   // After one large file V8 can take short-lived objects for lasting ones, and then reads all JSON at half the speed.
   setFlagsFromString('--no-allocation-site-pretenuring');
 }
