@@ -77,6 +77,16 @@ test('a rerun brings back a meeting that another was taken to be an edit of', as
   expect((await run()).counts).toMatchObject({ unchanged: 2, skipped: 1 });
 });
 
+test('a corrected transcript that is sent to replace a meeting keeps its chat', async () => {
+  const chat = { '2024-03-05 planning chat.txt': '00:00:55\tDee Quill:\tThe plumber comes on Monday\n' };
+  const { archive, run, speechOf } = await setUp({ [NAME]: TEXT, ...chat });
+  await run();
+  const [input] = await findInputs(archive.places, [join(scratch({ 'fixed.txt': EDITED }), 'fixed.txt')], {});
+  await archive.here.processInput(batch(), { ...input, replaces: ID });
+  expect((await run()).counts.completed).toBe(0);
+  expect(await speechOf(ID)).toMatch(/ferry timetable.*plumber/s);
+});
+
 test('speech that an edit drops is kept, until the meeting is removed', async () => {
   const { sources, out, archive, run, read, expectSound } = await setUp({ [NAME]: TEXT });
   await run();

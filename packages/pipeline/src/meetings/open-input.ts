@@ -76,13 +76,14 @@ async function arrivalOf(
     known,
   };
   const past = knownPieces && (await pastOf(run, knownPieces));
-  const earlier = [known?.sessionId ?? [], past?.meetings.map(({ sessionId }) => sessionId) ?? []].flat();
-  const completed = input.replaces ? undefined : await completePieces(run.store, earlier, knownPieces ?? [own]);
-  const transcript = input.replaces
-    ? await inPlaceOf(run, input.replaces, read)
-    : completed
-      ? joinPieces(completed.pieces)
-      : read;
+  const earlier = [input.replaces, known?.sessionId, ...(past?.meetings ?? []).map(({ sessionId }) => sessionId)];
+  const completed = await completePieces(
+    run.store,
+    earlier.flatMap((id) => id ?? []),
+    knownPieces ?? [own],
+  );
+  const joined = completed ? joinPieces(completed.pieces) : read;
+  const transcript = input.replaces ? await inPlaceOf(run, input.replaces, joined) : joined;
   const pieces = completed?.pieces ?? knownPieces;
   return {
     ...{ input, known, past, transcript, origin: own.origin, hasNews: completed?.hasNews },
