@@ -244,6 +244,16 @@ describe('after a removal', () => {
   });
 });
 
+test('the next meeting under a name is its own, though it reads out the standing agenda', async () => {
+  const points = remarks(36, 5);
+  const agenda = `# Agenda\n\n${points.map(({ text }) => `- ${text}\n`).join('')}`;
+  const { run, archive, sources } = await setUp({ ...only(CORRECTED), 'ops/2026-02-02_068/agenda.md': agenda });
+  await run();
+  writeFiles(sources, { [CORRECTED]: EXPORTS.vtt([...points, ...remarks(300, 2).slice(3)]) });
+  await run();
+  expect(await idsIn(archive)).toHaveLength(2);
+});
+
 test('two meetings may have the same chat and the same agenda', async () => {
   const folder = (number, seed) => ({
     [`ops/${number}/transcript.vtt`]: EXPORTS.vtt(remarks(300, seed)),

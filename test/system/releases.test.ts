@@ -110,6 +110,18 @@ test.each(versions.filter((version) => existsSync(join(RELEASES, version, 'serie
   },
 );
 
+test.each(versions.filter((version) => version !== '1'))(
+  'release %s has the text of a file that has expired since',
+  async (version) => {
+    const { cwd } = copyOf(version);
+    const [archive, folder] = [await open(join(cwd, 'series')), join(cwd, 'calls/Ops/2026-05-11')];
+    rmSync(join(folder, 'chat.txt'));
+    writeFiles(folder, { 'minutes.md': '# Minutes\n\n## Decisions\n\n- Buy two vans.\n' });
+    const [{ partOf }] = (await archive.run(folder)).items;
+    expect((await archive.meeting(partOf)).sources.map(({ role }) => role)).toEqual(['transcript', 'notes', 'chat']);
+  },
+);
+
 test.each([
   'run sources',
   'serve --port 0',

@@ -25,6 +25,9 @@ const isVersionOf = (kept: Piece, { transcript }: Piece): boolean =>
 
 type AtHand = Omit<KnownPiece, 'place'>;
 
+const isInPlaceOf = (old: Piece, { origin, known }: AtHand): boolean =>
+  origin === old.origin || known?.identity === old.identity;
+
 const has = (pieces: Piece[], { identity }: Piece): boolean => pieces.some((piece) => piece.identity === identity);
 
 /** All the pieces of a meeting, with the newest text of each. */
@@ -37,8 +40,10 @@ export interface Completion {
 /** Nothing if the pieces at hand are another meeting's, or are a mere part of this one, from another place. */
 function complete(atHand: AtHand[], kept: Piece[], state: MeetingState): Completion | undefined {
   const main = at(atHand, 0);
-  const versions = kept.filter((old) => old.identity === main.identity || isVersionOf(old, main));
-  const was = versions.find(({ origin }) => origin === main.origin) ?? versions[0];
+  // Another meeting's talk may hold all of an agenda, so likeness to a chat or notes counts only in their place.
+  const was =
+    kept.find((old) => isInPlaceOf(old, main) && isVersionOf(old, main)) ??
+    kept.find((old) => old.identity === main.identity || (holdsTalk(old) && isVersionOf(old, main)));
   if (!was) return undefined;
   const isOutdated = (piece: Piece): boolean =>
     !has(kept, piece) &&
@@ -54,9 +59,7 @@ function complete(atHand: AtHand[], kept: Piece[], state: MeetingState): Complet
 
   // Another chat is added however alike it is, since a message that both have counts once.
   const replaces = (piece: AtHand, old: Piece): boolean =>
-    piece.origin === old.origin ||
-    piece.known?.identity === old.identity ||
-    (piece.role === 'notes' && old.role === 'notes' && isVersionOf(old, piece));
+    isInPlaceOf(old, piece) || (piece.role === 'notes' && old.role === 'notes' && isVersionOf(old, piece));
   const absent = kept.filter((old) => !has(current, old) && !news.some((piece) => replaces(piece, old)));
   if (news.length) {
     const first = leads ? current : [...kept.filter(holdsTalk), ...current.filter((piece) => !holdsTalk(piece))];
