@@ -97,8 +97,11 @@ export type ReadOptions = z.infer<typeof readOptionsSchema>;
 export type NoteOptions = z.infer<typeof noteOptionsSchema>;
 export type Price = z.infer<typeof priceSchema>;
 
+/** Made once, because zod compiles each new schema when it first parses. */
+const someLimitsSchema = limitsSchema.partial();
+
 export function limitsOf(options: Partial<Limits>): Limits {
-  return { ...DEFAULT_LIMITS, ...limitsSchema.partial().parse(withoutUndefined(options)) };
+  return { ...DEFAULT_LIMITS, ...someLimitsSchema.parse(withoutUndefined(options)) };
 }
 
 export function withoutUndefined<T extends object>(object: T): T {
