@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import type { PacketFile } from './files.ts';
 
 // Which part of a split file holds an anchor is known only after every file is split, so a link's target starts as a
@@ -14,19 +13,18 @@ export const link = (text: string, { path }: PacketFile, anchor = ''): string =>
 
 export const anchor = (id: string): string => `<a id="${id}"></a>`;
 
-export const hasLinks = (text: string): boolean => text.includes(MARK);
-
 export const anchorsIn = (text: string): string[] =>
   Array.from(text.matchAll(/<a id="([^"]+)"><\/a>/g), ([, id]) => String(id));
 
+/** A packet's files lie at most one folder deep. */
 export function relativePath(from: string, to: string): string {
-  const folder = posix.dirname(from);
-  if (folder === posix.dirname(to)) return `./${posix.basename(to)}`;
-  return `${folder === '.' ? '.' : '..'}/${to}`;
+  const folder = from.slice(0, from.indexOf('/') + 1);
+  if (to.startsWith(folder)) return `./${to.slice(folder.length)}`;
+  return `../${to}`;
 }
 
 export function resolveLinks(text: string, from: string, locate: Locate): string {
-  if (!hasLinks(text)) return text;
+  if (!text.includes(MARK)) return text;
   return text.replace(PLACEHOLDER, (_, path: string, id: string) =>
     id ? `${relativePath(from, locate(path, id))}#${id}` : relativePath(from, path),
   );

@@ -1,6 +1,6 @@
 import { at, clip, countTokens, escapeMarkdown, plural, sum } from '@gistree/core';
 import { INDEX, type PacketFile, partPath, type WrittenFile } from './files.ts';
-import { anchorsIn, hasLinks, type Locate, link, relativePath, resolveLinks } from './links.ts';
+import { anchorsIn, type Locate, link, relativePath, resolveLinks } from './links.ts';
 import type { MeetingView } from './view.ts';
 
 /** What a file is split between. */
@@ -24,7 +24,18 @@ interface Block extends Entry {
 
 /** Room for a part's number and the links to its neighbours. */
 const NAVIGATION_TOKENS = 80;
-const longestPath: Locate = (path) => partPath(path, 1);
+
+/** `compute`, run once for each path. All packets have the same few. */
+function perPath<Value>(compute: (path: string) => Value): (path: string) => Value {
+  const values = new Map<string, Value>();
+  return (path) => {
+    if (!values.has(path)) values.set(path, compute(path));
+    return values.get(path) as Value;
+  };
+}
+
+const longestPath = perPath((path) => partPath(path, 1));
+const tokensOfPath = perPath(countTokens);
 
 export const headingOf = ({ title, record }: MeetingView, name: string, navigation = ''): string =>
   `# ${name}: ${title}\n\n> Session ${record.sessionId} · ${link('Index', INDEX)}${navigation}`;
@@ -46,6 +57,7 @@ function blocksOf({ text, label }: Entry, file: PacketFile, room: number): Block
 }
 
 function splitSection(view: MeetingView, { file, intro, entries }: Section): Block[][] {
+  if (!entries.length) return [[]];
   const room = file.limit - mostTokens(`${headingOf(view, file.title)}\n\n${intro}`, file) - NAVIGATION_TOKENS;
   const parts: Block[][] = [[]];
   let used = 0;
@@ -60,14 +72,25 @@ function splitSection(view: MeetingView, { file, intro, entries }: Section): Blo
   return parts;
 }
 
-function writePage(file: PacketFile, path: string, top: string, blocks: Block[], locate: Locate): WrittenFile {
-  const all = [{ text: top, tokens: 0 }, ...blocks];
-  const pieces = all.map(({ text, tokens }, index) => {
-    const isLast = index === all.length - 1;
-    const piece = resolveLinks(text, path, locate) + (isLast ? '\n' : '\n\n');
-    return { piece, tokens: isLast || hasLinks(text) ? countTokens(piece) : tokens };
+/** No token spans either end of a part's number, so a block's count changes just as those of its links' paths do. */
+function writeBlock({ text, tokens }: Block, path: string, locate: Locate): Pick<Block, 'text' | 'tokens'> {
+  let change = 0;
+  const resolved = resolveLinks(text, path, (target, id) => {
+    const home = locate(target, id);
+    change += tokensOfPath(home) - tokensOfPath(longestPath(target));
+    return home;
   });
-  return { file, path, text: pieces.map(({ piece }) => piece).join(''), tokens: sum(pieces.map((p) => p.tokens)) };
+  return { text: `${resolved}\n\n`, tokens: tokens + change };
+}
+
+function writePage(file: PacketFile, path: string, top: string, blocks: Block[], locate: Locate): WrittenFile {
+  const pieces = [{ text: top, label: '', tokens: 0 }, ...blocks].map((block, index) => {
+    const isLast = index === blocks.length;
+    if (index > 0 && !isLast) return writeBlock(block, path, locate);
+    const text = resolveLinks(block.text, path, locate) + (isLast ? '\n' : '\n\n');
+    return { text, tokens: countTokens(text) };
+  });
+  return { file, path, text: pieces.map(({ text }) => text).join(''), tokens: sum(pieces.map(({ tokens }) => tokens)) };
 }
 
 function writeSplit(view: MeetingView, { file, intro }: Section, parts: Block[][], locate: Locate): WrittenFile[] {

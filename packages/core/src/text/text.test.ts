@@ -8,7 +8,7 @@ import { formatClock, formatDuration, formatLength, inTimeZone } from './dates.t
 import { escapeMarkdown } from './markdown.ts';
 import { countSentences, firstSentences, splitSentences } from './sentences.ts';
 import { countTokens } from './tokens.ts';
-import { clip, countWords, oneLine, slugOf } from './words.ts';
+import { clip, countWords, oneLine, slugOf, wordStarts } from './words.ts';
 
 const textOf = (pieces: string[]) => fc.string({ unit: fc.constantFrom(...pieces), maxLength: 40, size: 'max' });
 
@@ -57,6 +57,11 @@ test('words are runs of non-space characters, or dictionary words where there ar
   const japanese = '会場はもう予約しました。'.repeat(300);
   const segments = [...new Intl.Segmenter('en', { granularity: 'word' }).segment(japanese)];
   expect(countWords(japanese)).toBe(segments.filter(({ isWordLike }) => isWordLike).length);
+});
+
+test('every character parts words alike when they are counted and when they are found', () => {
+  const texts = Array.from({ length: 0x3100 }, (_, code) => `a${String.fromCharCode(code)}b`);
+  expect(texts.filter((text) => countWords(text) !== wordStarts(text).length)).toEqual([]);
 });
 
 test('a sentence does not end after an initial or an abbreviation, or before a lower-case letter', () => {

@@ -80,17 +80,23 @@ function countWord(text: string, offset: number, from: number, to: number, hash:
   return slots[slot + 1] ?? 0;
 }
 
-const isAlphanumeric = (code: number): boolean =>
-  (code >= 97 && code <= 122) || (code >= 65 && code <= 90) || (code >= 48 && code <= 57);
+const [STARTS_AFTER_ALPHANUMERIC, STARTS_AFTER_VISIBLE] = [1, 2];
+const [ALPHANUMERIC, VISIBLE] = [STARTS_AFTER_ALPHANUMERIC << 2, STARTS_AFTER_VISIBLE << 2];
 
 /**
  * Two places where a piece surely starts, whatever lies around: at ASCII after an ASCII letter or digit, unless it is
- * another or an apostrophe; and at a space after a visible character of an alphabet's part of Unicode.
+ * another or an apostrophe; and at a space after a visible character of an alphabet's part of Unicode. A code unit's
+ * two low bits say what it starts a piece after, and the next two say what it is.
  */
-const startsPiece = (previous: number, code: number): boolean =>
-  isAlphanumeric(previous)
-    ? code < 128 && code !== 39 && !isAlphanumeric(code)
-    : code === 32 && ((previous > 32 && previous < 127) || (previous > 0xa0 && previous < 0x1680));
+const TRAITS = new Uint8Array(1 << 16)
+  .fill(STARTS_AFTER_ALPHANUMERIC, 0, 128)
+  .fill(STARTS_AFTER_VISIBLE | STARTS_AFTER_ALPHANUMERIC, 32, 33)
+  .fill(VISIBLE | STARTS_AFTER_ALPHANUMERIC, 33, 127)
+  .fill(VISIBLE, 39, 40)
+  .fill(VISIBLE | ALPHANUMERIC, 48, 58)
+  .fill(VISIBLE | ALPHANUMERIC, 65, 91)
+  .fill(VISIBLE | ALPHANUMERIC, 97, 123)
+  .fill(VISIBLE, 0xa1, 0x1680);
 
 /** The exact number of o200k_base tokens. Special tokens such as `<|endoftext|>` count as plain text. */
 export function countTokens(text: string): number {
@@ -101,13 +107,14 @@ export function countTokens(text: string): number {
     from = 0;
     for (let index = 0; index < length; index++) {
       const code = codes[index] ?? 0;
-      if (startsPiece(previous, code)) {
+      const traits = TRAITS[code] ?? 0;
+      if (traits & (previous >> 2)) {
         tokens += countWord(text, offset, from, index, hash);
         from = index;
         hash = 0;
       }
       hash = Math.imul(hash ^ code, 16_777_619);
-      previous = code;
+      previous = traits;
     }
     if (offset + length === text.length && length - from <= LONGEST_WORD)
       return length ? tokens + countWord(text, offset, from, length, hash) : 0;

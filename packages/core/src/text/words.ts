@@ -47,6 +47,20 @@ export function wordStarts(text: string): number[] {
 }
 
 export function countWords(text: string): number {
+  let words = 0;
+  let wasSpace = true;
+  for (let index = 0; index < text.length; index++) {
+    const code = text.charCodeAt(index);
+    // No other space and no script without spaces comes before Thai, or among the dashes and quotation marks.
+    if (code >= 0xe00 && (code < 0x2010 || code > 0x2027)) return countAnyWords(text);
+    const isSpace = code <= 32 ? code === 32 || (code >= 9 && code <= 13) : code === 0xa0;
+    if (wasSpace && !isSpace) words++;
+    wasSpace = isSpace;
+  }
+  return words;
+}
+
+function countAnyWords(text: string): number {
   if (UNSPACED.test(text)) return wordStarts(text).length;
   let words = 0;
   for (const run = /\S+/g; run.test(text); ) words++;
