@@ -27,6 +27,12 @@ export const describeFile = (key: string, stats: fs.Stats): ListedObject => ({
   stamp: `${stats.size}-${stats.mtimeMs}-${stats.ctimeMs}`,
 });
 
+const encoded = Buffer.allocUnsafeSlow(1 << 22);
+
+/** A text as UTF-8, valid until the next call. `Buffer.from` takes three times as long, because it measures first. */
+const borrowBytes = (text: string): Buffer =>
+  3 * text.length > encoded.length ? Buffer.from(text) : encoded.subarray(0, encoded.write(text));
+
 function unlessAbsent<T>(act: () => T): T | null {
   try {
     return act();
@@ -111,17 +117,20 @@ export class FolderStore implements Store {
         if (held === null) return 'busy';
         // The guard is also the draft, so a writer that stalled until its guard was broken has nothing left to rename.
         const isHeld = (): boolean => fs.fstatSync(held).ino === fs.statSync(guard, { throwIfNoEntry: false })?.ino;
+        let isRenamed = false;
         try {
           const current = fs.existsSync(path) ? unlessAbsent(() => fs.readFileSync(path)) : null;
           if ((current && digest(current)) !== version) return null;
-          fs.writeFileSync(held, body);
+          const bytes = borrowBytes(body);
+          fs.writeFileSync(held, bytes);
           return inFolder(path, () => {
             if (!isHeld()) return 'busy';
             fs.renameSync(guard, path);
-            return digest(body);
+            isRenamed = true;
+            return digest(bytes);
           });
         } finally {
-          if (isHeld()) fs.rmSync(guard, { force: true });
+          if (!isRenamed && isHeld()) fs.rmSync(guard, { force: true });
           fs.closeSync(held);
         }
       });
