@@ -86,8 +86,9 @@ function markedIn(line: string, next: string): [level: number, title: string] | 
 /** The heading that a trimmed line is, if any. `next` is the line right below, which may underline it. */
 export function headingIn(line: string, next = ''): SectionHeading | undefined {
   const [level, marked = ''] = (line.length <= 300 && markedIn(line, next)) || [];
+  if (!level) return undefined;
   const title = plainTitle(marked);
-  return level && !NO_HEADING.test(title) ? { level, title, kind: kindOfSection(title) } : undefined;
+  return NO_HEADING.test(title) ? undefined : { level, title, kind: kindOfSection(title) };
 }
 
 /** The sections that are open once `heading` is met. `isEmpty` says that the innermost has held nothing yet. */

@@ -10,13 +10,21 @@ export const toMilliseconds = (seconds: number): number => Math.round(seconds * 
 /** Older Teams files pad no field, not even the last, which then counts milliseconds: `0:0:2.40` is 2.040 s. */
 export const isUnpadded = (clock: string): boolean => /^\d+:(?:\d:\d\d?|\d\d:\d)\./.test(clock);
 
+/** `Number` is slow on a string that it has not met before. */
+function valueOfDigits(digits = ''): number {
+  let value = 0;
+  for (let index = 0; index < digits.length; index++) value = 10 * value + digits.charCodeAt(index) - 48;
+  return value;
+}
+
 /** Seconds, or null for what is not a clock. */
 export function parseClock(clock: string | undefined, unpadded = false): number | null {
   const fields = clock ? FIELDS.exec(clock.trim()) : null;
   if (!fields) return null;
   const fraction = fields[4] ?? '0';
-  const part = Number(fraction) / (unpadded ? 1000 : 10 ** fraction.length);
-  return toMilliseconds(Number(fields[1] ?? 0) * 3600 + Number(fields[2]) * 60 + Number(fields[3]) + part);
+  const part = valueOfDigits(fraction) / (unpadded ? 1000 : 10 ** fraction.length);
+  const whole = valueOfDigits(fields[1]) * 3600 + valueOfDigits(fields[2]) * 60 + valueOfDigits(fields[3]);
+  return toMilliseconds(whole + part);
 }
 
 /** No recording has its first words six hours in, so such a clock is the one on the wall. */

@@ -17,6 +17,7 @@ const TAGS =
 /** Ruby text spells out the word before it. Its end tag may be left out. */
 const RUBY = /<r[tp](?:[.\s][^<>]{0,200})?>(?:[^<]|<(?!\/?r)){0,200}/gi;
 const VOICE = /<v(?:\.[^\s<>]{1,100})?\s([^<>]{0,300})>/;
+const VOICE_END = '</v>';
 const WEBEX_ID = /^\d+ "(.*)"(?: \(\d+\))?$/;
 const NAME_LINE = /^\((.{1,100})\)$/;
 const NUMBERED = /^[[(](speaker[ _]?\w{1,3})[\])] /i;
@@ -58,9 +59,12 @@ function byVoice(cues: Cue[]): Speech[] {
     // Speech without a voice, and then a name and its speech by turns.
     const parts = lines.join(' ').split(VOICE);
     for (let index = parts[0] ? 0 : 2; index < parts.length; index += 2) {
-      const [spoken = '', ...after] = (parts[index] ?? '').split('</v>');
+      const part = parts[index] ?? '';
+      const close = part.indexOf(VOICE_END);
+      const spoken = close < 0 ? part : part.slice(0, close);
+      const after = part.slice(spoken.length + VOICE_END.length);
       // Words after the end tag are not that voice's, but a stray full stop is.
-      const other = plain(after.join(' '));
+      const other = after && plain(after.replaceAll(VOICE_END, ' '));
       const hasWords = /[\p{L}\p{N}]/u.test(other);
       speech.push(
         said(index ? plain(parts[index - 1] ?? '') : null, plain(spoken) + (hasWords ? '' : other), start, end),

@@ -14,7 +14,8 @@ const ODD_SPACES = /\u00a0|^\p{Bidi_Control}{1,9}/gmu;
 export const withoutInvisibles = (text: string): string => text.replace(INVISIBLES, '');
 
 /** No-break spaces, as from a web page or Word, and marks that hide how a line starts. Offsets stay the same. */
-export const withPlainSpaces = (text: string): string => text.replace(ODD_SPACES, ({ length }) => ' '.repeat(length));
+export const withPlainSpaces = (text: string): string =>
+  text.search(ODD_SPACES) < 0 ? text : text.replace(ODD_SPACES, ({ length }) => ' '.repeat(length));
 
 /** On one line, without control characters or half characters. */
 export function tidyLine(text: string): string {
