@@ -1,4 +1,5 @@
 import type { Finding } from '@gistree/core';
+import { anyCueOf } from '../cues/any-cue.ts';
 import { polished } from '../notes/summaries.ts';
 import { fluencyOf } from '../reading/fluency.ts';
 import { termsOf } from '../reading/reading.ts';
@@ -10,8 +11,8 @@ const LEAST_CONFIDENCE = 0.5;
 /** Suggestions that name something. No corpus labels them, so the confidence is the cue's, less for halting speech. */
 export function findIdeas(sentences: readonly Sentence[], context: Context): Finding[] {
   const { choices, talk } = context.cues;
-  const hasCue = ({ text, words }: Sentence): boolean =>
-    words.length > 4 && choices.ideas.some((idea) => idea[0].test(text));
+  const anyCue = anyCueOf(choices.ideas);
+  const hasCue = ({ text, words }: Sentence): boolean => words.length > 4 && anyCue.test(text);
   return sentences.filter(hasCue).flatMap((sentence) => {
     const { text, words } = sentence;
     const [cue, strength = 0] = choices.ideas.find(([pattern]) => pattern.test(text)) ?? [];

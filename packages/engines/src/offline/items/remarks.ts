@@ -1,11 +1,12 @@
 import type { Remark } from '@gistree/core';
+import { anyCueOf } from '../cues/any-cue.ts';
 import type { Cues } from '../cues/cues.ts';
 import { evidenceOf, type Sentence } from '../reading/sentences.ts';
 
 /** The sentences that clearly praise or complain. A bare "Great." only takes the floor, and a mixed one is left out. */
 export function findRemarks(sentences: readonly Sentence[], { feelings, talk }: Cues): Remark[] {
-  const feels = ({ text, words, mark }: Sentence): boolean =>
-    words.length > 1 && mark !== '?' && feelings.words.some((felt) => felt[0].test(text));
+  const anyCue = anyCueOf(feelings.words);
+  const feels = ({ text, words, mark }: Sentence): boolean => words.length > 1 && mark !== '?' && anyCue.test(text);
   return sentences.filter(feels).flatMap((sentence) => {
     const { text } = sentence;
     const felt = feelings.words.flatMap(([pattern, score]) => {
