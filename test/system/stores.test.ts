@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer, request } from 'node:http';
 import { Readable } from 'node:stream';
+import { deleteSchedule, fireSchedules, listSchedules, saveSchedule } from '@gistree/pipeline/jobs';
 import { openStore } from '@gistree/storage';
 import pMap from 'p-map';
 import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
@@ -98,6 +99,29 @@ describe.each([
       await lease.confirm();
     });
     await expect(stalled).rejects.toThrow('took over');
+  });
+
+  test('tells it so when its successor has come and gone', async () => {
+    const store = await open();
+    const stalled = withLease(store, 'thing', 60_000, async (lease) => {
+      await store.delete([KEYS.lease('thing')]);
+      vi.spyOn(performance, 'now').mockReturnValue(performance.now() + 60_000);
+      await lease.confirm();
+    });
+    await expect(stalled).rejects.toThrow('took over');
+  });
+
+  test('keeps a schedule deleted that was just being fired', async () => {
+    const store = await open();
+    await saveSchedule(store, 'nightly', { cron: '0 2 * * *', timezone: 'UTC', source: '/calls', options: {} }, []);
+    const putIf = store.putIf.bind(store);
+    vi.spyOn(store, 'putIf').mockImplementationOnce(async (...values) => {
+      await deleteSchedule(store, 'nightly');
+      return putIf(...values);
+    });
+    await fireSchedules(store, new Date(Date.now() + 86_400_000));
+    expect(await listSchedules(store)).toEqual([]);
+    await expect(deleteSchedule(store, 'nightly')).rejects.toThrow('no schedule');
   });
 });
 

@@ -24,7 +24,10 @@ export interface Store {
   put(key: string, body: string | Uint8Array): Promise<void>;
   /** Stores a body of unknown length without holding all of it. */
   putStream(key: string, body: AsyncIterable<Uint8Array>): Promise<void>;
-  /** Writes only if the object is at `version` (null: absent). Gives the new version, or null if another writer won. */
+  /**
+   * Writes only if the object is at `version` (null: absent). Gives the new version, or null if another writer won. Older
+   * MinIO releases also write if the object has been deleted.
+   */
   putIf(key: string, body: string, version: string | null): Promise<string | null>;
   /** A missing key counts as deleted. */
   delete(keys: readonly string[]): Promise<void>;

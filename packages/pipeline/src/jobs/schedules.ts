@@ -2,7 +2,7 @@ import { GistreeError, messageOf, type Store } from '@gistree/core';
 import { CronExpressionParser } from 'cron-parser';
 import pMap from 'p-map';
 import { z } from 'zod';
-import { listKeys, readJson, readVersioned, updateJson } from '../store/json.ts';
+import { listKeys, readJson, readVersioned, updateJson, writeJson } from '../store/json.ts';
 import { sessionOfKey } from '../store/keys.ts';
 import type { StoredJob } from './job.ts';
 import { acceptJob, findJob, newJobId } from './jobs.ts';
@@ -11,6 +11,9 @@ import { isUnderWay, type Schedule, type scheduleOrderSchema, scheduleSchema } f
 
 /** `isAccepted` is false between claiming a run and storing its job. */
 const storedSchema = scheduleSchema.extend({ isAccepted: z.boolean(), roots: z.array(z.string()) });
+
+/** A deleted schedule is stored as null, so that a server which is just firing it cannot write it back. */
+const orDeletedSchema = storedSchema.nullable();
 
 type StoredSchedule = z.infer<typeof storedSchema>;
 
@@ -27,25 +30,26 @@ function nextRunOf({ cron, timezone }: Pick<Schedule, 'cron' | 'timezone'>, afte
 }
 
 /** Saving the same times again keeps the run that is due, so that a deployment script cannot lose a night. */
-export function saveSchedule(
+export async function saveSchedule(
   store: Store,
   name: string,
   order: z.infer<typeof scheduleOrderSchema>,
   roots: string[],
 ): Promise<Schedule> {
   const nextRun = nextRunOf(order, new Date());
-  return updateJson(store, JOB_KEYS.schedule(name), storedSchema, (before) => ({
+  const changed = (before: StoredSchedule | null): StoredSchedule => ({
     ...{ lastRun: null, lastSuccess: null, newFailures: 0, isAccepted: true, ...before, name, ...order, roots },
     webhook: order.webhook,
     digest: order.digest,
     nextRun: before?.cron === order.cron && before.timezone === order.timezone ? before.nextRun : nextRun,
-  }));
+  });
+  return (await updateJson(store, JOB_KEYS.schedule(name), orDeletedSchema, changed)) as StoredSchedule;
 }
 
 const noSuchSchedule = (name: string): GistreeError => new GistreeError('not_found', `There is no schedule ${name}`);
 
 async function findSchedule(store: Store, name: string): Promise<Schedule | null> {
-  const schedule = await readJson(store, JOB_KEYS.schedule(name), storedSchema);
+  const schedule = await readJson(store, JOB_KEYS.schedule(name), orDeletedSchema);
   return schedule && withLastJob(schedule, schedule.lastRun && (await findJob(store, schedule.lastRun.jobId)));
 }
 
@@ -55,10 +59,11 @@ export async function readSchedule(store: Store, name: string): Promise<Schedule
   return schedule;
 }
 
-/** It does not read the schedule, so that a damaged one can be deleted. */
+/** It does not parse the schedule, so that a damaged one can be deleted. */
 export async function deleteSchedule(store: Store, name: string): Promise<void> {
-  if (!(await store.has(JOB_KEYS.schedule(name)))) throw noSuchSchedule(name);
-  await store.delete([JOB_KEYS.schedule(name)]);
+  const found = await store.get(JOB_KEYS.schedule(name));
+  if (!found || found.bytes.toString() === 'null') throw noSuchSchedule(name);
+  await writeJson(store, JOB_KEYS.schedule(name), null);
 }
 
 export async function listSchedules(store: Store): Promise<Schedule[]> {
@@ -112,8 +117,8 @@ async function nextState(store: Store, before: StoredSchedule, now: Date): Promi
 
 async function fireSchedule(store: Store, key: string, now: Date): Promise<void> {
   for (let isClaimed = true; isClaimed; ) {
-    const current = await readVersioned(store, key, storedSchema);
-    if (!current) break;
+    const current = await readVersioned(store, key, orDeletedSchema);
+    if (!current?.value) break;
     const next = await nextState(store, current.value, now);
     const body = JSON.stringify(next);
     isClaimed =

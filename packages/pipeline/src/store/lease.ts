@@ -66,7 +66,8 @@ export async function withLease<T>(
 
   async function renew(): Promise<void> {
     const started = performance.now();
-    version &&= await store.putIf(key, nextBody(), version);
+    // A successor may have come and gone, and some stores take a conditional put where there is no object.
+    version &&= (await store.has(key)) ? await store.putIf(key, nextBody(), version) : null;
     renewed = started;
   }
 
