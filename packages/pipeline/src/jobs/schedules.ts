@@ -30,20 +30,19 @@ function nextRunOf({ cron, timezone }: Pick<Schedule, 'cron' | 'timezone'>, afte
 }
 
 /** Saving the same times again keeps the run that is due, so that a deployment script cannot lose a night. */
-export async function saveSchedule(
+export function saveSchedule(
   store: Store,
   name: string,
   order: z.infer<typeof scheduleOrderSchema>,
   roots: string[],
 ): Promise<Schedule> {
   const nextRun = nextRunOf(order, new Date());
-  const changed = (before: StoredSchedule | null): StoredSchedule => ({
+  return updateJson(store, JOB_KEYS.schedule(name), orDeletedSchema, (before) => ({
     ...{ lastRun: null, lastSuccess: null, newFailures: 0, isAccepted: true, ...before, name, ...order, roots },
     webhook: order.webhook,
     digest: order.digest,
     nextRun: before?.cron === order.cron && before.timezone === order.timezone ? before.nextRun : nextRun,
-  });
-  return (await updateJson(store, JOB_KEYS.schedule(name), orDeletedSchema, changed)) as StoredSchedule;
+  }));
 }
 
 const noSuchSchedule = (name: string): GistreeError => new GistreeError('not_found', `There is no schedule ${name}`);

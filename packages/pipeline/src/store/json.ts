@@ -40,7 +40,7 @@ export const writeJson = (store: Store, key: string, value: unknown): Promise<vo
 export async function updateJson<T>(
   store: Store,
   key: string,
-  schema: z.ZodType<T>,
+  schema: z.ZodType<T | null>,
   change: (current: T | null) => T | Promise<T>,
 ): Promise<T> {
   for (let attempt = 1; ; attempt++) {
