@@ -26,7 +26,8 @@ test('the cost of a batch follows its work, and not the archive', async () => {
   ]);
   /** Each time in a process that has just started. */
   const count = async (work) => {
-    const archive = await open(out, { s3: { endpoint: proxy.url } });
+    // Leases are renewed by the clock, which would make the count depend on the machine's speed.
+    const archive = await open(out, { s3: { endpoint: proxy.url }, leaseMilliseconds: 600_000 });
     return proxy.count(() => work(archive));
   };
   const job = (from = source) =>
@@ -38,8 +39,8 @@ test('the cost of a batch follows its work, and not the archive', async () => {
 
   const first = await job();
   expect(first.value.counts).toMatchObject({ completed: MEETINGS, skipped: 100 });
-  // Some of these have one size, and so take turns, each of which is a step of the job.
-  expect(first.total).toBeLessThanOrEqual(100 + 32 * MEETINGS);
+  // What was removed is listed once a second.
+  expect(first.total - first.kinds['LIST removed']).toBeLessThanOrEqual(60 + 32 * MEETINGS);
 
   const night = await job();
   expect(night.value.counts).toMatchObject({ unchanged: MEETINGS, total: MEETINGS + 100 });
