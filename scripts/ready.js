@@ -27,7 +27,9 @@ const isCurrent =
 const isInstalling = process.env.npm_lifecycle_event === 'prepare' && existsSync(join(root, 'node_modules/turbo'));
 if (!isCurrent && !isInstalling) {
   console.error('Installing dependencies…');
-  step('npm ci --ignore-scripts --include=dev --no-audit');
+  // npm's own clone, for an install from git, is only built: it needs none of the root's tools for tests.
+  const scope = process.env._PACOTE_NO_PREPARE_ ? '--workspaces' : '';
+  step(`npm ci --ignore-scripts --include=dev --no-audit ${scope}`);
 }
 if (!existsSync(join(root, 'apps/cli/dist'))) console.error('Building…');
 step('node node_modules/turbo/bin/turbo run build --output-logs=errors-only');
