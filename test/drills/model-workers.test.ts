@@ -7,13 +7,14 @@ import { useEnvironment } from '../support/library.ts';
 import { type Call, FAULTS, type Mischief, type StandIn, startModel } from '../support/model.ts';
 import { QUICK_RETRIES, windowsIn } from '../support/model-runs.ts';
 import { formOf } from '../support/service.ts';
-import { type MinioServer, type RedisServer, startMinio, startRedis } from '../support/services.ts';
+import { type RedisServer, startRedis } from '../support/services.ts';
+import { minio } from '../support/shared.ts';
 import { contentsOf, putAll } from '../support/stores.ts';
 
-let [redis, minio, model, fleet]: [RedisServer?, MinioServer?, StandIn?, Fleet?] = [];
+let [redis, model, fleet]: [RedisServer?, StandIn?, Fleet?] = [];
 
 beforeAll(async () => {
-  [redis, minio, model] = await Promise.all([startRedis(), startMinio(), startModel()]);
+  [redis, model] = await Promise.all([startRedis(), startModel()]);
   useEnvironment(minio.env);
   const limits = { GISTREE_MODEL_CONCURRENCY: '2', GISTREE_MODEL_TIMEOUT_MS: '10000', ...QUICK_RETRIES };
   const places = { ...minio.env, ...model.env, REDIS_URL: redis.url, GISTREE_SOURCE_ROOTS: 's3://test' };
@@ -22,7 +23,7 @@ beforeAll(async () => {
 beforeEach(() => useEnvironment(minio.env));
 afterAll(async () => {
   await fleet.end();
-  await Promise.all([redis.remove(), minio.remove(), model.close()]);
+  await Promise.all([redis.remove(), model.close()]);
 });
 
 /** On a busy machine a living worker can miss a short term, and its calls are then rightly made again. */

@@ -6,7 +6,15 @@ import { delimiter, dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { type Browser, chromium } from 'playwright-core';
 
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome'];
+/** The headless shell is the same engine without windows, and takes half the work. */
+const NAMES = [
+  'chromium-headless-shell',
+  'chromium',
+  'chromium-browser',
+  'google-chrome',
+  'google-chrome-stable',
+  'chrome',
+];
 const PLACES = [
   '/usr/bin/chromium',
   '/opt/google/chrome/chrome',
@@ -29,6 +37,7 @@ const QUIET = [
 /** This list replaces Playwright's. The address bar's own pages would cost a second of CPU for each window. */
 const UNWANTED_FEATURES = [
   ...['WebUIOmniboxPopup', 'WebUIOmniboxAimPopup', 'AimEnabled', 'SpareRendererForSitePerProcess', 'PaintHolding'],
+  ...['RenderDocument', 'BackForwardCache', 'ProactivelySwapBrowsingInstance'],
   ...[
     'HttpsUpgrades',
     'LensOverlay',
@@ -38,6 +47,8 @@ const UNWANTED_FEATURES = [
     'PreconnectToSearch',
   ],
 ];
+/** With no graphics card and no stranger's page, these processes would only cost time. */
+const LEAN = ['--disable-gpu', '--in-process-gpu', '--disable-site-isolation-trials', '--process-per-site'];
 const INSTALL_MILLISECONDS = 280_000;
 const LOCK = join(tmpdir(), `gistree-browser-${process.getuid?.() ?? 'user'}.lock`);
 
@@ -57,7 +68,7 @@ function install(): void {
   if (isRoot && existsSync('/etc/debian_version')) {
     const patiently = ['-o', 'DPkg::Lock::Timeout=120'];
     run('apt-get', ...patiently, 'update');
-    const packages = ['chromium', 'fonts-liberation', 'fonts-dejavu-core'];
+    const packages = ['chromium-headless-shell', 'fonts-liberation', 'fonts-dejavu-core'];
     run('apt-get', ...patiently, 'install', '--yes', '--no-install-recommends', ...packages);
   } else {
     const playwright = dirname(createRequire(import.meta.url).resolve('playwright-core/package.json'));
@@ -96,6 +107,6 @@ export async function chromiumPath(): Promise<string> {
 
 /** A headless browser, which the caller closes. Chromium's sandbox does not work as root. */
 export async function launchBrowser(): Promise<Browser> {
-  const args = [...QUIET, `--disable-features=${UNWANTED_FEATURES.join()}`];
+  const args = [...QUIET, ...LEAN, `--disable-features=${UNWANTED_FEATURES.join()}`];
   return chromium.launch({ executablePath: await chromiumPath(), args, chromiumSandbox: !isRoot });
 }

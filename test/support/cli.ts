@@ -30,7 +30,9 @@ export interface Surroundings {
 
 /** Nothing of the developer's own configuration reaches a test. */
 export const environmentWith = (variables: Surroundings['env']) => ({
-  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(GISTREE|OPENAI|REDIS|AWS)_/.test(name))),
+  ...Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !/^(GISTREE|OPENAI|REDIS|AWS|NODE_EXTRA)_/.test(name)),
+  ),
   AWS_EC2_METADATA_DISABLED: 'true',
   GISTREE_LEASE_MS: '1500',
   GISTREE_CACHE: CACHE,
@@ -46,8 +48,10 @@ export const resultOf = (status: number | null, stdout: string, stderr: string):
   },
 });
 
-/** A test's process is over before optimised code would pay for its compiling. Benchmarks run as usual. */
-const NODE_FLAGS = process.env.VITEST ? ['--no-opt', '--no-wasm-dynamic-tiering', '--no-wasm-tier-up'] : [];
+/** A test's process is over before optimised code, or a heap that starts small, would pay. Benchmarks run as usual. */
+const NODE_FLAGS = process.env.VITEST
+  ? ['--no-opt', '--no-wasm-dynamic-tiering', '--no-wasm-tier-up', '--single-threaded-gc', '--min-semi-space-size=32']
+  : [];
 
 /** The variables with which a process signals itself, once it has written `after` files of a folder store that match. */
 export const tripwire = (signal: NodeJS.Signals, { source: pattern }: RegExp, after = 1) => ({
