@@ -40,20 +40,12 @@ export function provideServices(): void {
   const isThere = () => locate('redis-server') && locate('minio');
   if (hasDocker() || isThere()) return;
   console.error('Installing Redis and MinIO for the tests…');
-  succeeds(
-    'micromamba',
-    'create',
-    '--yes',
-    '--prefix',
-    CACHE,
-    '--channel',
-    'conda-forge',
-    'redis-server',
-    'minio-server',
-  );
+  const words = ['create', '--yes', '--prefix', CACHE, '--channel', 'conda-forge', 'redis-server', 'minio-server'];
+  const { error, stderr } = spawnSync('micromamba', words, { stdio: ['ignore', 'ignore', 'pipe'], encoding: 'utf8' });
   if (isThere()) return;
   throw new Error(
     'The tests need Redis and MinIO. Start Docker, or put redis-server and minio on PATH, or install micromamba.',
+    { cause: error ?? stderr },
   );
 }
 
