@@ -2,12 +2,14 @@
 import { existsSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { KEYS } from '@gistree/pipeline';
-import { newStopFlag } from '@gistree/pipeline/jobs';
+import { acceptJob, itemsOf, newStopFlag } from '@gistree/pipeline/jobs';
 import { findInputs } from '@gistree/pipeline/sources';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { inventMeeting } from '../../bench/meetings.ts';
 import { filesIn, scratch, writeFiles } from '../support/cli.ts';
+import { carryOut } from '../support/jobs.ts';
 import { CASES, open, setUp } from '../support/library.ts';
+import { stallAt } from '../support/stall.ts';
 
 const [MONDAY, TUESDAY] = ['mon', 'tue'].map((day) => readFileSync(join(CASES, `reused-name/${day}.txt`), 'utf8'));
 const NAME = '2024-03-05 planning.txt';
@@ -15,22 +17,6 @@ const ID = '2024-03-05-00-00-planning';
 const TEXT = inventMeeting(1, 700);
 const EDITED = `${TEXT}\nAda Brook: I will bring the ferry timetable tomorrow.\n`;
 const batch = () => ({ id: 'batch', attempt: 1, timezone: 'UTC', options: {}, stop: newStopFlag() });
-
-/** Stops an archive just before its first `method` on a key that matches, as SIGSTOP would: its lease is not renewed either. */
-function stallAt({ store }, method: string, pattern: RegExp) {
-  let [reach, resume, isStalled, hasStalled] = [() => {}, () => {}, false, false];
-  const reached = new Promise<void>((resolve) => (reach = resolve));
-  const resumed = new Promise<void>((resolve) => (resume = resolve));
-  for (const name of ['get', 'put', 'putIf', 'delete']) {
-    const original = store[name].bind(store);
-    store[name] = async (key, ...rest) => {
-      if (!hasStalled && name === method && pattern.test(String(key))) [isStalled, hasStalled] = [true, !reach()];
-      if (isStalled) await resumed;
-      return original(key, ...rest);
-    };
-  }
-  return { reached, resume };
-}
 
 describe.each([
   ['dated', (text: string) => text],
@@ -284,6 +270,39 @@ describe('a meeting that was cut short', () => {
       expect(await speechOf(items[0].sessionId)).toContain('accountant');
     }
     await expectSound();
+  });
+
+  test.each([
+    ['a cut, b whole', 'unchanged completed'],
+    ['a whole, b cut', 'completed unchanged'],
+    ['a cut (1), b whole', 'unchanged completed'],
+    ['a cut, b shorter, c whole', 'unchanged unchanged completed'],
+    ['a shorter, b cut', 'partial partial'],
+    ['a cut, b shorter', 'partial partial'],
+  ])('is reported alike by a dry run, a run and a job: %s', async (files, wanted) => {
+    const [part, all] = [cut, whole].map((folder) => readFileSync(join(folder, '2026-05-05 Pie orders.json'), 'utf8'));
+    const texts = { cut: part, shorter: part.slice(0, part.length * 0.8), whole: all };
+    const paths = files.split(', ').map((file) => {
+      const [folder, kind, ...more] = file.split(' ');
+      return [`${folder}/${['2026-05-05 Pie orders', ...more].join(' ')}.json`, texts[kind]];
+    });
+    const [{ sources, run, archive }, served] = [await setUp(Object.fromEntries(paths)), await open()];
+    await served.prepare();
+    const job = await carryOut(
+      served,
+      await acceptJob(served.store, { kind: 'meetings', source: sources, options: {} }),
+    );
+    const ofJob = [];
+    for await (const item of itemsOf(served, job, 0)) ofJob.push(item);
+    ofJob.sort((a, b) => a.source.localeCompare(b.source));
+    const [planned, { items }] = [(await run({ dryRun: true })).items, await run()];
+    const brief = (all) => all.map(({ status, sessionId }) => `${status} ${sessionId}`);
+    expect(brief(items)).toEqual(wanted.split(' ').map((status) => `${status} 2026-05-05-00-00-pie-orders`));
+    expect([brief(ofJob), job.counts.total, job.stages.done]).toEqual([brief(items), paths.length, paths.length]);
+    // A dry run calls all that it would write pending.
+    const isLeft = ({ status, sessionId }) => [status === 'unchanged', sessionId];
+    expect(planned.map(isLeft)).toEqual(items.map(isLeft));
+    expect((await archive.list()).total).toBe(1);
   });
 
   describe.each([

@@ -1,5 +1,5 @@
 // What a batch works on. A run, a dry run and a job all ask here.
-import type { Outcome } from '@gistree/core';
+import { dayOfSession, type Outcome } from '@gistree/core';
 import type { Survey } from '@gistree/readers/grouping';
 import pMap from 'p-map';
 import { directLookup, type Lookup } from '../archive/lookup.ts';
@@ -8,6 +8,7 @@ import { Summary } from '../archive/summary.ts';
 import type { Judged } from '../knowledge/judged.ts';
 import { recall } from '../meetings/recall.ts';
 import { outdatedStages } from '../models/versions.ts';
+import { PUT_OFF } from '../run/outcomes.ts';
 import { type Batch, batchOf, type Run } from '../run/run.ts';
 import { groupInputs } from '../sources/group.ts';
 import { type FileInput, type Input, placesOf } from '../sources/input.ts';
@@ -31,7 +32,9 @@ export interface Planned {
   outcomes: Outcome[] | null;
 }
 
-async function noteLastMeeting(lookup: Lookup, input: Input): Promise<void> {
+/** Readies an input for being worked on beside others. */
+async function noteCompany(lookup: Lookup, input: Input): Promise<void> {
+  if (input.kind !== 'archived') input.mayWait = true;
   if (input.kind !== 'file') return;
   for (const place of placesOf(input))
     input.lastMeeting ??= (await lookup.ledger(place))?.meetings.find(({ key }) => !key)?.sessionId ?? undefined;
@@ -51,11 +54,19 @@ export async function* planFiles(
     const plan = async (input: FileInput): Promise<Planned> => ({ input, outcomes: await recall(run, lookup, input) });
     const planned = await pMap(inputs, plan, { concurrency: 32 });
     const open = planned.filter(({ outcomes }) => !outcomes);
-    if (open.length > 1) await pMap(open, ({ input }) => noteLastMeeting(lookup, input), { concurrency: 32 });
+    if (open.length > 1) await pMap(open, ({ input }) => noteCompany(lookup, input), { concurrency: 32 });
     await summary?.save();
     yield planned;
   }
 }
+
+/** If these outcomes say that their input was put off: the meeting that it would make. */
+export const putOffAs = ([first]: Outcome[]): string | undefined =>
+  first?.reason === PUT_OFF ? first.sessionId : undefined;
+
+/** Second come the files that were put off, when all others have ended. So a whole meeting always precedes its fragment. */
+export const planPutOff = (input: Input, sessionId: string): Input =>
+  input.kind === 'archived' ? input : { ...input, mayWait: false, lastMeeting: dayOfSession(sessionId) };
 
 const hasLedger = (input: Input): boolean => input.kind === 'file' && !input.refusal;
 
@@ -77,7 +88,7 @@ export const periodsOf = (outcomes: Outcome[]): string[] => [
 ];
 
 /**
- * Then come the meetings to redo from the archive alone: with `refresh` all that are still outdated or unfinished, and
+ * Last come the meetings to redo from the archive alone: with `refresh` all that are still outdated or unfinished, and
  * the chosen ones when the batch has no sources. `done` is what became of the files.
  */
 export async function planArchived(

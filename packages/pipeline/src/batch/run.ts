@@ -33,7 +33,16 @@ import { outcomesByFile } from '../sources/report.ts';
 import { checkReading, findInputs } from '../sources/scan.ts';
 import { checkChoice } from './choice.ts';
 import { DraftStore } from './draft-store.ts';
-import { type Planned, periodsOf, planArchived, planFiles, type Steps, summarizeInputs } from './plan.ts';
+import {
+  type Planned,
+  periodsOf,
+  planArchived,
+  planFiles,
+  planPutOff,
+  putOffAs,
+  type Steps,
+  summarizeInputs,
+} from './plan.ts';
 
 export interface RunRequest {
   /** None: work on the archive's own meetings. */
@@ -92,6 +101,7 @@ async function carryOut(
   const lastInTurn = new Map<string | number, Promise<unknown>>();
   let [items, done, total] = [[] as Outcome[], 0, 0];
   let error: Failure | undefined;
+  const putOff = new Map<Input, string>();
 
   async function outcomesOf(input: Input): Promise<Outcome[]> {
     await Promise.all(turnsOf(input).map((turn) => lastInTurn.get(turn)));
@@ -103,6 +113,11 @@ async function carryOut(
     const work = known ?? outcomesOf(input).catch((cause) => [outcomeOfFailure(input.shown, failureOf(cause))]);
     if (work instanceof Promise) for (const turn of turnsOf(input)) lastInTurn.set(turn, work);
     const outcomes = await work;
+    const sessionId = putOffAs(outcomes);
+    if (sessionId) {
+      putOff.set(input, sessionId);
+      return [];
+    }
     // No queue retries here: when the store is out of reach after the SDK's own tries, the rest is left for the next run.
     error ??= outcomes.find((one) => one.status === 'pending' && one.error && reachOf(one.error) !== 'item')?.error;
     if (error) stopBatch(run);
@@ -114,7 +129,13 @@ async function carryOut(
   async function processAll(inputs: Planned[]): Promise<void> {
     total += inputs.length;
     if (inputs.length) onProgress?.(done, total);
-    const byFile = (await pMap(inputs, processOne, { concurrency: threads * (waits ? 8 : 2) })).flat();
+    const limit = { concurrency: threads * (waits ? 8 : 2) };
+    const first = await pMap(inputs, processOne, limit);
+    const late = inputs.flatMap(({ input }) => {
+      const sessionId = putOff.get(input);
+      return sessionId ? { input: planPutOff(input, sessionId), outcomes: null } : [];
+    });
+    const byFile = [...first, ...(await pMap(late, processOne, limit))].flat();
     byFile.sort(([a], [b]) => (order.get(a) ?? 0) - (order.get(b) ?? 0));
     items = items.concat(byFile.flatMap(([, outcomes]) => outcomes));
   }

@@ -15,12 +15,14 @@ export const progressSchema = z.object({
   attempt: z.int(),
   timezone: z.string(),
   roots: z.array(z.string()).optional(),
-  /** How many inputs planning settled. */
+  /** How many inputs planning settled, less those that were put off, which the cursor passes twice. */
   settled: z.int().default(0),
   /** Inputs that need work are numbered; those before the cursor are done or in flight. */
   inputs: z.int(),
   cursor: z.int(),
   inFlight: z.array(z.int()),
+  /** Those that are to be added again at the end, each with the meeting that it would make. */
+  putOff: z.array(z.object({ index: z.int(), sessionId: z.string() })).default([]),
   hasLeftovers: z.boolean(),
   /** How many outcomes planning gave, for inputs that needed no work. They come first, in large pages. */
   known: z.int().default(0),

@@ -123,10 +123,11 @@ export async function* itemsOf(archive: OpenArchive, job: StoredJob, from: numbe
     for (const { shown } of uploads?.slice(from) ?? []) yield { source: shown, status: 'pending' };
     return;
   }
-  const { inFlight, cursor, inputs, known, outcomePages, tail } = progress;
+  const { inFlight, putOff, cursor, inputs, known, outcomePages, tail } = progress;
   const ended = known + outcomePages * OUTCOMES_PER_PAGE + tail.length;
-  for (let next = Math.max(0, from - ended); next < inFlight.length + inputs - cursor; next++) {
-    const { shown } = await inputAt(archive, id, progress, inFlight[next] ?? cursor + next - inFlight.length);
+  const begun = [...inFlight, ...putOff.map(({ index }) => index)];
+  for (let next = Math.max(0, from - ended); next < begun.length + inputs - cursor; next++) {
+    const { shown } = await inputAt(archive, id, progress, begun[next] ?? cursor + next - begun.length);
     yield { source: shown, status: 'pending' };
   }
 }

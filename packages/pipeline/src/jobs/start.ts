@@ -44,7 +44,7 @@ export async function startBatch(run: Run, before: StoredJob, steps: Steps): Pro
     ...before,
     ...{ status: 'running', counts: { ...countOutcomes([]), total: 0 }, failures: [], newFailures: 0 },
     progress: {
-      ...{ plan: randomUUID(), attempt, timezone, roots, settled: 0, inputs: 0, cursor: 0, inFlight: [] },
+      ...{ plan: randomUUID(), attempt, timezone, roots, settled: 0, inputs: 0, cursor: 0, inFlight: [], putOff: [] },
       ...{ hasLeftovers: !hasSources, known: 0, outcomePages: 0, tail: [], periods, spentUploads },
     },
   };

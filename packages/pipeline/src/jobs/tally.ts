@@ -49,11 +49,11 @@ export function countPending(job: StartedJob, inputs: number): StartedJob {
 }
 
 export function stagesOf(
-  { settled, inputs, cursor, inFlight }: Progress,
+  { settled, inputs, cursor, inFlight, putOff }: Progress,
   stages: ReadonlyMap<number, FileStage>,
 ): Job['stages'] {
   const counts = {
-    waiting: inputs - cursor,
+    waiting: inputs - cursor + putOff.length,
     chunk: 0,
     summarize: 0,
     combine: 0,

@@ -1,6 +1,7 @@
 import { at, failureOf, GistreeError, type Outcome, reachOf } from '@gistree/core';
+import pMap from 'p-map';
 import { FEW_FILES } from '../archive/summary.ts';
-import { planArchived, type Steps, summarizeInputs } from '../batch/plan.ts';
+import { planArchived, planPutOff, putOffAs, type Steps, summarizeInputs } from '../batch/plan.ts';
 import { failureOfJudging } from '../knowledge/judged.ts';
 import { spentBy } from '../models/budget.ts';
 import { usesModel } from '../models/engines.ts';
@@ -16,8 +17,10 @@ import type { FileStage } from './public.ts';
 import { startBatch } from './start.ts';
 import { countPending, ended, type StartedJob, stagesOf, tally } from './tally.ts';
 
+type Outcomes = (source: string) => Outcome[];
+
 /** An input as the queue knows it: lost, at some stage, or ended. */
-export type Flight = null | { stage: FileStage } | { outcomes: (source: string) => Outcome[] };
+export type Flight = null | { stage: FileStage } | { outcomes: Outcomes };
 
 /** The queue, as a batch sees it. Inputs go by their numbers, and launching one twice does no harm. */
 export interface Fleet {
@@ -67,6 +70,28 @@ async function whoseTurnItIs({ archive }: Run, { id, progress }: StartedJob): Pr
   return free;
 }
 
+/** Only when nothing is in flight, so that two ticks at once would add the same. */
+async function addPutOff({ archive }: Run, job: StartedJob): Promise<StartedJob> {
+  const { id, progress } = job;
+  const late = await pMap(
+    progress.putOff.toSorted((a, b) => a.index - b.index),
+    async ({ index, sessionId }) => planPutOff(await inputAt(archive, id, progress, index), sessionId),
+    { concurrency: 1 },
+  );
+  return { ...job, progress: { ...(await appendInputs(archive, id, progress, late)), putOff: [] } };
+}
+
+/** Notes what became of an input that was in flight. */
+async function land({ archive }: Run, job: StartedJob, index: number, ending: Outcomes): Promise<StartedJob> {
+  const { id, progress } = job;
+  const input = await inputAt(archive, id, progress, index);
+  const outcomes = ending(input.shown);
+  const sessionId = putOffAs(outcomes);
+  if (!sessionId) return tally(countPending(job, -1), [{ input, outcomes }]);
+  const putOff = [...progress.putOff, { index, sessionId }];
+  return { ...job, progress: { ...progress, putOff, settled: progress.settled - 1 } };
+}
+
 async function addLeftovers(run: Run, job: StartedJob): Promise<StartedJob> {
   const leftovers = await planArchived(run, true, outcomesOf(run.store, job));
   const progress = await appendInputs(run.archive, job.id, job.progress, leftovers);
@@ -104,11 +129,12 @@ async function advance(run: Run, before: StartedJob, fleet: Fleet, steps: JobSte
     ...before,
     progress: { ...(await flushTail(store, before.id, before.progress)), spentUploads: [] },
   };
-  const { inFlight, cursor, inputs, hasLeftovers } = job.progress;
+  const { inFlight, putOff, cursor, inputs, hasLeftovers } = job.progress;
   const stopping = isStopping(job, job);
   if (!inFlight.length && (stopping || cursor === inputs)) {
     const wantsLeftovers = job.options.refresh && !hasLeftovers && !stopping;
-    await save(run, before, wantsLeftovers ? await addLeftovers(run, job) : await finish(run, job, steps));
+    const next = putOff.length ? addPutOff : wantsLeftovers ? addLeftovers : finish;
+    await save(run, before, await next(run, job, steps));
     return [];
   }
 
@@ -118,8 +144,7 @@ async function advance(run: Run, before: StartedJob, fleet: Fleet, steps: JobSte
     const index = at(inFlight, position);
     if (flight && 'stage' in flight) stages.set(index, flight.stage);
     else if (flight) {
-      const input = await inputAt(run.archive, job.id, job.progress, index);
-      job = tally(countPending(job, -1), [{ input, outcomes: flight.outcomes(input.shown) }]);
+      job = await land(run, job, index, flight.outcomes);
       landed.push(index);
     }
   }

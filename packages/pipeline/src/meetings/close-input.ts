@@ -2,6 +2,7 @@
 import type { Outcome } from '@gistree/core';
 import pMap from 'p-map';
 import { changeLedger, type Ledger } from '../archive/ledger.ts';
+import { PUT_OFF } from '../run/outcomes.ts';
 import type { Run } from '../run/run.ts';
 import type { FileInput, Input, MemberFile } from '../sources/input.ts';
 import type { Entry, Opening } from './open-input.ts';
@@ -60,7 +61,7 @@ export async function closeInput(run: Run, input: Input, opening: Opening, entri
     if (input.kind === 'file' && isGrouping(run, input))
       await pMap(input.members ?? [], (member) => noteMember(run, member, entry));
   }
-  if (input.kind === 'file') {
+  if (input.kind === 'file' && entries[0]?.outcome.reason !== PUT_OFF) {
     const change = (before: Ledger | null): Ledger => ledgerAfter(run, input, opening.sha256, entries, before);
     await changeLedger(run.store, input.place, change, opening.isNew);
   }

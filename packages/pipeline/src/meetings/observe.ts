@@ -38,7 +38,10 @@ function slugOfTitle(title: string, { options }: Run): string {
   return number && !slug.endsWith(number) ? `${slug}-${number}` : slug;
 }
 
-export function sessionIdOf(run: Run, { transcript: { title, date }, input }: Arrival): string {
+export function sessionIdOf(
+  run: Run,
+  { transcript: { title, date }, input }: Pick<Arrival, 'transcript' | 'input'>,
+): string {
   const { timezone } = run;
   const shown = date
     ? inTimeZone(date, timezone)

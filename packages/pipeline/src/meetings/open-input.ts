@@ -11,12 +11,12 @@ import {
 } from '../archive/ledger.ts';
 import { noSuchMeeting, peekRecord } from '../archive/records.ts';
 import { identityOf, readState } from '../archive/state.ts';
-import { labelOf, outcomeOfFailure } from '../run/outcomes.ts';
+import { labelOf, outcomeOfFailure, PUT_OFF } from '../run/outcomes.ts';
 import { type Run, throwIfStopped } from '../run/run.ts';
 import { type FileInput, type Input, originOf } from '../sources/input.ts';
 import { admitArchived, intake } from './intake.ts';
 import { completePieces, keptFormOf } from './kept-pieces.ts';
-import type { Arrival } from './observe.ts';
+import { type Arrival, sessionIdOf } from './observe.ts';
 import { type Gathering, pastOf } from './pieces.ts';
 import { fetchAll, type KnownReading } from './read-input.ts';
 import { outcomeOfPart, recallParts } from './recall.ts';
@@ -117,6 +117,10 @@ async function* takeIn(
     try {
       throwIfStopped(run);
       const arrival = await arrivalOf(run, { ...input, replaces }, reading, meetings.get(key));
+      if (input.mayWait && !key && arrival.transcript.cutShort) {
+        const sessionId = sessionIdOf(run, arrival);
+        return yield { part: { key }, outcome: { source, status: 'pending', sessionId, reason: PUT_OFF } };
+      }
       const { meeting, ...admission } = await intake(run, { ...arrival, source, readAt, hasSameBytes });
       const { past, pieces } = arrival;
       const absorbed = past?.meetings.map(({ sessionId }) => sessionId).filter((id) => id !== meeting.sessionId) ?? [];

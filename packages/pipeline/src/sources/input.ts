@@ -23,8 +23,10 @@ const withBytes = sourceSchema.extend({
   series: z.string().optional(),
   /** It would be grouped, but the archive has it apart, and leaves it so until `refresh`. */
   isHeld: z.boolean().optional(),
-  /** The meeting that its files were last read into. */
+  /** The meeting that its files were last read into or, once it was put off, its meeting's day. */
   lastMeeting: z.string().optional(),
+  /** The batch has other files, so this one is put off if it proves to be cut short. */
+  mayWait: z.boolean().optional(),
 });
 
 /** Its `place` is outside the store, and has a ledger. */
