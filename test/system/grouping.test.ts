@@ -192,11 +192,15 @@ test('a dry run knows a lone copy of a chat for a part of the meeting that it wo
   expect(brief(await run())).toEqual([`skipped in ${ID}`, `completed ${ID}`, `skipped in ${ID}`]);
 });
 
-test('verify names a damaged copy of the texts of a meeting’s files', async () => {
+test('verify names a damaged or missing copy of the texts of a meeting’s files', async () => {
   const { run, archive, out } = await setUp(FILES);
   await run();
   writeFiles(out, { [KEYS.pieces(ID)]: '[{' });
   expect((await archive.verify()).faults).toMatchObject([{ path: KEYS.pieces(ID) }]);
+  rmSync(join(out, KEYS.pieces(ID)));
+  expect((await archive.verify()).faults).toMatchObject([{ path: KEYS.pieces(ID) }]);
+  await run({ force: true });
+  expect((await archive.verify()).faults).toEqual([]);
 });
 
 describe('after a removal', () => {

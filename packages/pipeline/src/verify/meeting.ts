@@ -62,6 +62,9 @@ export async function checkMeeting(store: Store, sessionId: string): Promise<Pro
     if (isDue !== isThere)
       report(KEYS.hierarchy(sessionId), [isDue ? 'it is missing' : 'the meeting has too few topics for it']);
   }
+  const hasSideFiles = record?.sources?.some(({ role }) => role === 'chat' || role === 'notes');
+  if (hasSideFiles && state?.pieces && !(await store.has(KEYS.pieces(sessionId))))
+    report(KEYS.pieces(sessionId), ['it is missing: run --force on its files, while they all exist, writes it again']);
   report(packet, checkPacket(files, record));
   for (const [path, content] of state?.written ? files : []) {
     if (!state?.written?.marks.includes(markAt(sessionId, path, content)))
