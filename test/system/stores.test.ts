@@ -1,17 +1,20 @@
 import { once } from 'node:events';
 import { createServer, request } from 'node:http';
 import { Readable } from 'node:stream';
+import { openArchive } from '@gistree/pipeline';
 import { deleteSchedule, fireSchedules, listSchedules, saveSchedule } from '@gistree/pipeline/jobs';
 import { openStore } from '@gistree/storage';
 import pMap from 'p-map';
 import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { inventMeeting } from '../../bench/meetings.ts';
 import { KEYS } from '../../packages/pipeline/src/store/keys.ts';
 import { withLease } from '../../packages/pipeline/src/store/lease.ts';
-import { comparable, EXAMPLES, filesIn, gistree, scratch, snapshot } from '../support/cli.ts';
+import { comparable, EXAMPLES, filesIn, gistree, scratch, snapshot, writeFiles } from '../support/cli.ts';
 import { command } from '../support/in-process.ts';
 import { useEnvironment } from '../support/library.ts';
 import { freePort } from '../support/services.ts';
 import { minio } from '../support/shared.ts';
+import { stallAt } from '../support/stall.ts';
 import { contentsOf, copyTo } from '../support/stores.ts';
 
 beforeEach(() => useEnvironment(minio.env));
@@ -109,6 +112,22 @@ describe.each([
       await lease.confirm();
     });
     await expect(stalled).rejects.toThrow('took over');
+  });
+
+  test('keeps a meeting removed whose edit was stalled just before its state', async () => {
+    const [{ location }, name, text] = [await open(), '2024-03-05 planning.txt', inventMeeting(1, 300)];
+    const sources = scratch({ [name]: text });
+    const [archive, slow] = [await openArchive(location), await openArchive(location, { leaseMilliseconds: 1000 })];
+    const [{ sessionId }] = (await archive.run(sources)).items;
+    writeFiles(sources, { [name]: `${text}\nAda Brook: I will bring the ferry timetable tomorrow.\n` });
+    const { reached, resume } = stallAt(slow, 'putIf', /meetings\//);
+    const ending = slow.run(sources);
+    await reached;
+    await archive.remove(sessionId);
+    resume();
+    expect((await ending).items).toMatchObject([{ status: 'skipped' }]);
+    expect((await keysOf(archive.store, '')).filter((key) => key.includes(sessionId))).toEqual([]);
+    expect((await archive.run(sources)).items).toMatchObject([{ status: 'skipped' }]);
   });
 
   test('keeps a schedule deleted that was just being fired', async () => {

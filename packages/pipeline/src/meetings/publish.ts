@@ -1,6 +1,7 @@
 import type { Outcome, Store, StoredObject, Transcript } from '@gistree/core';
 import { openingOf } from '@gistree/readers';
 import pMap from 'p-map';
+import { readTextPointer } from '../archive/pointers.ts';
 import { eraseMeeting, formatRecord, peekRecord, sideKeysOf, sourcesOf } from '../archive/records.ts';
 import { type MeetingState, markAt, parseState, readState, type Written } from '../archive/state.ts';
 import { usesModel } from '../models/engines.ts';
@@ -51,6 +52,14 @@ async function undoLatePuts(store: Store, state: MeetingState, edition: Edition,
   }
 }
 
+/** Some stores take a conditional put where the object is gone, so a late put can bring a removed meeting's state back. */
+async function undoLateState(store: Store, { sessionId }: Task, { written }: Edition, then: Found): Promise<void> {
+  const replaced = then.get(KEYS.state(sessionId));
+  if (!replaced || (await readState(store, sessionId))?.written?.at !== written.at) return;
+  const { sessionId: holder } = await readTextPointer(store, parseState(sessionId, replaced).identity);
+  if (holder === null) await store.delete([KEYS.state(sessionId)]);
+}
+
 /** The text that was read later wins, but of two files that race, the whole one does. */
 function isOvertaken({ origin, readAt, transcript: { cutShort = false }, basedOn }: Task, held: MeetingState): boolean {
   const isRace = held.origin !== origin && (cutShort ? !held.cutAt && !basedOn : !!held.cutAt);
@@ -79,6 +88,7 @@ export async function publish(run: Run, task: Task, analysis: Analysis): Promise
   let interrupted: Found | undefined;
 
   async function write(lease: Lease): Promise<Outcome> {
+    if (interrupted) await undoLateState(store, task, edition, interrupted);
     const stored = await store.get(KEYS.state(sessionId));
     const before = stored && parseState(sessionId, stored);
     if (!before || before.isRemoved) {

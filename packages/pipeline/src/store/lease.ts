@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
 import { GistreeError, type Store } from '@gistree/core';
+import { parseBucketAddress } from '@gistree/storage';
 import { z } from 'zod';
 import { readReplaceable } from './json.ts';
 import { KEYS } from './keys.ts';
@@ -58,6 +59,7 @@ export async function withLease<T>(
 ): Promise<T> {
   const key = KEYS.lease(name);
   const holder = randomUUID();
+  const isBucket = parseBucketAddress(store.location) !== null;
   let beat = 0;
   const nextBody = (): string => JSON.stringify({ holder, beat: beat++, milliseconds });
   let version: string | null = await acquire(store, key, nextBody(), refusal);
@@ -66,8 +68,10 @@ export async function withLease<T>(
 
   async function renew(): Promise<void> {
     const started = performance.now();
-    // A successor may have come and gone, and some stores take a conditional put where there is no object.
+    // A successor may have come and gone, and some buckets take a conditional put where there is no object.
     version &&= (await store.has(key)) ? await store.putIf(key, nextBody(), version) : null;
+    // That may also have happened between those two requests, if they took a whole term.
+    if (isBucket && performance.now() - started > milliseconds) version = null;
     renewed = started;
   }
 
