@@ -1,12 +1,10 @@
-const FORMATS = 'readers|tree|packet|dialogue|hierarchy';
+const FORMATS = 'readers|tree|packet|dialogue|hierarchy|across';
 const OUTSIDE = '^(node:)?(fs|net|https?|http2|dgram|dns|tls|child_process)(/|$)';
 const CLIENTS = 'node_modules/(@aws-sdk|openai|bullmq|ioredis|@electric-sql)/';
 
 /** Each folder of the pipeline imports only those before it, type imports included. */
 const LAYERS =
-  'across store archive told run models sources meetings documents knowledge verify batch jobs removal threads'.split(
-    ' ',
-  );
+  'store archive told run models sources meetings documents knowledge verify batch jobs removal threads'.split(' ');
 const PIPELINE = '^packages/pipeline/src/';
 
 const rule = (name, from, to) => ({ name, severity: 'error', from, to });

@@ -1,18 +1,4 @@
 import {
-  GistreeError,
-  hasCode,
-  type MeetingRecord,
-  type Options,
-  optionsSchema,
-  parseValue,
-  type RunReport,
-  type Store,
-  type TreeNode,
-} from '@gistree/core';
-import { askQuerySchema, searchQuerySchema } from '@gistree/search/schema';
-import { Places } from '@gistree/storage';
-import { z } from 'zod';
-import {
   type Brief,
   type BriefFilter,
   briefFilterSchema,
@@ -30,7 +16,21 @@ import {
   type PeopleFilter,
   peopleFilterSchema,
   splitSchema,
-} from './across/schema.ts';
+} from '@gistree/across/schema';
+import {
+  GistreeError,
+  hasCode,
+  type MeetingRecord,
+  type Options,
+  optionsSchema,
+  parseValue,
+  type RunReport,
+  type Store,
+  type TreeNode,
+} from '@gistree/core';
+import { askQuerySchema, searchQuerySchema } from '@gistree/search/schema';
+import { Places } from '@gistree/storage';
+import { z } from 'zod';
 import { OpenArchive } from './archive/open-archive.ts';
 import { readMergePointer } from './archive/pointers.ts';
 import { loadPacketFile, loadRecord, loadTree } from './archive/records.ts';
@@ -300,7 +300,7 @@ export async function openArchive(store: string, options: ArchiveOptions = {}, w
   return new Archive(await places.store(store), settings, places, wiring);
 }
 
-export * from './across/schema.ts';
+export * from '@gistree/across/schema';
 export { requireFinished } from './archive/records.ts';
 export { type ArchiveOptions, settingsSchema } from './archive/settings.ts';
 export { type Listing, listingSchema } from './archive/state.ts';

@@ -1,7 +1,8 @@
 // The digest of what a scheduled run took in. A worker has no search index, so it reads those meetings and their series.
+
+import { bySeries, digestPage } from '@gistree/across/digest';
+import { Pen, words } from '@gistree/across/page';
 import { plural } from '@gistree/core';
-import { bySeries, digestPage } from '../across/digest.ts';
-import { Pen, words } from '../across/page.ts';
 import { saveDigest } from '../archive/digests.ts';
 import type { OpenArchive } from '../archive/open-archive.ts';
 import { meetingOf } from '../knowledge/briefs.ts';

@@ -1,13 +1,13 @@
+import { briefEntries, briefOf, briefTop } from '@gistree/across/brief';
+import { bySeries, digestPage } from '@gistree/across/digest';
+import { Pen, pageOf, words } from '@gistree/across/page';
+import type { Brief, briefFilterSchema, Digest, digestFilterSchema, Meeting } from '@gistree/across/schema';
 import { at, dayOfSession, GistreeError } from '@gistree/core';
 import { FILES } from '@gistree/packet';
 import type { Scope, TrackedItem } from '@gistree/search/schema';
 import { viewerLink } from '@gistree/search/tracking';
 import pMap from 'p-map';
 import type { z } from 'zod';
-import { briefEntries, briefOf, briefTop } from '../across/brief.ts';
-import { bySeries, digestPage } from '../across/digest.ts';
-import { Pen, pageOf, words } from '../across/page.ts';
-import type { Brief, briefFilterSchema, Digest, digestFilterSchema, Meeting } from '../across/schema.ts';
 import type { OpenArchive } from '../archive/open-archive.ts';
 import { loadRecord, peekRecord } from '../archive/records.ts';
 import type { Listing } from '../archive/state.ts';

@@ -1,12 +1,12 @@
+import { companionsOf, type Mentions } from '@gistree/across/discussion';
+import { historyPage, storyIn } from '@gistree/across/history';
+import { Pen } from '@gistree/across/page';
+import type { History, historyFilterSchema } from '@gistree/across/schema';
 import { compareText, groupBy } from '@gistree/core';
 import { FILES } from '@gistree/packet';
 import { viewerLink } from '@gistree/search/tracking';
 import pMap from 'p-map';
 import type { z } from 'zod';
-import { companionsOf, type Mentions } from '../across/discussion.ts';
-import { historyPage, storyIn } from '../across/history.ts';
-import { Pen } from '../across/page.ts';
-import type { History, historyFilterSchema } from '../across/schema.ts';
 import type { OpenArchive } from '../archive/open-archive.ts';
 import { peekRecord } from '../archive/records.ts';
 import type { Listing } from '../archive/state.ts';

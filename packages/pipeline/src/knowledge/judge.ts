@@ -1,8 +1,9 @@
 // A model's word on follow-ups. It waits for the catalogue, which says what comes before and after a meeting.
+
+import { candidatesIn, MOST_CHARACTERS, type Verdicts, verdictKeyOf } from '@gistree/across/follow-ups/verdicts';
 import { digest, failureOf, hasCode, type Model, type Utterance } from '@gistree/core';
 import { judgeFollowUps } from '@gistree/engines/follow-ups';
 import pMap from 'p-map';
-import { candidatesIn, MOST_CHARACTERS, type Verdicts, verdictKeyOf } from '../across/follow-ups/verdicts.ts';
 import { type CatalogueRow, updateCatalogue } from '../archive/catalogue.ts';
 import { parseState, readState } from '../archive/state.ts';
 import { modelFor } from '../models/connect.ts';

@@ -1,8 +1,8 @@
+import { evidencePartOf, ITEM_KEY, keyStartOf } from '@gistree/across/item-keys';
+import type { Standing } from '@gistree/across/marks';
+import type { Mark, MarkedItem } from '@gistree/across/schema';
 import { clip, GistreeError, type Store } from '@gistree/core';
 import { settles } from '@gistree/search/tracking';
-import { evidencePartOf, ITEM_KEY, keyStartOf } from '../across/item-keys.ts';
-import type { Standing } from '../across/marks.ts';
-import type { Mark, MarkedItem } from '../across/schema.ts';
 import type { OpenArchive } from '../archive/open-archive.ts';
 import { readMergePointer } from '../archive/pointers.ts';
 import { loadRecord } from '../archive/records.ts';

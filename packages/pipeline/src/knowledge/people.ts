@@ -1,6 +1,6 @@
+import { type Aliases, peopleOf, type Ruling, rulingFor, suggestionsFor } from '@gistree/across/people';
+import type { People, PeopleFilter, Person } from '@gistree/across/schema';
 import { nameKeyOf } from '@gistree/search/names';
-import { type Aliases, peopleOf, type Ruling, rulingFor, suggestionsFor } from '../across/people.ts';
-import type { People, PeopleFilter, Person } from '../across/schema.ts';
 import type { OpenArchive } from '../archive/open-archive.ts';
 import { addRuling, readAliases } from '../told/aliases.ts';
 import { finderOf } from './finder.ts';

@@ -1,4 +1,9 @@
 // Puts together a meeting's items, people's marks on them, and what it says of earlier meetings' items.
+
+import { findLinks, type Link, Talk } from '@gistree/across/follow-ups/find';
+import { type Subject, sentencesOf, subjectsOf } from '@gistree/across/follow-ups/subjects';
+import { type Verdicts, verdictsSchema, withVerdicts } from '@gistree/across/follow-ups/verdicts';
+import { applyMarks, type Standing, type StoredMark } from '@gistree/across/marks';
 import { at, compareText, dayOfSession, digest, type MeetingRecord, recordSchema, type Store } from '@gistree/core';
 import type { IndexedMeeting } from '@gistree/search';
 import { isUnnamed, labelIn, personKeyOf } from '@gistree/search/names';
@@ -6,10 +11,6 @@ import type { TrackedItem } from '@gistree/search/schema';
 import { followedUp, itemsOf, type MeetingFiles, type Sequel, viewerLink } from '@gistree/search/tracking';
 import { LRUCache } from 'lru-cache';
 import pMap from 'p-map';
-import { findLinks, type Link, Talk } from '../across/follow-ups/find.ts';
-import { type Subject, sentencesOf, subjectsOf } from '../across/follow-ups/subjects.ts';
-import { type Verdicts, verdictsSchema, withVerdicts } from '../across/follow-ups/verdicts.ts';
-import { applyMarks, type Standing, type StoredMark } from '../across/marks.ts';
 import type { CatalogueRow } from '../archive/catalogue.ts';
 import type { OpenArchive } from '../archive/open-archive.ts';
 import { readJson, unlessDamaged } from '../store/json.ts';

@@ -1,7 +1,8 @@
 // What people have said of who is who: one list, only ever added to.
+
+import { Aliases, type Ruling, rulingSchema } from '@gistree/across/people';
 import type { Store } from '@gistree/core';
 import { z } from 'zod';
-import { Aliases, type Ruling, rulingSchema } from '../across/people.ts';
 import { readJson, updateJson } from '../store/json.ts';
 import { KEYS } from '../store/keys.ts';
 

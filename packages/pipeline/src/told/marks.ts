@@ -1,7 +1,8 @@
 // What people have said of a meeting's items. Nothing can make it again, so damage is an error and never a fresh start.
+
+import { type StoredMark, storedMarkSchema } from '@gistree/across/marks';
 import type { Store } from '@gistree/core';
 import { z } from 'zod';
-import { type StoredMark, storedMarkSchema } from '../across/marks.ts';
 import { readJson, updateJson } from '../store/json.ts';
 import { KEYS, sessionOfKey } from '../store/keys.ts';
 
