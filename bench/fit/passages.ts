@@ -13,7 +13,7 @@ import { IndexFile } from '../../packages/search/src/database.ts';
 import { entriesOf } from '../../packages/search/src/entries.ts';
 import { baseOfMeeting } from '../../packages/search/src/rows.ts';
 import { meetingAt } from '../../packages/search/src/scope.ts';
-import { addMeeting } from '../../packages/search/src/write.ts';
+import { addMeetings } from '../../packages/search/src/write.ts';
 import { inScratch } from '../measure.ts';
 import { sizeOf, startsOf } from './corpus.ts';
 
@@ -107,7 +107,7 @@ const questions = await inScratch(async (scratch) => {
   const all = await file.transact((database) => {
     for (const record of records) {
       const items = standingsOf(record, NO_FILES, []).map(({ item }) => item);
-      addMeeting(database, { record, files: NO_FILES, items, sequels: [], stamp: '' });
+      addMeetings(database, [{ record, files: NO_FILES, items, sequels: [], stamp: '' }]);
     }
     return records.flatMap((record, number) => {
       const { sizes = [], queries = [] } = labelsByName.get(parse(record.source.name).name) ?? {};

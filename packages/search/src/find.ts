@@ -1,10 +1,10 @@
 import { at, groupBy } from '@gistree/core';
 import type { Database } from 'node-sqlite3-wasm';
-import { hitAt } from './hit.ts';
+import { type Found, hitsAt } from './hit.ts';
 import { allOf, anyOf, isAsking, parseQuery, type Query, type Term, wordsOf } from './query.ts';
 import { baseOf } from './rows.ts';
 import type { Hits, SearchQuery } from './schema.ts';
-import { narrowed, type Table, tablesFor, withinScope } from './scope.ts';
+import { narrowed, tablesFor, withinScope } from './scope.ts';
 import { respelled } from './spelling.ts';
 
 /** Only this many of the newest matches in speech, and as many in notes, are ranked. It bounds the cost of a common word. */
@@ -14,9 +14,7 @@ const WEIGHT_OF_NOTES = 1.5;
 /** With more words than this, trying all but each one costs too much. */
 const MOST_LEFT_OUT_IN_TURN = 6;
 
-interface Match {
-  table: Table;
-  row: bigint;
+interface Match extends Found {
   /** The lower, the better. */
   score: number;
   matches?: number;
@@ -87,9 +85,9 @@ export function findHits(database: Database, search: SearchQuery): Hits {
     suggestion = remarks.suggestion;
     if (!found.length) continue;
     const ranked = arranged(found, search);
-    const items = ranked.slice(offset, offset + limit).map(({ table, row, matches }) => {
-      return { ...hitAt(database, table, row, [match, anyOf(loosened(query).flat())]), ...(matches && { matches }) };
-    });
+    const page = ranked.slice(offset, offset + limit);
+    const hits = hitsAt(database, page, [match, anyOf(loosened(query).flat())]);
+    const items = page.map(({ matches }, index) => ({ ...at(hits, index), ...(matches && { matches }) }));
     return { items, hasMore: ranked.length > offset + limit, isCapped, ...remarks };
   }
   return { items: [], hasMore: false, isCapped: false, fallback: null, suggestion };

@@ -5,7 +5,7 @@ import { findHits } from './find.ts';
 import { findItems, itemsSettledIn, type LabelUse, labelsIn } from './items.ts';
 import type { AskQuery, Hits, ItemQuery, Passages, Scope, SearchQuery, TrackedItem, TrackedItems } from './schema.ts';
 import { meetingsWith } from './scope.ts';
-import { addMeeting, dropMeeting, type IndexedMeeting, stampsIn } from './write.ts';
+import { addMeetings, dropMeeting, type IndexedMeeting, stampsIn } from './write.ts';
 
 /** Meetings' speech, notes and items in SQLite's full-text engine, in a local file that is made on first use. */
 export class SearchIndex {
@@ -33,7 +33,7 @@ export class SearchIndex {
   update(added: IndexedMeeting[], dropped: string[]): Promise<void> {
     return this.file.transact((database) => {
       for (const sessionId of dropped) dropMeeting(database, sessionId);
-      for (const meeting of added) addMeeting(database, meeting);
+      addMeetings(database, added);
     });
   }
 

@@ -10,23 +10,31 @@ export interface KnownWord {
   meetings: number;
 }
 
-function wordsIn(texts: string[]): string {
-  const words = new Set(texts.flatMap((text) => text.toLowerCase().match(/\p{L}[\p{L}\p{M}]{2,}/gu) ?? []));
-  return JSON.stringify([...words].filter((word) => word.length <= 32).map((word) => [folded(word), word]));
+/** Each word, with the number of these meetings that have it. A meeting is its texts. */
+function wordsIn(meetings: string[][]): string {
+  const counts = new Map<string, number>();
+  for (const texts of meetings)
+    for (const word of new Set(
+      texts
+        .join(' ')
+        .toLowerCase()
+        .match(/\p{L}[\p{L}\p{M}]{2,}/gu),
+    ))
+      if (word.length <= 32) counts.set(word, (counts.get(word) ?? 0) + 1);
+  return JSON.stringify([...counts].map(([word, count]) => [folded(word), word, count]));
 }
 
-/** Counts the words of one meeting's texts. */
-export function learnWords(database: Database, texts: string[]): void {
+export function learnWords(database: Database, meetings: string[][]): void {
   database.run(
-    `INSERT INTO words SELECT value ->> 0, value ->> 1, 1 FROM json_each(?) WHERE true
-     ON CONFLICT DO UPDATE SET meetings = meetings + 1`,
-    wordsIn(texts),
+    `INSERT INTO words SELECT value ->> 0, value ->> 1, value ->> 2 FROM json_each(?) WHERE true
+     ON CONFLICT DO UPDATE SET meetings = meetings + excluded.meetings`,
+    wordsIn(meetings),
   );
 }
 
-/** Undoes `learnWords`: a word that no other meeting has is gone. */
+/** Undoes `learnWords` for one meeting: a word that no other meeting has is gone. */
 export function forgetWords(database: Database, texts: string[]): void {
-  const words = wordsIn(texts);
+  const words = wordsIn([texts]);
   const isTheirs = '(plain, word) IN (SELECT value ->> 0, value ->> 1 FROM json_each(?))';
   database.run(`DELETE FROM words WHERE ${isTheirs} AND meetings = 1`, words);
   database.run(`UPDATE words SET meetings = meetings - 1 WHERE ${isTheirs}`, words);

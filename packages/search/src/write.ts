@@ -1,4 +1,4 @@
-import { dayOfSession, digest, type MeetingRecord, speakersOf, sum } from '@gistree/core';
+import { dayOfSession, digest, groupBy, type MeetingRecord, speakersOf, sum } from '@gistree/core';
 import type { Database } from 'node-sqlite3-wasm';
 import { type Entry, entriesOf, type Place } from './entries.ts';
 import { labelIn, nameKeyOf, nameTokensOf, personKeyOf, tokenOfUnnamed } from './names.ts';
@@ -54,17 +54,23 @@ function nextBase(database: Database, sessionId: string): bigint {
   return latest ? BigInt(String(latest)) + LAST_ROW + 1n : day[0];
 }
 
+/** A meeting's rows that are still to be written, and all its texts if there are any such. */
+interface Unwritten {
+  tables: { table: string; rows: Row[] }[];
+  texts: string[];
+}
+
 /**
  * Overwriting words is by far the slowest step, and a mark or a new neighbour changes none. So a table is left alone if its
- * digest is among the `earlier` ones. Gives the new digests.
+ * digest is among the `earlier` ones. The others are cleared.
  */
-function writeTexts(
+function makeRoom(
   database: Database,
   base: bigint,
   { sessionId, title, series }: MeetingRecord,
   entries: Record<(typeof TEXT_TABLES)[number], Entry[]>,
   earlier: string,
-): string {
+): Unwritten & { digests: string } {
   function tokensOf(person: string): string {
     const label = labelIn(sessionId, person);
     return [...nameTokensOf(person), ...(label === person ? [] : [tokenOfUnnamed(label)])].join(' ');
@@ -82,21 +88,24 @@ function writeTexts(
     return { table, rows, sign: digest(table + JSON.stringify(rows)) };
   });
   const changed = tables.filter(({ sign }) => !earlier.includes(sign));
-  if (!changed.length) return earlier;
-  if (earlier) forgetWords(database, textsOf(database, base));
-  for (const { table, rows } of changed) {
-    if (earlier) clear(database, base, [table]);
-    insertAll(
+  if (earlier && changed.length) forgetWords(database, textsOf(database, base));
+  if (earlier)
+    clear(
       database,
-      `INSERT INTO ${table} (rowid, text, seam, tail, speaker, kind, meeting, place) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
-      rows.map((row, index) => [base + BigInt(index), ...row]),
+      base,
+      changed.map(({ table }) => table),
     );
-  }
-  learnWords(database, textsOf(database, base));
-  return tables.map(({ sign }) => sign).join();
+  return {
+    digests: tables.map(({ sign }) => sign).join(),
+    tables: changed.map(({ table, rows }) => ({
+      table,
+      rows: rows.map((row, index) => [base + BigInt(index), ...row]),
+    })),
+    texts: changed.length ? tables.flatMap(({ rows }) => rows.map(([text]) => String(text))) : [],
+  };
 }
 
-export function addMeeting(database: Database, { record, files, items, sequels, stamp }: IndexedMeeting): void {
+function addAllButTexts(database: Database, { record, files, items, sequels, stamp }: IndexedMeeting): Unwritten {
   const { sessionId, title, series = null } = record;
   const known = database.get('DELETE FROM meetings WHERE session = ? RETURNING base, digests', sessionId);
   const base = known ? BigInt(String(known.base)) : nextBase(database, sessionId);
@@ -104,7 +113,7 @@ export function addMeeting(database: Database, { record, files, items, sequels, 
     record,
     items.filter(({ isFound }) => isFound),
   );
-  const digests = writeTexts(database, base, record, entries, String(known?.digests ?? ''));
+  const { digests, ...unwritten } = makeRoom(database, base, record, entries, String(known?.digests ?? ''));
   if (known) clear(database, base, OTHER_TABLES);
   const meeting = [base, sessionId, stamp, series, sum(layout.words), digests];
   database.run('INSERT INTO meetings VALUES (?, ?, ?, ?, ?, ?)', meeting);
@@ -143,6 +152,27 @@ export function addMeeting(database: Database, { record, files, items, sequels, 
     sequels.map(({ sessionId, id, followUp }, index) => {
       return [base + BigInt(index), sessionId, id, settles(followUp), JSON.stringify(followUp)];
     }),
+  );
+  return unwritten;
+}
+
+/** The texts go in together, because other writes between them make the full-text engine write out what it has gathered. */
+export function addMeetings(database: Database, meetings: IndexedMeeting[]): void {
+  const unwritten = meetings.map((meeting) => addAllButTexts(database, meeting));
+  for (const [table, parts] of groupBy(
+    unwritten.flatMap(({ tables }) => tables),
+    (part) => part.table,
+  )) {
+    const sql = `INSERT INTO ${table} (rowid, text, seam, tail, speaker, kind, meeting, place) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`;
+    insertAll(
+      database,
+      sql,
+      parts.flatMap(({ rows }) => rows),
+    );
+  }
+  learnWords(
+    database,
+    unwritten.map(({ texts }) => texts),
   );
 }
 
