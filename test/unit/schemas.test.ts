@@ -3,9 +3,6 @@ import { hierarchySchema } from '@gistree/hierarchy/schema';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
 
-// The API gives it a name there, and an earlier test may have loaded the API in this process.
-z.globalRegistry.remove(treeSchema);
-
 test.each(Object.entries({ record: recordSchema, tree: treeSchema, hierarchy: hierarchySchema }))(
   'the published JSON Schema of a %s is the one in use',
   async (name, schema) => {

@@ -4,7 +4,7 @@ import pMap from 'p-map';
 import { z } from 'zod';
 import type { OpenArchive } from '../archive/open-archive.ts';
 import { type Input, inputSchema } from '../sources/input.ts';
-import { readJson, writeJson } from '../store/json.ts';
+import { readJson, updateJson, writeJson } from '../store/json.ts';
 import { batchRequestSchema, type PlacedOutcome, type Progress, placedOutcomeSchema, type StoredJob } from './job.ts';
 import { JOB_KEYS } from './keys.ts';
 
@@ -53,12 +53,13 @@ export async function appendInputs(
   for await (const input of inputsOf(archive, id, progress, firstPage * INPUTS_PER_PAGE)) kept.push(input);
   const all = kept.concat(more);
   const pages = Array.from({ length: Math.ceil(all.length / INPUTS_PER_PAGE) }, (_, page) => page);
-  const write = (page: number): Promise<void> =>
-    writeJson(
-      archive.store,
-      JOB_KEYS.page(id, progress.plan, 'inputs', firstPage + page),
-      all.slice(page * INPUTS_PER_PAGE, (page + 1) * INPUTS_PER_PAGE),
-    );
+  async function write(page: number): Promise<void> {
+    const key = JOB_KEYS.page(id, progress.plan, 'inputs', firstPage + page);
+    const own = all.slice(page * INPUTS_PER_PAGE, (page + 1) * INPUTS_PER_PAGE);
+    if (await archive.store.putIf(key, JSON.stringify(own), null)) return;
+    // A tick that stalled must not take away what later ones have added.
+    await updateJson(archive.store, key, z.array(inputSchema), (found) => [...own, ...(found ?? []).slice(own.length)]);
+  }
   await pMap(pages, write, { concurrency: 8 });
   return { ...progress, inputs: progress.inputs + more.length };
 }

@@ -57,7 +57,7 @@ export async function startBatch(run: Run, before: StoredJob, steps: Steps): Pro
     const progress = await flushKnown(
       store,
       id,
-      { ...job.progress, settled: job.progress.settled + known.length },
+      { ...job.progress, settled: job.progress.settled + portion.length - inputs.length },
       false,
     );
     job.progress = await appendInputs(archive, id, progress, inputs);
