@@ -2,10 +2,12 @@
 import { existsSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { KEYS } from '@gistree/pipeline';
-import { acceptJob, itemsOf, newStopFlag } from '@gistree/pipeline/jobs';
+import { acceptJob, itemsOf, newStopFlag, retryJob } from '@gistree/pipeline/jobs';
 import { findInputs } from '@gistree/pipeline/sources';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { inventMeeting } from '../../bench/meetings.ts';
+import { appendInputs, inputAt } from '../../packages/pipeline/src/jobs/pages.ts';
+import { EXPORTS, remarks } from '../../packages/readers/src/testing/exports.ts';
 import { filesIn, scratch, writeFiles } from '../support/cli.ts';
 import { carryOut } from '../support/jobs.ts';
 import { CASES, open, setUp } from '../support/library.ts';
@@ -198,6 +200,39 @@ test('an edited copy that is being read when its meeting is removed does not bri
   expect(await ending).toMatchObject([{ status: 'skipped' }]);
 });
 
+test.each([
+  ['before', -60_000, 'skipped'],
+  ['after', 60_000, 'completed'],
+])('only a later upload brings a removed meeting back: one received %s', async (_, offset, status) => {
+  const { archive, run } = await setUp({ [NAME]: TEXT });
+  await run();
+  await archive.remove(ID);
+  const [file] = await findInputs(archive.places, [scratch({ [NAME]: TEXT })], {});
+  await archive.store.put('.gistree/uploads/one', TEXT);
+  const upload = { ...file, kind: 'upload', place: '.gistree/uploads/one', received: Date.now() + offset };
+  expect(await archive.here.processInput(batch(), upload)).toMatchObject([{ status }]);
+});
+
+test('a retried job counts as done what its first try did', async () => {
+  const { archive, sources } = await setUp({ [NAME]: TEXT, 'broken.docx': 'PK\u0003\u0004 cut off' });
+  await archive.prepare();
+  const first = await carryOut(
+    archive,
+    await acceptJob(archive.store, { kind: 'meetings', source: sources, options: {} }),
+  );
+  const { counts, stages } = await carryOut(archive, await retryJob(archive.store, first.id));
+  expect([counts.completed, counts.failed, stages.done]).toEqual([1, 1, 2]);
+});
+
+test('a tick that adds inputs late takes none away that others have added since', async () => {
+  const archive = await open();
+  const [a, b, c] = ['a', 'b', 'c'].map((place) => ({ kind: 'archived', place, shown: place }));
+  const first = await appendInputs(archive, 'job', { plan: 'plan', inputs: 0 }, [a]);
+  const last = await appendInputs(archive, 'job', await appendInputs(archive, 'job', first, [b]), [c]);
+  await appendInputs(archive, 'job', first, [b]);
+  expect(await inputAt(await open(archive.store.location), 'job', last, 2)).toEqual(c);
+});
+
 test('an edit of a removed meeting stays out under its name in any folder, and another meeting of that name does not', async () => {
   const { archive, run } = await setUp({ [NAME]: TEXT });
   await run();
@@ -330,6 +365,57 @@ describe('a meeting that was cut short', () => {
     const archive = await open();
     await archive.remove((await archive.run(whole)).items[0].sessionId);
     expect((await archive.run(cut)).items).toMatchObject([{ status: 'skipped' }]);
+  });
+
+  test.each(['Pie orders', 'Pies'])('as %s, stays out when its whole is removed in mid-batch', async (name) => {
+    const [part, all] = [cut, whole].map((folder) => readFileSync(join(folder, '2026-05-05 Pie orders.json')));
+    const { archive, out, sources } = await setUp({
+      [`a/2026-05-05 ${name}.json`]: part,
+      'b/2026-05-05 Pie orders.json': all,
+    });
+    const slow = await open(out);
+    const [processInput, sessionId] = [slow.here.processInput, '2026-05-05-00-00-pie-orders'];
+    slow.here.processInput = async (batch, input) => {
+      if (input.mayWait === false) await archive.remove(sessionId);
+      return processInput(batch, input);
+    };
+    expect((await slow.run(sources)).items).toMatchObject([{ status: 'skipped' }, { sessionId }]);
+    expect((await archive.list()).total).toBe(0);
+  });
+
+  describe('beside a chat', () => {
+    const all = EXPORTS.vtt(remarks(600));
+    const [talk, chat] = ['2026-05-05 Roof.vtt', '2026-05-05 Roof chat.txt'];
+    const files = {
+      [`a/${talk}`]: all.slice(0, all.indexOf('-->', all.length / 2) + 6),
+      [`a/${chat}`]: '00:00:55\tDee Quill:\tThe plumber comes on Monday\n',
+      [`b/${talk}`]: all,
+    };
+
+    test('hands that to the whole one', async () => {
+      const { archive, sources, run, speechOf, expectSound } = await setUp(files);
+      const { sessionId, cutShort } = (await archive.run(join(sources, 'a'))).items[1];
+      expect([cutShort, (await archive.run(join(sources, 'b'))).items]).toMatchObject([
+        true,
+        [{ status: 'completed', sessionId }],
+      ]);
+      for (const force of [false, true, false]) {
+        expect((await run({ force })).counts).toMatchObject({ partial: 0, skipped: 1 });
+        expect(await speechOf(sessionId)).toContain('plumber');
+      }
+      await expectSound();
+    });
+
+    test('says that it is left out of a whole one that came first, and how to add it', async () => {
+      const { sources, run, speechOf } = await setUp(files);
+      const leftOut = { status: 'skipped', reason: expect.stringContaining('put them beside the whole') };
+      for (const dryRun of [true, false, false]) {
+        const { items } = await run({ dryRun });
+        expect([items.slice(0, 2), items[0].partOf]).toMatchObject([[leftOut, leftOut], undefined]);
+      }
+      renameSync(join(sources, 'a', chat), join(sources, 'b', chat));
+      expect(await speechOf((await run()).items.at(-1).sessionId)).toContain('plumber');
+    });
   });
 
   test.each(['Pie orders', 'Pie orders (1)'])('adds nothing to the whole one, as %s', async (name) => {

@@ -7,21 +7,24 @@ import { KEYS, SESSION_ID } from '../store/keys.ts';
 import type { OpenArchive } from './open-archive.ts';
 import { traceSchema } from './state.ts';
 
-const pointerSchema = z.object({ sessionId: z.string().nullable() });
-const tombstoneSchema = traceSchema.extend({ identity: z.string() });
+/** In milliseconds since the epoch. */
+const removedAt = z.number().optional();
+const pointerSchema = z.object({ sessionId: z.string().nullable(), removedAt });
+const tombstoneSchema = traceSchema.extend({ identity: z.string(), removedAt });
 
 export type Tombstone = z.infer<typeof tombstoneSchema>;
 
 export interface TextPointer {
   /** Null: it was removed, and stays so. */
   sessionId: string | null | undefined;
+  removedAt?: number | undefined;
   version: string | null;
 }
 
 /** Which meeting a text was given to. */
 export async function readTextPointer(store: Store, identity: string): Promise<TextPointer> {
   const pointer = await readReplaceable(store, KEYS.identity(identity), pointerSchema);
-  return { sessionId: pointer?.value?.sessionId, version: pointer?.version ?? null };
+  return { sessionId: undefined, ...pointer?.value, version: pointer?.version ?? null };
 }
 
 /** The meeting that was cut short after this opening, and waits for its whole text. */
@@ -47,9 +50,11 @@ async function listTombstones(store: Store): Promise<{ keys: Set<string>; isWhol
 const tombstonesOf = ({ store }: OpenArchive): LRUCache<string, Awaited<ReturnType<typeof listTombstones>>> =>
   new LRUCache({ max: 16, ttl: 1000, fetchMethod: () => listTombstones(store), ignoreFetchAbort: true });
 
+export const readTombstoneNow = (store: Store, name: string): Promise<Tombstone | null> =>
+  unlessDamaged(readJson(store, KEYS.tombstone(name), tombstoneSchema), null);
+
 /** What was removed of the meeting that came from an origin, whose ledger may not have been written by then. */
 export async function readTombstone(archive: OpenArchive, batchId: string, origin: string): Promise<Tombstone | null> {
-  const key = KEYS.tombstone(origin);
   const { keys, isWhole } = await archive.keep(tombstonesOf).forceFetch(batchId);
-  return isWhole && !keys.has(key) ? null : unlessDamaged(readJson(archive.store, key, tombstoneSchema), null);
+  return isWhole && !keys.has(KEYS.tombstone(origin)) ? null : readTombstoneNow(archive.store, origin);
 }

@@ -40,6 +40,7 @@ export interface Seen {
   isLeftBehind?: boolean;
   /** A meeting that was removed came from its place and resembles it, or had this very text. */
   removed?: 'here' | 'elsewhere' | undefined;
+  /** It was uploaded, and not before that removal. */
   isUpload?: boolean;
   mayRestore?: boolean | undefined;
 }

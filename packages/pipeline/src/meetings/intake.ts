@@ -5,18 +5,25 @@ import type { TextPointer } from '../archive/pointers.ts';
 import { recoverTranscript } from '../archive/records.ts';
 import { detailsOf, type MeetingState, readState } from '../archive/state.ts';
 import { engineKeyOf, usesModel } from '../models/engines.ts';
-import { FRAGMENT, PART, REMOVED } from '../run/outcomes.ts';
+import { FRAGMENT, PART, REMOVED, STRANDED } from '../run/outcomes.ts';
 import type { Run } from '../run/run.ts';
 import { readJson } from '../store/json.ts';
 import { KEYS } from '../store/keys.ts';
 import { decide, type Need, optionsFor, outcomeOfWritten, type Seen, type Wish } from './decide.ts';
 import { readKeptPieces } from './kept-pieces.ts';
 import { type Arrival, observe, sessionIdOf } from './observe.ts';
+import { holdsTalk } from './pieces.ts';
 import { restamp } from './publish.ts';
 import { needNow } from './recall.ts';
 import { analysisSchema, type Subject, type Task } from './task.ts';
 
 export type Admission = { outcome: Outcome } | { task: Task };
+
+type Taken = Admission & {
+  meeting: Omit<KnownMeeting, 'key'>;
+  /** The meeting, if it was cut short and has other files, which the conversation should take over. */
+  fragment?: string | undefined;
+};
 
 async function taskFor(run: Run & Wish, state: MeetingState, subject: Subject, need: Need): Promise<Admission> {
   const { sessionId, written } = state;
@@ -94,7 +101,7 @@ const point = (
  * Observes, decides and acts for one conversation. Any number of workers may do this at once: the one who loses the
  * text's pointer looks again, so one text still ends as one meeting.
  */
-export async function intake(run: Run, arrival: Arrival): Promise<Admission & { meeting: Omit<KnownMeeting, 'key'> }> {
+export async function intake(run: Run, arrival: Arrival): Promise<Taken> {
   const { identity, source, transcript } = arrival;
   let claimed: MeetingState | undefined;
   for (let look = 0; ; look++) {
@@ -117,6 +124,9 @@ export async function intake(run: Run, arrival: Arrival): Promise<Admission & { 
     if (verdict.action === 'yield') {
       const yielded = { ...meeting, yieldsTo: state.identity };
       if (!state.written) return { meeting: yielded, outcome: { source, status: 'skipped', reason: FRAGMENT } };
+      const hasMore = arrival.pieces?.some((piece) => !holdsTalk(piece) && !state.pieces?.includes(piece.identity));
+      if (transcript.cutShort && !state.cutAt && hasMore)
+        return { meeting: yielded, outcome: { source, status: 'skipped', reason: STRANDED } };
       // The file that a meeting is read from answers for it, even when the others have expired.
       const isMember = seen.holder?.text === 'part' && state.origin !== arrival.origin && !arrival.pieces;
       if (isMember)
@@ -127,6 +137,11 @@ export async function intake(run: Run, arrival: Arrival): Promise<Admission & { 
     const pointer = seen.pointer;
     if (pointer && pointer.sessionId !== state.sessionId && !(await point(run, identity, state, pointer))) continue;
     const isEdit = verdict.action === 'edit';
-    return { meeting, ...(await (isEdit ? taskFor(run, state, arrival, 'notes') : keep(run, state, arrival))) };
+    const fragment = isEdit && state.cutAt && state.pieces ? state.sessionId : undefined;
+    return {
+      meeting,
+      fragment,
+      ...(await (isEdit ? taskFor(run, state, arrival, 'notes') : keep(run, state, arrival))),
+    };
   }
 }

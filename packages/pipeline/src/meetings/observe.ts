@@ -6,6 +6,7 @@ import {
   readCutPointer,
   readTextPointer,
   readTombstone,
+  readTombstoneNow,
   type TextPointer,
   type Tombstone,
 } from '../archive/pointers.ts';
@@ -70,12 +71,18 @@ async function compare({ store }: Run, state: MeetingState, arrival: Arrival): P
 const fits = ({ identity, transcript }: Arrival, tombstone: Tombstone | null): boolean =>
   !!tombstone && (tombstone.identity === identity || fitsTrace(transcript, tombstone));
 
-/** Whether it is a copy, another export or a fragment of a removed meeting whose id it had, or would get. */
-async function isRemovedNamesake(run: Run, arrival: Arrival): Promise<boolean> {
-  const sessionId = arrival.known?.sessionId ?? sessionIdOf(run, arrival);
-  if (!fits(arrival, await readTombstone(run.archive, run.id, digest(sessionId)))) return false;
+/** Of a removed meeting that it is a copy, another export or a fragment of: one with its id or, for a fragment, its opening. */
+async function tombstoneOfKin(run: Run, arrival: Arrival): Promise<Tombstone | undefined> {
+  const { transcript, known } = arrival;
+  const sessionId = known?.sessionId ?? sessionIdOf(run, arrival);
+  // A fragment comes last in its batch, so its whole may have been written and removed since the batch's listing.
+  const tombstones = transcript.cutShort
+    ? await pMap([sessionId, openingOf(transcript)], (name) => readTombstoneNow(run.store, digest(name)))
+    : [await readTombstone(run.archive, run.id, digest(sessionId))];
+  const tombstone = tombstones.find((one) => fits(arrival, one));
+  if (!tombstone) return undefined;
   const restored = await readState(run.store, sessionId);
-  return !restored || !!restored.isRemoved;
+  return !restored || restored.isRemoved ? tombstone : undefined;
 }
 
 /** The meeting that a fragment may be of: a whole one of its day that has its speech, or else its namesake. */
@@ -141,16 +148,15 @@ export async function observe(run: Run, arrival: Arrival, glance: boolean): Prom
   ]);
   if (input.replaces && !named) throw noSuchMeeting(input.replaces);
   const isTalkRestored = !!past?.meetings.length && !past.wasRemoved;
+  const kin = here || holder || (whole && whole.text !== 'other') ? undefined : await tombstoneOfKin(run, arrival);
   const isRemovedElsewhere =
-    (pointer.sessionId === null && !isTalkRestored) ||
-    (past?.wasRemoved && !past.meetings.length) ||
-    (!here && !holder && (await isRemovedNamesake(run, arrival)));
+    (pointer.sessionId === null && !isTalkRestored) || (past?.wasRemoved && !past.meetings.length) || kin;
   return {
     ...{ named, here, holder, fragment, whole, pointer },
     pieces: past?.meetings[0] && (await compare(run, past.meetings[0], arrival)),
     isLeftBehind: (known?.identity === identity || arrival.hasSameBytes) && !isReread && here?.state.origin !== origin,
     removed: fits(arrival, tombstone) ? 'here' : isRemovedElsewhere ? 'elsewhere' : undefined,
-    isUpload: input.kind === 'upload',
+    isUpload: input.kind === 'upload' && arrival.readAt >= (pointer.removedAt ?? kin?.removedAt ?? 0),
     mayRestore: options.restore,
   };
 }

@@ -11,7 +11,7 @@ import {
 } from '../archive/ledger.ts';
 import { noSuchMeeting, peekRecord } from '../archive/records.ts';
 import { identityOf, readState } from '../archive/state.ts';
-import { labelOf, outcomeOfFailure, PUT_OFF } from '../run/outcomes.ts';
+import { labelOf, outcomeOfFailure, PUT_OFF, STRANDED } from '../run/outcomes.ts';
 import { type Run, throwIfStopped } from '../run/run.ts';
 import { type FileInput, type Input, originOf } from '../sources/input.ts';
 import { admitArchived, intake } from './intake.ts';
@@ -47,6 +47,8 @@ export interface OpenedInput extends Opening {
   parts: AsyncIterable<Found> | Found[];
 }
 
+type Conversation = Extract<KnownReading, { transcript: Transcript }>;
+
 interface Fetched {
   input: FileInput;
   ledger: Ledger | null;
@@ -65,8 +67,9 @@ async function inPlaceOf({ store }: Run, sessionId: string, transcript: Transcri
 async function arrivalOf(
   run: Run,
   input: FileInput,
-  { key, transcript: read, knownPieces }: Extract<KnownReading, { transcript: Transcript }>,
+  { key, transcript: read, knownPieces }: Conversation,
   known: KnownMeeting | undefined,
+  fragment?: string,
 ): Promise<Omit<Arrival, 'source' | 'readAt' | 'hasSameBytes'>> {
   const own = {
     role: 'transcript' as const,
@@ -76,7 +79,12 @@ async function arrivalOf(
     known,
   };
   const past = knownPieces && (await pastOf(run, knownPieces));
-  const earlier = [input.replaces, known?.sessionId, ...(past?.meetings ?? []).map(({ sessionId }) => sessionId)];
+  const earlier = [
+    input.replaces,
+    known?.sessionId,
+    ...(past?.meetings ?? []).map(({ sessionId }) => sessionId),
+    fragment,
+  ];
   const completed = await completePieces(
     run.store,
     earlier.flatMap((id) => id ?? []),
@@ -92,11 +100,48 @@ async function arrivalOf(
   };
 }
 
+/** Takes one conversation in, unless it is to wait for the rest of its batch. */
+async function admit(
+  run: Run,
+  { input, readAt, hasSameBytes }: Fetched,
+  reading: Conversation,
+  known: KnownMeeting | undefined,
+): Promise<Found> {
+  const { key, knownPieces, survey } = reading;
+  const source = labelOf(input.shown, key);
+  const arrive = async (fragment?: string): Promise<Arrival> => ({
+    ...(await arrivalOf(run, input, reading, known, fragment)),
+    ...{ source, readAt, hasSameBytes },
+  });
+  let arrival = await arrive();
+  if (input.mayWait && !key && arrival.transcript.cutShort) {
+    const sessionId = sessionIdOf(run, arrival);
+    return { part: { key }, outcome: { source, status: 'pending', sessionId, reason: PUT_OFF } };
+  }
+  let taken = await intake(run, arrival);
+  if (taken.fragment) {
+    arrival = await arrive(taken.fragment);
+    taken = await intake(run, arrival);
+  }
+  const [{ meeting, fragment: _, ...admission }, { past, pieces }] = [taken, arrival];
+  const absorbed = past?.meetings.map(({ sessionId }) => sessionId).filter((id) => id !== meeting.sessionId) ?? [];
+  const { partOf, reason: skipped }: Partial<Outcome> = 'outcome' in admission ? admission.outcome : {};
+  return {
+    part: partOf || skipped === STRANDED ? { key, skipped, partOf } : { key },
+    meeting: { key, ...meeting },
+    gathering: pieces && !meeting.yieldsTo ? { pieces: pieces.map(({ identity }) => identity), absorbed } : undefined,
+    members: knownPieces && Object.fromEntries(knownPieces.map((one) => [one.place, one.identity])),
+    survey,
+    ...admission,
+  };
+}
+
 async function* takeIn(
   run: Run,
-  { input, ledger, readAt, hasSameBytes }: Fetched,
+  fetched: Fetched,
   readings: AsyncIterable<KnownReading> | Iterable<KnownReading>,
 ): AsyncIterable<Found> {
+  const { input, ledger } = fetched;
   const errors = new Map(ledger?.parts.map(({ key, error }) => [key, JSON.stringify(error)]));
   const meetings = knownMeetingsOf(ledger);
   const sessionIds = new Map<string | undefined, string | null>();
@@ -113,31 +158,14 @@ async function* takeIn(
       yield { part, outcome: outcomeOfPart(input, part, isKnown) };
       continue;
     }
-    const source = labelOf(input.shown, key);
     try {
       throwIfStopped(run);
-      const arrival = await arrivalOf(run, { ...input, replaces }, reading, meetings.get(key));
-      if (input.mayWait && !key && arrival.transcript.cutShort) {
-        const sessionId = sessionIdOf(run, arrival);
-        return yield { part: { key }, outcome: { source, status: 'pending', sessionId, reason: PUT_OFF } };
-      }
-      const { meeting, ...admission } = await intake(run, { ...arrival, source, readAt, hasSameBytes });
-      const { past, pieces } = arrival;
-      const absorbed = past?.meetings.map(({ sessionId }) => sessionId).filter((id) => id !== meeting.sessionId) ?? [];
-      const { partOf, reason: skipped }: Partial<Outcome> = 'outcome' in admission ? admission.outcome : {};
-      sessionIds.set(key, meeting.sessionId);
-      yield {
-        part: partOf ? { key, skipped, partOf } : { key },
-        meeting: { key, ...meeting },
-        gathering:
-          pieces && !meeting.yieldsTo ? { pieces: pieces.map(({ identity }) => identity), absorbed } : undefined,
-        members: reading.knownPieces && Object.fromEntries(reading.knownPieces.map((one) => [one.place, one.identity])),
-        survey: reading.survey,
-        ...admission,
-      };
+      const found = await admit(run, { ...fetched, input: { ...input, replaces } }, reading, meetings.get(key));
+      if (found.meeting) sessionIds.set(key, found.meeting.sessionId);
+      yield found;
     } catch (error) {
       if (reachOf(failureOf(error)) === 'temporary') throw error;
-      yield { part: { key }, outcome: outcomeOfFailure(source, failureOf(error)) };
+      yield { part: { key }, outcome: outcomeOfFailure(labelOf(input.shown, key), failureOf(error)) };
     }
     // One meeting is replaced by one conversation; any others in the file are their own.
     replaces = undefined;

@@ -16,7 +16,7 @@ import { deleteAll, listKeys, readJson, unlessDamaged, writeJson } from '../stor
 import { KEYS, periodOf, sessionOfKey } from '../store/keys.ts';
 import { forgetInAliases } from '../told/aliases.ts';
 
-type Trace = Omit<Tombstone, 'identity'>;
+type Trace = Omit<Tombstone, 'identity' | 'removedAt'>;
 
 /** Some meetings by their ids, or every one before a day. */
 export type Selection = readonly string[] | { before: string };
@@ -36,12 +36,13 @@ function removeOne(archive: OpenArchive, sessionId: string): Promise<Trace> {
     if (!state) return {};
     const { identity, origin, formerIdentities, pieces = [] } = state;
     const trace = record ? traceOf(record) : state.trace;
-    for (const name of [origin, digest(sessionId)].filter(Boolean))
-      await writeJson(store, KEYS.tombstone(name), { identity, ...trace });
+    const removedAt = Date.now();
+    for (const name of [origin, digest(sessionId), record ? digest(openingOf(record)) : ''].filter(Boolean))
+      await writeJson(store, KEYS.tombstone(name), { identity, removedAt, ...trace });
     for (const text of [identity, ...formerIdentities, ...pieces].filter(Boolean)) {
       // A former text may have become a meeting of its own.
       const { sessionId: holder = sessionId } = await readTextPointer(store, text);
-      if (holder === sessionId) await writeJson(store, KEYS.identity(text), { sessionId: null });
+      if (holder === sessionId) await writeJson(store, KEYS.identity(text), { sessionId: null, removedAt });
     }
     if (record?.cutShort) await store.delete([KEYS.cutShort(openingOf(record))]);
     await writeJson(store, KEYS.state(sessionId), { ...state, written: undefined, trace, isRemoved: true });

@@ -2,6 +2,8 @@ import { addUsage, type Failure, NO_USAGE, type Outcome, reachOf, type Usage } f
 
 export const FRAGMENT = 'it is cut short, and the whole of its meeting is being written from another file';
 export const PUT_OFF = 'it is cut short, and waits for the other files, one of which may be its whole';
+export const STRANDED =
+  'cut short, and the archive has the whole meeting; to add the chat or notes, put them beside the whole file';
 export const PART = 'a part of a meeting that the archive has whole';
 export const REMOVED = 'removed from the archive; --restore brings it back';
 

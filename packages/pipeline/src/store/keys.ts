@@ -46,7 +46,7 @@ export const KEYS = {
   allPieces: '.gistree/pieces/',
   pieces: (sessionId: string): string => `.gistree/pieces/${sessionId}.json`,
   tombstones: '.gistree/removed/',
-  /** Under the meeting's origin, and under its id's digest. */
+  /** Under the meeting's origin, and under the digests of its id and its opening. */
   tombstone: (origin: string): string => `.gistree/removed/${origin}.json`,
   allMerged: '.gistree/merged/',
   merged: (sessionId: string): string => `.gistree/merged/${sessionId}.json`,
