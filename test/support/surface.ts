@@ -6,7 +6,7 @@ import { z } from 'zod';
 import * as library from '../../apps/cli/src/library/index.ts';
 import { SCHEMAS } from '../../apps/cli/src/library/schemas.ts';
 import { createProgram } from '../../apps/cli/src/program.ts';
-import { CACHE, ROOT, spawnGistree } from './cli.ts';
+import { CACHE, ROOT, type Surroundings, spawnGistree } from './cli.ts';
 import { spawnServer } from './service.ts';
 
 // The public surface as a list of facts, such as "flag run --force". A later release may add facts, and remove none.
@@ -139,14 +139,18 @@ export const flagsByCommand = (): Map<string, string[]> =>
     ]),
   );
 
-/** Uses the product in an empty folder, and gives the facts that it shows. */
-export async function surfaceIn(cwd: string): Promise<string[]> {
+const spawned = (words: string[], surroundings: Surroundings) => spawnGistree(words, surroundings).ended;
+
+/** Uses the product in an empty folder, and gives the facts that it shows. `again` runs a command that was spawned before. */
+export async function surfaceIn(cwd: string, again = spawned): Promise<string[]> {
   cpSync(join(ROOT, 'examples'), join(cwd, 'examples'), { recursive: true });
   const facts = [...flagsByCommand()].flatMap(([name, flags]) => flags.map((flag) => `flag ${name} ${flag}`));
+  const used = new Set<string>();
   let key = '';
   const note = async (command: string, env = {}) => {
     const words = command.split(' ').map((word) => (word === 'KEY' ? key : word.replace('_', ' ')));
-    const { json, status } = await spawnGistree([...words, '--json'], { cwd, env }).ended;
+    const { json, status } = await (used.has(words[0]) ? again : spawned)([...words, '--json'], { cwd, env });
+    used.add(words[0]);
     facts.push(`exit ${command} = ${status}`, ...pathsIn(json, `json ${command} `));
   };
   for (const command of JSON_COMMANDS) await note(command);

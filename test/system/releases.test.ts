@@ -27,11 +27,11 @@ test('this release has a stored archive, in the current format', () => {
   expect(JSON.parse(stored).formatVersion).toBe(FORMAT_VERSION);
 });
 
-// Each command runs here as a real process, so it needs more patience than the rest.
+// Each command runs here once as a real process, so it needs more patience than the rest.
 test('no command, flag, JSON field, route, export or MCP tool of any release is gone', {
   timeout: 400_000,
 }, async () => {
-  const now = new Set(await surfaceIn(scratch()));
+  const now = new Set(await surfaceIn(scratch(), command));
   const promised = versions.flatMap((version) =>
     JSON.parse(readFileSync(join(RELEASES, version, 'surface.json'), 'utf8')),
   );
