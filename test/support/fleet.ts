@@ -17,7 +17,7 @@ const isAlive = ({ child }: Process): boolean => child.exitCode === null && chil
 /** The caller ends it. For a bucket, this process needs the AWS variables. */
 export async function startFleet(out: string, settings: Record<string, string>) {
   // Its processes wait through many drills, and every look at the store costs some work.
-  const env = { GISTREE_RECOVER_MS: '1500', GISTREE_POLL_MS: '200', ...settings };
+  const env = { GISTREE_RECOVER_MS: '2000', GISTREE_POLL_MS: '300', ...settings };
   const flags = ['--no-worker', '--port', String(await freePort())];
   const store = await openStore(out);
   const roles = new Map<Process, string>();

@@ -7,7 +7,7 @@ const QUICK = {
   GISTREE_LOCK_MS: '3000',
   GISTREE_BACKOFF_MS: '100',
   GISTREE_POLL_MS: '100',
-  GISTREE_RECOVER_MS: '400',
+  GISTREE_RECOVER_MS: '800',
 };
 
 export interface Process extends Running {
@@ -69,7 +69,7 @@ export async function spawnServer(store: string, flags: string[] = [], surroundi
         const { status, json } = await call(`/v1/jobs/${id}`);
         return status === 200 && !['queued', 'running'].includes(json.status) && json;
       },
-      200,
+      300,
     );
 
   /** Posts what starts a job, and gives the job as it ended. */

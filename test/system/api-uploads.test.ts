@@ -10,13 +10,14 @@ import { filesIn, scratch, writeFiles } from '../support/cli.ts';
 import { command } from '../support/in-process.ts';
 import { CASES } from '../support/library.ts';
 import { formOf, type Server, spawnServer } from '../support/service.ts';
+import { redis } from '../support/shared.ts';
 
 const LIMIT = ['--max-file-bytes', '5000'];
 const out = mkdtempSync(join(tmpdir(), 'gistree-'));
 const uploads = () => filesIn(out).filter((path) => path.startsWith('.gistree/uploads/'));
 let server: Server;
 beforeAll(async () => {
-  server = await spawnServer(out, [...LIMIT, '--max-upload-bytes', '100000']);
+  server = await spawnServer(out, [...LIMIT, '--max-upload-bytes', '100000'], { env: { REDIS_URL: redis.url } });
 });
 afterAll(async () => {
   await server.kill();

@@ -9,7 +9,7 @@ import { filesIn, scratch, writeFiles } from '../support/cli.ts';
 import { command } from '../support/in-process.ts';
 import { open, useEnvironment } from '../support/library.ts';
 import { startServer } from '../support/service.ts';
-import { minio } from '../support/shared.ts';
+import { minio, redis } from '../support/shared.ts';
 import { contentsOf } from '../support/stores.ts';
 
 const cues = (...lines: string[]) =>
@@ -231,7 +231,7 @@ test('over HTTP, on a bucket: search follows what is written and removed', async
   const out = minio.newLocation();
   const bucket = await open(out);
   await bucket.run(join(home, 'in'));
-  const server = await startServer(out, [], { env: { ...minio.env, GISTREE_CACHE: scratch() } });
+  const server = await startServer(out, [], { env: { ...minio.env, REDIS_URL: redis.url, GISTREE_CACHE: scratch() } });
   const found = async (path: string) => {
     for (;;) {
       const { json } = await server.call(path);

@@ -11,7 +11,7 @@ import { command } from '../support/in-process.ts';
 import { useEnvironment } from '../support/library.ts';
 import { type StandIn, startModel } from '../support/model.ts';
 import { type Server, spawnServer } from '../support/service.ts';
-import { minio } from '../support/shared.ts';
+import { minio, redis } from '../support/shared.ts';
 import { copyTo } from '../support/stores.ts';
 
 const [OLD, CURRENT] = ['2025-11-25', '2026-07-28'];
@@ -31,7 +31,9 @@ beforeAll(async () => {
   useEnvironment(minio.env);
   await copyTo(forge.out, bucket);
   const keys = { GISTREE_API_KEYS: WRITER, GISTREE_READ_KEYS: READER };
-  server = await spawnServer(bucket, [], { env: { ...minio.env, ...model.env, ...keys, GISTREE_CACHE: forge.cache } });
+  server = await spawnServer(bucket, [], {
+    env: { ...minio.env, ...model.env, ...keys, REDIS_URL: redis.url, GISTREE_CACHE: forge.cache },
+  });
 });
 afterAll(() => Promise.all([server?.kill(), model?.close()]));
 

@@ -3,6 +3,7 @@ import { gistree, scratch, start, until } from '../support/cli.ts';
 import { setUp } from '../support/library.ts';
 import { hangingCommand, newLog, startCommand } from '../support/model-command.ts';
 import { formOf, startServer } from '../support/service.ts';
+import { redis } from '../support/shared.ts';
 
 const FILES = { 'talk.txt': 'Ann: Today is about the shed.\nBob: I will repaint the shed by Friday.\n' };
 const byCommand = (line: string): string[] => ['--engine', 'command', '--model-command', line];
@@ -39,7 +40,9 @@ test("a job runs the server's command and never its own, on a meeting of the arc
   await run();
   const [hanging, answering, log] = [hangingCommand(), await startCommand(), newLog()];
   const line = `p=$(cat); case "$p" in *barn*) ${hanging.line};; *) printf %s "$p" | ${answering.line};; esac`;
-  const { call, ending, finish } = await startServer(out, ['--model-command', line, '--source-root', sources]);
+  const { call, ending, finish } = await startServer(out, ['--model-command', line, '--source-root', sources], {
+    env: { REDIS_URL: redis.url },
+  });
 
   const options = { engine: 'command', modelCommand: `date > ${log.path}` };
   const schedule = { cron: '0 2 * * *', timezone: 'UTC', source: sources, options };

@@ -83,7 +83,7 @@ describe('a server', () => {
 test('links lead to the address that is served, and a read key is not shown the whole webhook', async () => {
   const receiver = await startReceiver();
   onTestFinished(receiver.close);
-  const env = { ...receiver.env, GISTREE_API_KEYS: 'writer', GISTREE_READ_KEYS: 'reader' };
+  const env = { ...receiver.env, REDIS_URL: redis.url, GISTREE_API_KEYS: 'writer', GISTREE_READ_KEYS: 'reader' };
   const server = await startServer(scratch(), [], { env });
   const call = async (key: string, path: string, body?: string) =>
     (await server.call(path, { body, headers: { authorization: `Bearer ${key}` } })).json;
